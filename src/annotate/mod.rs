@@ -1,0 +1,1 @@
+//! Source beside IR and assembly.

@@ -1,0 +1,1 @@
+//! Holds what a debugger shows against the interpreter.

@@ -1,0 +1,34 @@
+//! The standard streams. Colour is stripped unless they are terminals and `NO_COLOR` is unset.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+/// Writes text, which may hold ANSI colours, to standard output.
+pub fn print(text: &str) -> std::io::Result<()> {
+    write_to(anstream::stdout().lock(), text.as_bytes())
+}
+
+/// Writes bytes to standard output exactly as they are.
+pub fn print_verbatim(bytes: &[u8]) -> std::io::Result<()> {
+    write_to(std::io::stdout().lock(), bytes)
+}
+
+/// Writes text, which may hold ANSI colours, to standard error.
+pub fn print_to_stderr(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = write_to(anstream::stderr().lock(), text.as_bytes());
+}
+
+/// Says why a job could not be done.
+pub fn print_error(trouble: &dyn Display) {
+    let style = anstyle::AnsiColor::BrightRed.on_default().bold();
+    print_to_stderr(&format!("{style}error{style:#}: {trouble}\n"));
+}
+
+/// A reader that has seen enough and closed the pipe is no failure.
+fn write_to(mut stream: impl Write, bytes: &[u8]) -> std::io::Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}

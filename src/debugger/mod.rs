@@ -1,0 +1,1 @@
+//! Drives gdb and lldb.

@@ -1,0 +1,1 @@
+//! The Kaleidoscope front end.

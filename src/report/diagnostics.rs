@@ -1,0 +1,1 @@
+//! Compiler diagnostics as text and JSON.

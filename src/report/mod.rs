@@ -1,0 +1,3 @@
+//! Results as text, JSON, JUnit and SARIF.
+
+pub mod diagnostics;

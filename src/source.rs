@@ -1,0 +1,212 @@
+//! Source files, byte spans, and their lines and columns.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use md5::{Digest, Md5};
+
+/// The largest source file, in bytes. Decoding can triple a text, and offsets are 32 bits wide.
+pub const MAX_FILE_SIZE: u64 = 1 << 30;
+
+/// Names one file of a [`Sources`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(u32);
+
+/// A range of bytes in a file's decoded text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of `self` to the end of `last`; just `self` if `last` lies elsewhere.
+    pub fn to(self, last: Span) -> Span {
+        if self.file == last.file { Span { end: self.end.max(last.end), ..self } } else { self }
+    }
+
+    /// The span as a range that indexes the file's text.
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A place as people count it: lines and characters, both from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// One file's name and text.
+#[derive(Debug)]
+pub struct SourceFile {
+    path: PathBuf,
+    text: String,
+    /// The bytes on disk, kept only where decoding changed them: the checksum is theirs.
+    undecoded: Option<Vec<u8>>,
+    index: OnceLock<LineIndex>,
+}
+
+impl SourceFile {
+    /// Decodes `bytes` as UTF-8, or as a byte order mark says. Other bytes become U+FFFD.
+    pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        let undecoded = (text.as_bytes() != bytes).then_some(bytes);
+        Self { path, text, undecoded, index: OnceLock::new() }
+    }
+
+    /// The path as the user gave it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The MD5 digest of the bytes on disk, which is what DWARF 5 records.
+    pub fn md5(&self) -> [u8; 16] {
+        Md5::digest(self.undecoded.as_deref().unwrap_or(self.text.as_bytes())).into()
+    }
+
+    /// The number of lines. A final line break does not start another.
+    pub fn line_count(&self) -> u32 {
+        let starts = &self.index().line_starts;
+        starts.partition_point(|&start| (start as usize) < self.text.len()) as u32
+    }
+
+    /// The offset at which `line` starts, or the end of the text if there is no such line.
+    pub fn line_start(&self, line: u32) -> u32 {
+        let start = self.index().line_starts.get(line.wrapping_sub(1) as usize);
+        start.copied().unwrap_or(self.text.len() as u32)
+    }
+
+    /// The text of `line` without its line break; empty if there is no such line.
+    pub fn line_text(&self, line: u32) -> &str {
+        let start = self.line_start(line);
+        let end = self.line_start(line.saturating_add(1)).max(start);
+        self.text[start as usize..end as usize].trim_end_matches(['\r', '\n'])
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let index = self.index();
+        let line = index.line_starts.partition_point(|&start| start <= offset);
+        let start = index.line_starts[line - 1];
+        let continuations = index.continuations_before(offset) - index.continuations_before(start);
+        Position { line: line as u32, column: offset - start - continuations + 1 }
+    }
+
+    fn index(&self) -> &LineIndex {
+        self.index.get_or_init(|| LineIndex::new(&self.text))
+    }
+}
+
+/// Finds a position in logarithmic time, however long its line is.
+#[derive(Debug)]
+struct LineIndex {
+    line_starts: Vec<u32>,
+    /// Offsets of the bytes that continue a character, and so take no column.
+    continuations: Vec<u32>,
+}
+
+impl LineIndex {
+    fn new(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+            .map(|at| at as u32 + 1);
+        let continuations = if text.is_ascii() {
+            Vec::new()
+        } else {
+            (0..text.len() as u32).filter(|&at| !text.is_char_boundary(at as usize)).collect()
+        };
+        Self { line_starts: std::iter::once(0).chain(breaks).collect(), continuations }
+    }
+
+    fn continuations_before(&self, offset: u32) -> u32 {
+        self.continuations.partition_point(|&at| at < offset) as u32
+    }
+}
+
+/// All the files of one compilation.
+#[derive(Debug, Default)]
+pub struct Sources {
+    // Shared, so that a lexer can hold a file's text while `#include` adds another.
+    files: Vec<std::sync::Arc<SourceFile>>,
+}
+
+impl Sources {
+    pub fn add(&mut self, file: SourceFile) -> FileId {
+        self.files.push(file.into());
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    pub fn file(&self, id: FileId) -> &std::sync::Arc<SourceFile> {
+        &self.files[id.0 as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.file(span.file).text()[span.range()]
+    }
+
+    /// Where `span` starts.
+    pub fn position(&self, span: Span) -> Position {
+        self.file(span.file).position(span.start)
+    }
+}
+
+/// Reads a file, refusing one over [`MAX_FILE_SIZE`] without reading all of it.
+pub fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    let expected = file.metadata()?.len();
+    read_from(file, expected)
+}
+
+/// Reads a stream of about `expected` bytes, refusing more than [`MAX_FILE_SIZE`].
+pub fn read_from(reader: impl std::io::Read, expected: u64) -> std::io::Result<Vec<u8>> {
+    use std::io::Read;
+    let too_large = || std::io::Error::other("it is larger than the limit of 1 GiB");
+    if expected > MAX_FILE_SIZE {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(expected as usize);
+    reader.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_SIZE { Err(too_large()) } else { Ok(bytes) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file(bytes: &[u8]) -> SourceFile {
+        SourceFile::new("test".into(), bytes.to_vec())
+    }
+
+    fn position_of_x(bytes: &[u8]) -> (u32, u32) {
+        let file = file(bytes);
+        let position = file.position(file.text().find('x').unwrap() as u32);
+        (position.line, position.column)
+    }
+
+    #[test]
+    fn every_kind_of_line_break_counts_once() {
+        assert_eq!(position_of_x(b"a\nb\r\nc\r x"), (4, 2));
+        assert_eq!(file(b"a\r\nb\r\n").line_count(), 2);
+        assert_eq!(file(b"a\r\nb").line_text(1), "a");
+        assert_eq!(file(b"a\r\nb").line_text(3), "");
+    }
+
+    #[test]
+    fn columns_count_characters() {
+        assert_eq!(position_of_x("\u{feff}é\n日本\u{a0}x".as_bytes()), (2, 4));
+        assert_eq!(position_of_x(b"\xe9 x"), (1, 3));
+    }
+
+    #[test]
+    fn the_checksum_is_of_the_bytes_on_disk() {
+        let bytes = b"\xef\xbb\xbfx \xe9";
+        assert_eq!(file(bytes).md5(), <[u8; 16]>::from(Md5::digest(bytes)));
+    }
+}

@@ -1,0 +1,1 @@
+//! Checks the DWARF in an ELF file.

@@ -1,0 +1,15 @@
+//! Every integration test, in one binary. They drive the `kaleidoc` command as a user would.
+
+#[cfg(feature = "llvm")]
+mod annotate;
+#[cfg(feature = "llvm")]
+mod audit;
+#[cfg(feature = "llvm")]
+mod c;
+#[cfg(feature = "llvm")]
+mod compiler;
+mod fixtures;
+#[cfg(feature = "llvm")]
+mod jit;
+mod support;
+mod verify;
