@@ -1,5 +1,9 @@
 //! `kaleidoc verify`.
 
+mod report_options;
+
+pub(super) use report_options::ReportOptions;
+
 #[derive(clap::Args)]
 pub struct Arguments {}
 

@@ -1,0 +1,150 @@
+//! Reports for people.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Finding, Location, Report, Severity, Status, Suite, Summary};
+use crate::diagnostic::count;
+
+const RED: Style = AnsiColor::BrightRed.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+
+/// One mistake in a compiler can repeat in every function. The other formats hold them all.
+const SHOWN_PER_CASE: usize = 20;
+
+impl Suite {
+    /// The suite's part of the text form, for showing as soon as it is known.
+    pub fn text(&self) -> String {
+        let mut out = String::new();
+        for case in &self.cases {
+            let mut findings: Vec<_> = case.findings.iter().collect();
+            findings.sort_by_key(|finding| finding.severity != Severity::Error);
+            for finding in findings.iter().take(SHOWN_PER_CASE) {
+                let case = (finding.rule != case.name).then_some(case.name.as_str());
+                out += &finding_text(finding, &self.name, case);
+            }
+            if findings.len() > SHOWN_PER_CASE {
+                let (more, case) = (findings.len() - SHOWN_PER_CASE, printable(&case.name));
+                let _ = writeln!(out, "... and {more} more from {case}; --format json lists all");
+            }
+        }
+        out += &self.reasons_text();
+        out += &self.appendix;
+        let summary = Summary::of(&self.cases);
+        let _ = writeln!(out, "{}: {}", printable(&self.name), summary_text(&summary));
+        out
+    }
+
+    /// Each reason once, with the cases that share it.
+    fn reasons_text(&self) -> String {
+        let mut groups: Vec<((bool, &str), Vec<&str>)> = Vec::new();
+        for case in &self.cases {
+            for reason in &case.reasons {
+                let key = (case.status == Status::Error, reason.as_str());
+                match groups.iter_mut().find(|group| group.0 == key) {
+                    Some((_, cases)) => cases.push(&case.name),
+                    None => groups.push((key, vec![&case.name])),
+                }
+            }
+        }
+        let mut out = String::new();
+        for ((is_trouble, reason), cases) in groups {
+            let (style, label) =
+                if is_trouble { (RED, "could not run") } else { (YELLOW, "not checked") };
+            let (name, cases) = (printable(&self.name), printable(&cases.join(", ")));
+            let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
+            let _ =
+                writeln!(out, "{name}: {style}{label}{style:#}: {} [{cases}]", printable(first));
+            out += &detail_text(rest);
+        }
+        out
+    }
+}
+
+impl Report {
+    /// The last line of the text form; empty if a single suite's own line says it all.
+    pub fn total_text(&self) -> String {
+        if self.suites.len() == 1 {
+            return String::new();
+        }
+        format!("total: {}\n", summary_text(&Summary::of(self.cases())))
+    }
+}
+
+/// A finding in the form that editors and CI logs recognise: `path:line:column: error: ...`.
+pub(super) fn finding_text(finding: &Finding, suite: &str, case: Option<&str>) -> String {
+    let (style, label) = match finding.severity {
+        Severity::Error => (RED, "error"),
+        Severity::Warning => (YELLOW, "warning"),
+    };
+    let place = finding.location.as_ref().map_or(suite.to_owned(), location_text);
+    let context = [
+        case.map(str::to_owned),
+        finding.function.as_ref().map(|function| format!("in `{function}`")),
+        finding.die.map(|offset| format!("DIE {offset:#010x}")),
+    ];
+    let context: Vec<_> = context.into_iter().flatten().collect();
+    let mut message = finding.message.clone();
+    if !context.is_empty() {
+        let _ = write!(message, " ({})", context.join(", "));
+    }
+    let (place, rule, message) = (printable(&place), finding.rule, printable(&message));
+    let detail = detail_text(finding.detail.as_deref().unwrap_or_default());
+    format!("{place}: {style}{label}[{rule}]{style:#}: {message}\n{detail}")
+}
+
+fn location_text(location: &Location) -> String {
+    let numbers = [location.line, location.column].into_iter().map_while(|number| number);
+    numbers.fold(location.path.clone(), |text, number| format!("{text}:{number}"))
+}
+
+fn detail_text(detail: &str) -> String {
+    let mut out = String::new();
+    for line in detail.lines() {
+        let style = match line.as_bytes().first() {
+            Some(b'-') => AnsiColor::Red.on_default(),
+            Some(b'+') => AnsiColor::Green.on_default(),
+            _ => Style::new(),
+        };
+        let _ = writeln!(out, "    {style}{}{style:#}", printable(line));
+    }
+    out
+}
+
+fn summary_text(summary: &Summary) -> String {
+    let is_good = summary.failed + summary.could_not_run == 0;
+    let (style, verdict) = if is_good { (GREEN, "ok") } else { (RED, "FAILED") };
+    let mut text = format!("{style}{verdict}{style:#}: {} passed", summary.passed);
+    let others = [
+        (summary.failed, "failed"),
+        (summary.could_not_run, "could not run"),
+        (summary.not_checked, "not checked"),
+    ];
+    for (number, what) in others.into_iter().filter(|&(number, _)| number > 0) {
+        let _ = write!(text, ", {number} {what}");
+    }
+    if summary.errors + summary.warnings > 0 {
+        let (errors, warnings) =
+            (count(summary.errors, "error"), count(summary.warnings, "warning"));
+        let _ = write!(text, "; {errors}, {warnings}");
+    }
+    text
+}
+
+/// `text` with control characters escaped, so that what a file holds cannot drive the terminal.
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        // XML cannot hold the last two at all.
+        if character.is_control() && character != '\t'
+            || matches!(character, '\u{fffe}' | '\u{ffff}')
+        {
+            out.extend(character.escape_default());
+        } else {
+            out.push(character);
+        }
+    }
+    out
+}
