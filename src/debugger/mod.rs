@@ -1,1 +1,46 @@
-//! Drives gdb and lldb.
+//! Drives gdb and lldb, and returns what they see as plain stops, frames and values.
+//!
+//! A [`Session`] starts the debugger on an embedded Python script (in `python/`), which answers
+//! one line of JSON with another. Answers come from the debugger's Python API, never from its
+//! prose, which goes to the transcript unread.
+
+mod commands;
+mod find;
+mod model;
+pub mod process;
+mod session;
+mod terminal;
+pub mod trace;
+mod value;
+
+pub use commands::{BreakpointId, Location, Motion};
+pub use find::{Debugger, Kind};
+pub use model::{Frame, Hits, Reason, Stop, Variable};
+pub use session::{Launch, Session};
+pub use value::Value;
+
+/// Why a debugger gave no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0} is not installed: install it, or set {variable} to its path", variable = .0.variable())]
+    NotInstalled(Kind),
+    #[error("cannot run `{program}`: {cause}")]
+    CannotRun { program: String, cause: std::io::Error },
+    /// The debugger never got as far as running the script.
+    #[error("{kind} does not answer; it needs Python support{said}")]
+    Mute { kind: Kind, said: String },
+    #[error("{kind} ended unexpectedly{said}")]
+    Died { kind: Kind, said: String },
+    #[error("the time limit of {} s ran out", .0.as_secs_f64())]
+    TimedOut(std::time::Duration),
+    /// The debugger turned the request down, in these words. The session can go on.
+    #[error("{0}")]
+    Refused(String),
+    /// The script failed, or its answer made no sense.
+    #[error("the script that drives the debugger failed: {0}")]
+    Script(String),
+    #[error("cannot talk to the debugger: {0}")]
+    Io(#[from] std::io::Error),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,165 @@
+"""Drives gdb."""
+
+from __future__ import annotations
+
+import contextlib
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+import gdb  # type: ignore
+import gdb_values
+from driver import Driver, Json, NativeFrame, Refused, frame_json
+
+SETTINGS = [
+    "debuginfod enabled off",
+    "auto-load gdb-scripts off",
+    "auto-load python-scripts off",
+    # With the system's debug symbols, `step` would enter libc on some machines and not on others.
+    "debug-file-directory",
+    "breakpoint pending on",
+    "confirm off",
+    "print thread-events off",
+]
+
+
+@contextlib.contextmanager
+def refusals() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:  # `gdb.error` is one.
+        raise Refused(str(error)) from error
+
+
+class GdbDriver(Driver):
+    name = "gdb"
+
+    def __init__(self) -> None:
+        for setting in SETTINGS:
+            # A gdb built without debuginfod has no such setting.
+            with contextlib.suppress(gdb.error):
+                gdb.execute(f"set {setting}")
+        self.event: Any = None
+        self.breakpoints: dict[int, Any] = {}
+        self.placed: set[int] = set()
+        gdb.events.stop.connect(self.record)
+        gdb.events.exited.connect(self.record)
+        gdb.events.new_thread.connect(self.note_process)
+        gdb.events.breakpoint_modified.connect(self.note_placement)
+
+    def record(self, event: Any) -> None:
+        self.event = event
+
+    def note_process(self, _event: Any) -> None:
+        self.pid = gdb.selected_inferior().pid or None
+
+    def note_placement(self, point: Any) -> None:
+        if not point.pending:
+            self.placed.add(point.number)
+
+    def open(self, program: str) -> None:
+        escaped = program.replace("\\", "\\\\").replace('"', '\\"')
+        with refusals():
+            gdb.execute(f'file "{escaped}"')
+
+    def set_breakpoint(self, location: Json, condition: str | None = None, ignore: int = 0) -> int:
+        with refusals():
+            if "function" in location:
+                # The JIT's host has functions of the same names in its modules.
+                point = gdb.Breakpoint(function=location["function"], qualified=self.jit)
+            else:
+                point = gdb.Breakpoint(source=location["file"], line=location["line"])
+            self.breakpoints[point.number] = point
+            self.note_placement(point)
+            point.condition = condition
+            if ignore:
+                point.ignore_count = ignore
+        return int(point.number)
+
+    def watch(self, expression: str, frame: int) -> int:
+        with refusals():
+            self.frame(frame).select()
+            point = gdb.Breakpoint(expression, gdb.BP_WATCHPOINT, gdb.WP_WRITE)
+        self.breakpoints[point.number] = point
+        return int(point.number)
+
+    def hits(self, number: int) -> Json:
+        return {"placed": number in self.placed, "count": self.breakpoints[number].hit_count}
+
+    def delete_all(self) -> None:
+        gdb.execute("delete")
+
+    def move(self, motion: str) -> tuple[Json, Json]:
+        command = motion
+        if motion == "run":
+            arguments = shlex.join(self.arguments)
+            command = f"run {arguments} < /dev/null > {self.terminal} 2>&1"
+        self.event = None
+        values_shown = gdb.history_count()
+        with refusals():
+            if motion != "run":
+                gdb.newest_frame().select()
+            gdb.execute(command)
+        shows_value = gdb.history_count() > values_shown
+        return self.reason(), gdb_values.read(gdb.history(0)) if shows_value else None
+
+    def reason(self) -> Json:
+        event = self.event
+        if isinstance(event, gdb.ExitedEvent):
+            return {"exited": event.exit_code} if hasattr(event, "exit_code") else "killed"
+        if isinstance(event, gdb.SignalEvent):
+            return {"signal": event.stop_signal}
+        if isinstance(event, gdb.BreakpointEvent):
+            return {"breakpoints": [one.number for one in event.breakpoints if one.is_valid()]}
+        return "stepped"
+
+    def kill(self) -> None:
+        if gdb.selected_inferior().pid:
+            gdb.execute("kill")
+
+    def frames(self) -> Iterator[NativeFrame]:
+        frame = gdb.newest_frame()
+        while frame is not None:
+            yield frame
+            with refusals():
+                frame = frame.older()
+
+    def describe(self, frame: NativeFrame) -> Json:
+        place = frame.find_sal()
+        file = place.symtab.fullname() if place.symtab else None
+        return frame_json(frame.name(), file, place.line)
+
+    def read_variables(self, frame: NativeFrame) -> Iterator[tuple[str, Json]]:
+        for block in reversed(scopes_of(frame)):
+            for symbol in block:
+                if is_variable(symbol):
+                    try:
+                        yield symbol.name, gdb_values.read(symbol.value(frame))
+                    except gdb.error as error:
+                        yield symbol.name, {"error": str(error)}
+
+    def evaluate(self, expression: str, frame: int) -> Json:
+        with refusals():
+            self.frame(frame).select()
+            return gdb_values.read(gdb.parse_and_eval(expression))
+
+
+def scopes_of(frame: NativeFrame) -> list[Any]:
+    """The blocks around the frame's place, innermost first, as far as its function."""
+    try:
+        blocks = [frame.block()]
+    except RuntimeError:  # No debug information.
+        return []
+    while blocks[-1].function is None and blocks[-1].superblock is not None:
+        blocks.append(blocks[-1].superblock)
+    return blocks if blocks[-1].function is not None else []
+
+
+def is_variable(symbol: Any) -> bool:
+    # gdb counts a variable that was folded to one value among the constants, like an enumerator.
+    folded = symbol.is_constant and symbol.type.code != gdb.TYPE_CODE_ENUM
+    return bool(symbol.is_variable or symbol.is_argument or folded)
+
+
+def create() -> Driver:
+    return GdbDriver()

@@ -1,0 +1,171 @@
+"""Drives lldb."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from itertools import count, takewhile
+from typing import Any
+
+import lldb  # type: ignore
+import lldb_values
+from driver import Driver, Json, NativeFrame, Refused, frame_json
+
+SETTINGS = [
+    "clear plugin.symbol-locator.debuginfod.server-urls",
+    # With the system's debug symbols, `step` would enter libc on some machines and not on others.
+    "set symbols.enable-external-lookup false",
+    "set target.load-script-from-symbol-file false",
+    "set target.preload-symbols false",
+    # Containers often forbid it, and lldb then refuses to launch.
+    "set target.disable-aslr false",
+    # An expression must mean what it says.
+    "set target.auto-apply-fixits false",
+]
+
+# lldb numbers watchpoints apart from breakpoints.
+FIRST_WATCHPOINT = 1 << 30
+# The error of an expression that succeeded and has no value.
+NO_RESULT = 0x1001
+
+
+def check(error: Any) -> None:
+    if error.Fail():
+        raise Refused(error.GetCString() or "lldb gave no reason")
+
+
+class LldbDriver(Driver):
+    name = "lldb"
+
+    def __init__(self) -> None:
+        self.debugger = lldb.SBDebugger.Create(False)
+        self.debugger.SetAsync(False)
+        for setting in SETTINGS:
+            self.debugger.HandleCommand(f"settings {setting}")
+
+    @property
+    def process(self) -> Any:
+        return self.target.GetProcess()
+
+    @property
+    def thread(self) -> Any:
+        return self.process.GetSelectedThread()
+
+    def open(self, program: str) -> None:
+        error = lldb.SBError()
+        self.target: Any = self.debugger.CreateTarget(program, None, None, False, error)
+        check(error)
+
+    def set_breakpoint(self, location: Json, condition: str | None = None, ignore: int = 0) -> int:
+        if "function" in location:
+            point = self.target.BreakpointCreateByName(location["function"])
+        else:
+            point = self.target.BreakpointCreateByLocation(location["file"], location["line"])
+        if condition:
+            point.SetCondition(condition)
+        point.SetIgnoreCount(ignore)
+        return int(point.GetID())
+
+    def watch(self, expression: str, frame: int) -> int:
+        value = self.frame(frame).GetValueForVariablePath(expression)
+        check(value.GetError())
+        error = lldb.SBError()
+        point = value.Watch(True, False, True, error)
+        check(error)
+        if not point.IsValid():
+            raise Refused(f"`{expression}` is not in memory")
+        return FIRST_WATCHPOINT + int(point.GetID())
+
+    def hits(self, number: int) -> Json:
+        point = self.target.FindBreakpointByID(number)
+        return {"placed": point.GetNumLocations() > 0, "count": point.GetHitCount()}
+
+    def delete_all(self) -> None:
+        self.target.DeleteAllBreakpoints()
+        self.target.DeleteAllWatchpoints()
+
+    def move(self, motion: str) -> tuple[Json, Json]:
+        error = lldb.SBError()
+        if motion == "run":
+            self.launch(error)
+        elif motion == "continue":
+            error = self.process.Continue()
+        else:
+            self.thread.SetSelectedFrame(0)
+            if motion == "step":
+                self.thread.StepInto(None, lldb.LLDB_INVALID_LINE_NUMBER, error)
+            elif motion == "next":
+                self.thread.StepOver(lldb.eOnlyDuringStepping, error)
+            else:
+                self.thread.StepOut(error)
+        check(error)
+        if self.process.GetState() == lldb.eStateExited:
+            return {"exited": self.process.GetExitStatus()}, None
+        returned = self.thread.GetStopReturnValue()
+        shows_value = motion == "finish" and returned.IsValid()
+        return self.reason(), lldb_values.read(returned) if shows_value else None
+
+    def launch(self, error: Any) -> None:
+        launch = lldb.SBLaunchInfo(self.arguments)
+        launch.SetLaunchFlags(lldb.eLaunchFlagDebug)
+        launch.SetEnvironment(self.target.GetEnvironment(), False)
+        launch.SetWorkingDirectory(os.getcwd())
+        launch.AddOpenFileAction(0, os.devnull, True, False)
+        launch.AddOpenFileAction(1, self.terminal, False, True)
+        launch.AddOpenFileAction(2, self.terminal, False, True)
+        self.pid = self.target.Launch(launch, error).GetProcessID() or None
+
+    def reason(self) -> Json:
+        thread = self.thread
+        reason = thread.GetStopReason()
+        data = [thread.GetStopReasonDataAtIndex(n) for n in range(thread.GetStopReasonDataCount())]
+        if reason == lldb.eStopReasonBreakpoint:
+            # Pairs of a breakpoint and one of its locations.
+            return {"breakpoints": [number for number in data[::2] if number < FIRST_WATCHPOINT]}
+        if reason == lldb.eStopReasonWatchpoint:
+            return {"breakpoints": [FIRST_WATCHPOINT + data[0]]}
+        if reason == lldb.eStopReasonSignal:
+            return {"signal": self.process.GetUnixSignals().GetSignalAsCString(data[0])}
+        return "stepped"
+
+    def kill(self) -> None:
+        if self.process.GetState() != lldb.eStateExited:
+            self.process.Kill()
+
+    def frames(self) -> Iterator[NativeFrame]:
+        return takewhile(lldb.SBFrame.IsValid, map(self.thread.GetFrameAtIndex, count()))
+
+    def describe(self, frame: NativeFrame) -> Json:
+        place = frame.GetLineEntry()
+        if not place.IsValid():
+            return frame_json(frame.GetFunctionName(), None, None)
+        return frame_json(frame.GetFunctionName(), place.GetFileSpec().fullpath, place.GetLine())
+
+    def read_variables(self, frame: NativeFrame) -> Iterator[tuple[str, Json]]:
+        # Block by block, since the frame's own list leaves out what is optimised away just here.
+        blocks = [frame.GetBlock()]
+        while not blocks[-1].IsInlined() and blocks[-1].GetParent().IsValid():
+            blocks.append(blocks[-1].GetParent())
+        for block in reversed(blocks):
+            for value in block.GetVariables(frame, True, True, True, lldb.eNoDynamicValues):
+                if value.GetName():
+                    yield value.GetName(), lldb_values.read(value)
+
+    def evaluate(self, expression: str, frame: int) -> Json:
+        options = lldb.SBExpressionOptions()
+        options.SetIgnoreBreakpoints(True)
+        options.SetAutoApplyFixIts(False)
+        # The session has its own time limit.
+        options.SetTimeoutInMicroSeconds(0)
+        # Like `p`: a variable by its own name if there is one, and the compiler otherwise.
+        value = self.frame(frame).FindVariable(expression)
+        if not value.IsValid():
+            value = self.frame(frame).EvaluateExpression(expression, options)
+            if value.GetError().GetError() == NO_RESULT:
+                return "void"
+            check(value.GetError())
+        return lldb_values.read(value)
+
+
+def create() -> Driver:
+    return LldbDriver()

@@ -1,0 +1,91 @@
+//! Values, in one form whichever debugger read them.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::{Deserialize, Deserializer};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Value {
+    /// Of any integer type but plain `char`. Booleans are 0 and 1.
+    Integer(i128),
+    Char(i16),
+    Float(#[serde(deserialize_with = "float_from_bits")] f32),
+    Double(#[serde(deserialize_with = "double_from_bits")] f64),
+    Enumerator {
+        name: String,
+        number: i128,
+    },
+    /// `text` is the string that a readable `char *` points to.
+    Pointer {
+        address: u64,
+        text: Option<String>,
+    },
+    /// Past 200 elements, the rest is one [`Value::Other`].
+    Array(Vec<Value>),
+    Struct(Vec<(String, Value)>),
+    Void,
+    /// Optimised out.
+    Unavailable,
+    /// The debugger's reason for having no value.
+    Error(String),
+    /// Anything else, in the debugger's words.
+    Other(String),
+}
+
+// Numbers travel as bits: JSON has no NaN, and a decimal might lose the last place.
+fn double_from_bits<'de, D: Deserializer<'de>>(json: D) -> Result<f64, D::Error> {
+    u64::deserialize(json).map(f64::from_bits)
+}
+
+fn float_from_bits<'de, D: Deserializer<'de>>(json: D) -> Result<f32, D::Error> {
+    double_from_bits(json).map(|widened| widened as f32)
+}
+
+impl Value {
+    /// The string in a `char` array or behind a `char *`.
+    pub fn text(&self) -> Option<String> {
+        match self {
+            Self::Pointer { text, .. } => text.clone(),
+            Self::Array(elements) if matches!(elements.first(), Some(Self::Char(_))) => {
+                let bytes = elements.iter().map_while(|element| match element {
+                    Self::Char(code) if *code != 0 => Some(*code as u8),
+                    _ => None,
+                });
+                Some(String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Much like a C initialiser, and the same from run to run: addresses are left out.
+impl Display for Value {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if let Some(text) = self.text() {
+            return write!(out, "{}", serde_json::Value::String(text));
+        }
+        let whole = |number: String| number.trim_end_matches(".0").to_lowercase();
+        let braced = |parts: Vec<String>| format!("{{{}}}", parts.join(", "));
+        out.write_str(&match self {
+            Self::Integer(number) => number.to_string(),
+            Self::Char(code) => match u8::try_from(*code) {
+                Ok(byte) if byte.is_ascii_alphanumeric() => format!("'{}'", char::from(byte)),
+                _ => code.to_string(),
+            },
+            Self::Float(number) => whole(format!("{number:?}")),
+            Self::Double(number) => whole(format!("{number:?}")),
+            Self::Enumerator { name, .. } => name.clone(),
+            Self::Pointer { address: 0, .. } => "null".into(),
+            Self::Pointer { .. } => "<pointer>".into(),
+            Self::Array(elements) => braced(elements.iter().map(Self::to_string).collect()),
+            Self::Struct(members) => {
+                braced(members.iter().map(|(name, value)| format!("{name} = {value}")).collect())
+            }
+            Self::Void => "<void>".into(),
+            Self::Unavailable => "<unavailable>".into(),
+            Self::Error(reason) => format!("<error: {reason}>"),
+            Self::Other(words) => format!("<{words}>"),
+        })
+    }
+}
