@@ -53,8 +53,18 @@ impl Session {
         self.call("delete_all", json!({}))
     }
 
+    /// Moves the program. A `step` or `next` that returns into the middle of a statement goes on
+    /// to the next stop point, under lldb as under gdb.
     pub fn resume(&mut self, motion: Motion) -> Result<Stop> {
-        self.call("resume", json!({ "motion": motion }))
+        if motion == Motion::Run {
+            self.take_output();
+        }
+        self.call("advance", json!({ "motion": motion }))
+    }
+
+    /// Fails unless the program is running and has this frame.
+    pub fn require_frame(&mut self, frame: usize) -> Result<()> {
+        self.call("require_frame", json!({ "frame": frame }))
     }
 
     /// The innermost `limit` frames, innermost first.

@@ -4,6 +4,7 @@
 //! one line of JSON with another. Answers come from the debugger's Python API, never from its
 //! prose, which goes to the transcript unread.
 
+pub mod build;
 mod commands;
 mod find;
 mod model;

@@ -160,7 +160,13 @@ impl Session {
 
     /// What the program has written to standard output and standard error since the last call.
     pub fn take_output(&mut self) -> String {
-        self.terminal.take_output()
+        let output = self.terminal.take_output();
+        if !output.is_empty() {
+            let start: String = output.chars().take(10_000).collect();
+            // The transcript is an aid; the output is the answer.
+            let _ = self.note(&format!("the program wrote:\n{start}"));
+        }
+        output
     }
 
     /// The requests, the replies, and all that the debugger printed between them.

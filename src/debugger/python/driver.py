@@ -70,6 +70,10 @@ class Driver(ABC):
         frame = None if ended else self.describe(self.frame(0))
         return {"reason": reason, "frame": frame, "returned": returned}
 
+    def advance(self, motion: str) -> Json:
+        """Like `resume`, but `step` and `next` end at the same places in both debuggers."""
+        return self.resume(motion)
+
     def end_program(self) -> None:
         """Ends the program, and whatever it forked: it leads a process group."""
         if self.pid is not None:
@@ -84,6 +88,9 @@ class Driver(ABC):
         for frame in islice(self.frames(), number, None):
             return frame
         raise Refused(f"there is no frame {number}")
+
+    def require_frame(self, frame: int) -> None:
+        self.frame(frame)
 
     def backtrace(self, limit: int) -> list[Json]:
         self.frame(0)

@@ -9,6 +9,7 @@ from typing import Any
 
 import gdb  # type: ignore
 import gdb_values
+
 from driver import Driver, Json, NativeFrame, Refused, frame_json
 
 SETTINGS = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import gdb  # type: ignore
+
 from driver import MAX_DEPTH, MAX_TEXT, Json, array, floating
 
 

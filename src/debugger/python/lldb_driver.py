@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import Any
 
 import lldb  # type: ignore
 import lldb_values
+
 from driver import Driver, Json, NativeFrame, Refused, frame_json
 
 SETTINGS = [
@@ -27,11 +29,18 @@ SETTINGS = [
 FIRST_WATCHPOINT = 1 << 30
 # The error of an expression that succeeded and has no value.
 NO_RESULT = 0x1001
+DECORATION = re.compile(r"::h[0-9a-f]{16}$|\((?:[^()]|\([^()]*\))*\)(?: const)?$")
 
 
 def check(error: Any) -> None:
     if error.Fail():
         raise Refused(error.GetCString() or "lldb gave no reason")
+
+
+def function_name(frame: NativeFrame) -> str | None:
+    """The name as gdb gives it, without C++'s parameter types or Rust's hash."""
+    name: str | None = frame.GetFunctionName()
+    return name and DECORATION.sub("", name)
 
 
 class LldbDriver(Driver):
@@ -105,6 +114,18 @@ class LldbDriver(Driver):
         shows_value = motion == "finish" and returned.IsValid()
         return self.reason(), lldb_values.read(returned) if shows_value else None
 
+    def advance(self, motion: str) -> Json:
+        stop = self.resume(motion)
+        # Back from a call, lldb stops at once; gdb finishes the caller's statement first.
+        while motion in ("step", "next") and stop["reason"] == "stepped" and self.is_mid_line():
+            stop = self.resume(motion)
+        return stop
+
+    def is_mid_line(self) -> bool:
+        frame = self.frame(0)
+        row = frame.GetLineEntry()
+        return bool(row.IsValid() and row.GetStartAddress() != frame.GetPCAddress())
+
     def launch(self, error: Any) -> None:
         launch = lldb.SBLaunchInfo(self.arguments)
         launch.SetLaunchFlags(lldb.eLaunchFlagDebug)
@@ -137,9 +158,8 @@ class LldbDriver(Driver):
 
     def describe(self, frame: NativeFrame) -> Json:
         place = frame.GetLineEntry()
-        if not place.IsValid():
-            return frame_json(frame.GetFunctionName(), None, None)
-        return frame_json(frame.GetFunctionName(), place.GetFileSpec().fullpath, place.GetLine())
+        file = place.GetFileSpec().fullpath if place.IsValid() else None
+        return frame_json(function_name(frame), file, place.GetLine())
 
     def read_variables(self, frame: NativeFrame) -> Iterator[tuple[str, Json]]:
         # Block by block, since the frame's own list leaves out what is optimised away just here.
