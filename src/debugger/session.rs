@@ -122,6 +122,11 @@ impl Session {
         Ok(session)
     }
 
+    /// Starts the time limit afresh.
+    pub fn restart_clock(&mut self) {
+        self.started = Instant::now();
+    }
+
     /// Makes a Python module available, whose functions can then be called as `module.function`.
     /// They take the `Driver` as their first argument.
     pub fn add_module(&mut self, module: &str, source: &str) -> Result<()> {

@@ -20,6 +20,7 @@ SETTINGS = [
     "debug-file-directory",
     "breakpoint pending on",
     "confirm off",
+    "unwindonsignal on",
     "print thread-events off",
 ]
 
@@ -140,9 +141,17 @@ class GdbDriver(Driver):
                         yield symbol.name, {"error": str(error)}
 
     def evaluate(self, expression: str, frame: int) -> Json:
-        with refusals():
-            self.frame(frame).select()
-            return gdb_values.read(gdb.parse_and_eval(expression))
+        # A call must run to its end, as it does in lldb.
+        points = [point for point in gdb.breakpoints() if point.type == gdb.BP_BREAKPOINT]
+        try:
+            for point in points:
+                point.enabled = False
+            with refusals():
+                self.frame(frame).select()
+                return gdb_values.read(gdb.parse_and_eval(expression))
+        finally:
+            for point in points:
+                point.enabled = True
 
 
 def scopes_of(frame: NativeFrame) -> list[Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import subprocess
 from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import Any
@@ -96,8 +97,8 @@ class LldbDriver(Driver):
     def move(self, motion: str) -> tuple[Json, Json]:
         error = lldb.SBError()
         if motion == "run":
-            self.launch(error)
-        elif motion == "continue":
+            self.launch()
+        if motion in ("run", "continue"):
             error = self.process.Continue()
         else:
             self.thread.SetSelectedFrame(0)
@@ -126,15 +127,25 @@ class LldbDriver(Driver):
         row = frame.GetLineEntry()
         return bool(row.IsValid() and row.GetStartAddress() != frame.GetPCAddress())
 
-    def launch(self, error: Any) -> None:
+    def launch(self) -> None:
+        """Starts the program, and leaves it before its first instruction."""
         launch = lldb.SBLaunchInfo(self.arguments)
-        launch.SetLaunchFlags(lldb.eLaunchFlagDebug)
+        launch.SetLaunchFlags(lldb.eLaunchFlagDebug | lldb.eLaunchFlagStopAtEntry)
         launch.SetEnvironment(self.target.GetEnvironment(), False)
         launch.SetWorkingDirectory(os.getcwd())
         launch.AddOpenFileAction(0, os.devnull, True, False)
         launch.AddOpenFileAction(1, self.terminal, False, True)
         launch.AddOpenFileAction(2, self.terminal, False, True)
-        self.pid = self.target.Launch(launch, error).GetProcessID() or None
+        error = lldb.SBError()
+        process = self.target.Launch(launch, error)
+        check(error)
+        self.pid = process.GetProcessID()
+        # gdb's program dies with gdb. lldb's would run on, were it not for this shell, which
+        # kills it when its standard input closes.
+        self.guard = subprocess.Popen(
+            ["/bin/sh", "-c", f"read -r _; kill -9 -{self.pid} 2> /dev/null"],
+            stdin=subprocess.PIPE,
+        )
 
     def reason(self) -> Json:
         thread = self.thread
@@ -152,6 +163,7 @@ class LldbDriver(Driver):
     def kill(self) -> None:
         if self.process.GetState() != lldb.eStateExited:
             self.process.Kill()
+        self.guard.communicate()
 
     def frames(self) -> Iterator[NativeFrame]:
         return takewhile(lldb.SBFrame.IsValid, map(self.thread.GetFrameAtIndex, count()))
