@@ -83,7 +83,7 @@ pub enum Linkage {
 pub struct Function {
     /// What the source, and so a debugger, calls it: `binary|`.
     pub name: String,
-    /// What the linker calls it: `binary_pipe`. Unique among the module's functions and globals.
+    /// What the linker calls it: `binary_pipe`. Declarations may share one.
     pub symbol: String,
     /// Its name in the definition, or else in the first declaration. `None` for the runtime,
     /// which debuggers can call but do not step into.
@@ -106,7 +106,6 @@ pub struct Signature {
 /// An object that lives as long as the program.
 #[derive(Clone, Debug)]
 pub struct Global {
-    /// Unique among the module's functions and globals.
     pub symbol: String,
     pub ty: TypeId,
     pub linkage: Linkage,

@@ -39,9 +39,6 @@ impl Routine {
 }
 
 /// Gives `function`, which has the signature of [`Routine::declaration`], the routine's body.
-///
-/// Call it once the module has all its own functions and globals, since declarations of
-/// [`LIBC_SYMBOLS`] are shared with them.
 pub fn define(module: &mut Module, function: FunctionId, routine: Routine) {
     let ty = module.functions[function].signature.result;
     let mut builder = BodyBuilder::new(None, &module.types, vec![Local { ty, variable: None }]);
@@ -99,14 +96,10 @@ impl Writer<'_> {
     }
 
     fn call(&mut self, name: &str, parameters: &[TypeId], arguments: &[Operand]) -> Operand {
-        let functions = &mut self.module.functions;
-        let declared = functions.ids().find(|&id| functions[id].symbol == name);
-        let callee = declared.unwrap_or_else(|| {
-            let variadic = arguments.len() > parameters.len();
-            let signature =
-                Signature { parameters: parameters.into(), result: TypeId::INT, variadic };
-            functions.push(declaration(name, signature))
-        });
+        // A declaration of its own: the program's may have any signature.
+        let variadic = arguments.len() > parameters.len();
+        let signature = Signature { parameters: parameters.into(), result: TypeId::INT, variadic };
+        let callee = self.module.functions.push(declaration(name, signature));
         self.builder.value(Origin::Artificial, Scalar::I32, Op::Call(callee, arguments.into()))
     }
 

@@ -1,6 +1,6 @@
 //! Checks that a front end kept the IR's rules, so that a mistake shows here and not in LLVM.
 //!
-//! It checks that symbols are unique, that operand, result and argument types agree, that each
+//! It checks that no symbol is defined twice, that operand, result and argument types agree, that each
 //! temp is defined before its uses in the layout, that nothing jumps to the entry, and that a
 //! function with source has a stop point in its entry block. (Without one, the end of the prologue
 //! could fall inside a loop, and a breakpoint on the function would fire every round.)
@@ -14,10 +14,11 @@ use crate::support::Id;
 /// Describes the first broken rule.
 pub fn validate(module: &Module) -> Result<(), String> {
     let mut symbols = FxHashSet::default();
-    let functions = module.functions.values().map(|function| &function.symbol);
-    for symbol in functions.chain(module.globals.values().map(|global| &global.symbol)) {
+    let functions = module.definitions().map(|(_, function, _)| &function.symbol);
+    let globals = module.globals.values().filter(|global| global.contents.is_some());
+    for symbol in functions.chain(globals.map(|global| &global.symbol)) {
         if !symbols.insert(symbol) {
-            return Err(format!("the symbol `{symbol}` is used twice"));
+            return Err(format!("the symbol `{symbol}` is defined twice"));
         }
     }
     for (_, function, body) in module.definitions() {

@@ -1,0 +1,137 @@
+//! The operators that the parser knows. Each declaration changes the table for what follows it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The longest operator, in characters.
+pub const MAX_LENGTH: usize = 16;
+
+/// Of a declared operator that names none.
+pub const DEFAULT_PRECEDENCE: u8 = 30;
+
+/// What an operator does when the program has not defined it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    Assign,
+    Sequence,
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    Greater,
+    LessOrEqual,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Negate,
+    Not,
+}
+
+const BINARY: [(&str, u8, Builtin); 14] = [
+    (":", 1, Builtin::Sequence),
+    ("=", 2, Builtin::Assign),
+    ("|", 5, Builtin::Or),
+    ("&", 6, Builtin::And),
+    ("==", 9, Builtin::Equal),
+    ("!=", 9, Builtin::NotEqual),
+    ("<", 10, Builtin::Less),
+    (">", 10, Builtin::Greater),
+    ("<=", 10, Builtin::LessOrEqual),
+    (">=", 10, Builtin::GreaterOrEqual),
+    ("+", 20, Builtin::Add),
+    ("-", 20, Builtin::Subtract),
+    ("*", 40, Builtin::Multiply),
+    ("/", 40, Builtin::Divide),
+];
+
+impl Builtin {
+    /// Whether it keeps its meaning when the program defines it.
+    pub fn is_fixed(self) -> bool {
+        use Builtin::*;
+        matches!(self, Assign | Less | Add | Subtract | Multiply)
+    }
+}
+
+/// The default meaning of a binary operator.
+pub fn builtin_binary(spelling: &str) -> Option<Builtin> {
+    BINARY.iter().find(|entry| entry.0 == spelling).map(|entry| entry.2)
+}
+
+/// The default meaning of a unary operator.
+pub fn builtin_unary(spelling: &str) -> Option<Builtin> {
+    match spelling {
+        "-" => Some(Builtin::Negate),
+        "!" => Some(Builtin::Not),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BinaryOperator {
+    pub precedence: u8,
+    /// `None` once the program has given it a meaning of its own.
+    pub builtin: Option<Builtin>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Operators {
+    binary: FxHashMap<Box<str>, BinaryOperator>,
+    unary: FxHashSet<Box<str>>,
+}
+
+impl Default for Operators {
+    fn default() -> Self {
+        let binary = BINARY.into_iter().map(|(spelling, precedence, builtin)| {
+            (spelling.into(), BinaryOperator { precedence, builtin: Some(builtin) })
+        });
+        Self { binary: binary.collect(), unary: ["-".into(), "!".into()].into_iter().collect() }
+    }
+}
+
+impl Operators {
+    pub fn declare_binary(&mut self, spelling: &str, precedence: u8) {
+        let builtin = builtin_binary(spelling).filter(|builtin| builtin.is_fixed());
+        self.binary.insert(spelling.into(), BinaryOperator { precedence, builtin });
+    }
+
+    pub fn declare_unary(&mut self, spelling: &str) {
+        self.unary.insert(spelling.into());
+        // With a unary `=`, the tutorial reads `a<=b` as `a < (=b)`.
+        if spelling == "=" {
+            self.binary.retain(|spelling, operator| spelling.len() == 1 || operator.builtin.is_none());
+        }
+    }
+
+    pub fn binary(&self, spelling: &str) -> Option<BinaryOperator> {
+        self.binary.get(spelling).copied()
+    }
+
+    /// The longest binary operator that `text` starts with, and its length.
+    pub fn binary_at(&self, text: &str) -> Option<(usize, BinaryOperator)> {
+        prefixes(text).find_map(|spelling| Some((spelling.len(), self.binary(spelling)?)))
+    }
+
+    /// The length of the longest unary operator that `text` starts with.
+    pub fn unary_at(&self, text: &str) -> Option<usize> {
+        prefixes(text).find(|&spelling| self.unary.contains(spelling)).map(str::len)
+    }
+}
+
+/// The punctuation at the start of `text` that could be one operator, up to one character more
+/// than [`MAX_LENGTH`]. A comma or semicolon can be an operator, but only alone.
+pub fn spelling_at(text: &str) -> &str {
+    let joins = |byte: &u8| {
+        byte.is_ascii_punctuation() && !matches!(byte, b'(' | b')' | b',' | b';' | b'#' | b'.' | b'_')
+    };
+    match text.as_bytes().first() {
+        Some(b',' | b';') => &text[..1],
+        _ => &text[..text.bytes().take(MAX_LENGTH + 1).take_while(joins).count()],
+    }
+}
+
+fn prefixes(text: &str) -> impl Iterator<Item = &str> {
+    let longest = spelling_at(text);
+    (1..=longest.len()).rev().map(|length| &longest[..length])
+}

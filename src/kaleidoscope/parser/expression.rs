@@ -1,0 +1,157 @@
+//! Expressions:
+//!
+//! ```text
+//! expr    = unary { op unary }
+//! unary   = op unary | primary
+//! primary = number | name | name "(" [ expr { "," expr } ] ")" | "(" expr ")"
+//!         | "if" expr "then" expr "else" expr
+//!         | "for" name "=" expr "," expr [ "," expr ] "in" expr
+//!         | "var" name [ "=" expr ] { "," name [ "=" expr ] } "in" expr
+//! ```
+
+use super::*;
+use crate::diagnostic::MAX_NESTING;
+use crate::kaleidoscope::operators::{BinaryOperator, Builtin};
+use crate::support::with_stack;
+
+/// A binary operator that is next in the input, and its length.
+type Upcoming = Option<(usize, BinaryOperator)>;
+
+impl Parser<'_> {
+    pub(super) fn expr(&mut self) -> Parsed<ExprId> {
+        let (expr, _) = self.operands_above(0, false)?;
+        Ok(expr)
+    }
+
+    /// Parses an operand and every operator that binds tighter than `floor`, and gives the
+    /// operator that it stopped at. `=` also binds at `floor` when it follows another.
+    fn operands_above(&mut self, floor: u8, after_assign: bool) -> Parsed<(ExprId, Upcoming)> {
+        let start = self.token.span;
+        let mut left = self.unary()?;
+        let mut upcoming = self.upcoming_operator()?;
+        while let Some((length, BinaryOperator { precedence, builtin })) = upcoming {
+            let is_assign = builtin == Some(Builtin::Assign);
+            if precedence <= floor && !(is_assign && after_assign) {
+                break;
+            }
+            let operator = self.advance_over(length);
+            let right;
+            (right, upcoming) = with_stack(|| self.operands_above(precedence, is_assign))?;
+            left = self.add(ExprKind::Binary { operator, builtin, left, right }, start.to(self.previous));
+        }
+        Ok((left, upcoming))
+    }
+
+    fn upcoming_operator(&mut self) -> Parsed<Upcoming> {
+        let TokenKind::Punctuation(first) = self.token.kind else { return Ok(None) };
+        let operator = self.operators.binary_at(self.rest());
+        // A unary operator ends the expression, and starts the next top-level one.
+        if operator.is_none() && !b"(),;".contains(&first) && self.operators.unary_at(self.rest()).is_none() {
+            return self.fail(self.unknown_operator("binary", "10 (a b)"));
+        }
+        Ok(operator)
+    }
+
+    /// Every kind of nesting passes through here.
+    fn unary(&mut self) -> Parsed<ExprId> {
+        if self.nesting > MAX_NESTING {
+            return self.fail(Diagnostic::too_deep(self.previous));
+        }
+        self.nesting += 1;
+        let expr = match self.token.kind {
+            TokenKind::Number => {
+                let span = self.advance();
+                Ok(self.add(ExprKind::Number, span))
+            }
+            TokenKind::Name => self.variable_or_call(),
+            _ => with_stack(|| self.nested()),
+        };
+        self.nesting -= 1;
+        expr
+    }
+
+    fn nested(&mut self) -> Parsed<ExprId> {
+        let start = self.token.span;
+        let kind = match self.token.kind {
+            TokenKind::Punctuation(b'(') => return self.parenthesised(),
+            TokenKind::Keyword(Keyword::If) => self.conditional()?,
+            TokenKind::Keyword(Keyword::For) => ExprKind::For(self.for_loop()?),
+            TokenKind::Keyword(Keyword::Var) => self.var()?,
+            _ => match self.operators.unary_at(self.rest()) {
+                Some(length) => {
+                    let operator = self.advance_over(length);
+                    ExprKind::Unary { operator, operand: self.unary()? }
+                }
+                None => return self.fail(self.missing_operand()),
+            },
+        };
+        Ok(self.add(kind, start.to(self.previous)))
+    }
+
+    fn parenthesised(&mut self) -> Parsed<ExprId> {
+        let open = self.open("`(`")?;
+        let expr = self.expr()?;
+        self.close(open, "`)`")?;
+        Ok(expr)
+    }
+
+    fn variable_or_call(&mut self) -> Parsed<ExprId> {
+        let name = self.advance();
+        if self.token.kind != TokenKind::Punctuation(b'(') {
+            return Ok(self.add(ExprKind::Variable, name));
+        }
+        let arguments = with_stack(|| self.arguments())?;
+        Ok(self.add(ExprKind::Call { callee: name, arguments }, name.to(self.previous)))
+    }
+
+    fn arguments(&mut self) -> Parsed<Box<[ExprId]>> {
+        let open = self.open("`(`")?;
+        let mut arguments = Vec::new();
+        if self.token.kind != TokenKind::Punctuation(b')') {
+            arguments.push(self.expr()?);
+            while self.eat(b',') {
+                arguments.push(self.expr()?);
+            }
+        }
+        self.close(open, "`,` or `)`")?;
+        Ok(arguments.into())
+    }
+
+    fn conditional(&mut self) -> Parsed<ExprKind> {
+        let keyword = self.advance();
+        let condition = self.expr()?;
+        self.expect(TokenKind::Keyword(Keyword::Then), "`then`", keyword)?;
+        let then = self.expr()?;
+        self.expect(TokenKind::Keyword(Keyword::Else), "`else`", keyword)?;
+        Ok(ExprKind::If { condition, then, otherwise: self.expr()? })
+    }
+
+    fn for_loop(&mut self) -> Parsed<Loop> {
+        let keyword = self.advance();
+        let variable = self.binding("the loop variable's name")?;
+        self.expect(TokenKind::Punctuation(b'='), "`=`", keyword)?;
+        let start = self.expr()?;
+        self.expect(TokenKind::Punctuation(b','), "`,`", keyword)?;
+        let condition = self.expr()?;
+        let step = if self.eat(b',') { Some(self.expr()?) } else { None };
+        self.expect(TokenKind::Keyword(Keyword::In), "`in`", keyword)?;
+        Ok(Loop { variable, start, condition, step, body: self.expr()? })
+    }
+
+    fn var(&mut self) -> Parsed<ExprKind> {
+        let keyword = self.advance();
+        let mut bindings = vec![self.var_binding()?];
+        while self.eat(b',') {
+            bindings.push(self.var_binding()?);
+        }
+        self.expect(TokenKind::Keyword(Keyword::In), "`in`", keyword)?;
+        Ok(ExprKind::Var { bindings: bindings.into(), body: self.expr()? })
+    }
+
+    fn var_binding(&mut self) -> Parsed<VarBinding> {
+        let start = self.token.span;
+        let variable = self.binding("a variable's name")?;
+        let initialiser = if self.eat(b'=') { Some(self.expr()?) } else { None };
+        Ok(VarBinding { variable, initialiser, span: start.to(self.previous) })
+    }
+}

@@ -1,0 +1,285 @@
+//! A recursive-descent parser, one function per production. This file has the items:
+//!
+//! ```text
+//! program   = { "def" prototype expr | "extern" prototype | expr | ";" }
+//! prototype = name "(" params ")" | "unary" op "(" param ")"
+//!           | "binary" op [ number ] "(" param param ")"
+//! ```
+
+mod errors;
+mod expression;
+
+use super::ast::*;
+use super::lexer::{Keyword, Lexer, Token, TokenKind};
+use super::operators::{self, Operators};
+use crate::diagnostic::{Diagnostic, closest, count};
+use crate::source::{FileId, SourceFile, Span};
+
+/// A syntax error that has been reported, and that ends the item it is in.
+struct Reported;
+
+type Parsed<T> = Result<T, Reported>;
+
+/// Yields one item at a time, since an item can change how the next is read.
+pub struct Parser<'a> {
+    source: &'a SourceFile,
+    lexer: Lexer<'a>,
+    token: Token,
+    /// The last token consumed.
+    previous: Span,
+    operators: &'a mut Operators,
+    tree: Tree,
+    nesting: u32,
+    open_parentheses: u32,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(file: FileId, source: &'a SourceFile, operators: &'a mut Operators) -> Self {
+        let mut lexer = Lexer::new(file, source.text());
+        let token = lexer.next_token();
+        Self {
+            source,
+            lexer,
+            token,
+            previous: Span { file, start: 0, end: 0 },
+            operators,
+            tree: Tree::default(),
+            nesting: 0,
+            open_parentheses: 0,
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.diagnostics.is_empty()
+    }
+
+    /// The syntax errors in the items so far.
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+
+    /// The next item. A broken definition still declares its name, so that its uses give no errors.
+    pub fn next_item(&mut self) -> Option<Item> {
+        loop {
+            while self.eat(b';') {}
+            if self.token.kind == TokenKind::End {
+                return None;
+            }
+            let start = self.token.span;
+            (self.nesting, self.open_parentheses) = (0, 0);
+            let kind = match self.item_keyword() {
+                Some(Keyword::Extern) => self.prototype(start).map(ItemKind::Extern),
+                Some(_) => self.definition(start),
+                None => self.expr_or_recover(start).map(ItemKind::Expression),
+            };
+            let tree = std::mem::take(&mut self.tree);
+            if let Some(kind) = kind {
+                return Some(Item { kind, span: start.to(self.previous), tree });
+            }
+        }
+    }
+
+    /// Consumes `def` or `extern`, or a word that stands where only they can.
+    fn item_keyword(&mut self) -> Option<Keyword> {
+        let keyword = match self.token.kind {
+            TokenKind::Keyword(keyword @ (Keyword::Def | Keyword::Extern)) => keyword,
+            TokenKind::Name if self.prototype_follows() => {
+                let word = self.text(self.token.span);
+                let meant = closest(word, ["extern"].into_iter()).unwrap_or("def");
+                let error = self.unexpected("`def` or `extern`");
+                self.diagnostics.push(error.help(format!("did you mean `{meant}`?")));
+                if meant == "def" { Keyword::Def } else { Keyword::Extern }
+            }
+            _ => return None,
+        };
+        self.advance();
+        Some(keyword)
+    }
+
+    fn prototype_follows(&self) -> bool {
+        let mut ahead = self.lexer.clone();
+        let next = ahead.next_token();
+        self.line_of(next.span) == self.line_of(self.token.span)
+            && match next.kind {
+                TokenKind::Keyword(Keyword::Unary | Keyword::Binary) => true,
+                TokenKind::Name => ahead.next_token().kind == TokenKind::Punctuation(b'('),
+                _ => false,
+            }
+    }
+
+    fn definition(&mut self, start: Span) -> Option<ItemKind> {
+        let prototype = self.prototype(start)?;
+        let body = prototype.parameters.as_ref().and_then(|_| self.expr_or_recover(start));
+        let body = body.unwrap_or_else(|| self.add(ExprKind::Error, prototype.name));
+        self.declare(&prototype);
+        Some(ItemKind::Definition(prototype, body))
+    }
+
+    fn expr_or_recover(&mut self, item: Span) -> Option<ExprId> {
+        let expr = self.expr();
+        self.or_recover(expr, item)
+    }
+
+    fn prototype(&mut self, item: Span) -> Option<Prototype> {
+        let head = self.prototype_name();
+        let (notation, name) = self.or_recover(head, item)?;
+        let parameters = self.parameters();
+        let prototype = Prototype { notation, name, parameters: self.or_recover(parameters, item) };
+        self.check_operand_count(&prototype);
+        // An operator is known in its own body, but the `;` after that body must still end it.
+        if self.text(name) != ";" || self.text(item) == "extern" {
+            self.declare(&prototype);
+        }
+        Some(prototype)
+    }
+
+    fn declare(&mut self, prototype: &Prototype) {
+        let spelling = self.text(prototype.name);
+        match prototype.notation {
+            Notation::Function => {}
+            Notation::Unary => self.operators.declare_unary(spelling),
+            Notation::Binary { precedence } => self.operators.declare_binary(spelling, precedence),
+        }
+    }
+
+    fn prototype_name(&mut self) -> Parsed<(Notation, Span)> {
+        if self.eat_keyword(Keyword::Unary) {
+            Ok((Notation::Unary, self.new_operator()?))
+        } else if self.eat_keyword(Keyword::Binary) {
+            let operator = self.new_operator()?;
+            Ok((Notation::Binary { precedence: self.precedence(operator) }, operator))
+        } else {
+            Ok((Notation::Function, self.name("a function's name")?))
+        }
+    }
+
+    fn new_operator(&mut self) -> Parsed<Span> {
+        match operators::spelling_at(self.rest()).len() {
+            0 => self.fail(self.unexpected("an operator, such as `%` or `|>`")),
+            length if length > operators::MAX_LENGTH => {
+                let message = format!("an operator has at most {} characters", operators::MAX_LENGTH);
+                self.fail(Diagnostic::error("long-operator", self.token.span, message))
+            }
+            length => Ok(self.advance_over(length)),
+        }
+    }
+
+    fn precedence(&mut self, operator: Span) -> u8 {
+        if self.token.kind != TokenKind::Number {
+            // A definition that names no precedence keeps the one that its `extern` gave.
+            let declared = self.operators.binary(self.text(operator)).filter(|it| it.builtin.is_none());
+            return declared.map_or(operators::DEFAULT_PRECEDENCE, |it| it.precedence);
+        }
+        let span = self.advance();
+        let precedence = super::number_value(self.text(span));
+        if !(1.0..=100.0).contains(&precedence) {
+            let message = "a precedence must be from 1 to 100";
+            self.diagnostics.push(Diagnostic::error("bad-precedence", span, message));
+        }
+        precedence.clamp(1.0, 100.0) as u8
+    }
+
+    fn parameters(&mut self) -> Parsed<Vec<BindingId>> {
+        let open = self.open("`(`")?;
+        let mut parameters = Vec::new();
+        while self.token.kind == TokenKind::Name {
+            parameters.push(self.binding("a parameter")?);
+            if self.eat(b',') && self.token.kind != TokenKind::Name {
+                return self.fail(self.unexpected("a parameter"));
+            }
+        }
+        self.close(open, "a parameter or `)`")?;
+        Ok(parameters)
+    }
+
+    fn check_operand_count(&mut self, prototype: &Prototype) {
+        let expected = match prototype.notation {
+            Notation::Function => return,
+            Notation::Unary => 1,
+            Notation::Binary { .. } => 2,
+        };
+        if let Some(found) = prototype.parameters.as_ref().map(Vec::len)
+            && found != expected
+        {
+            let (kind, parameters) = (prototype.notation.prefix(), count(expected, "parameter"));
+            let message = format!("a {kind} operator has {parameters}, but this one has {found}");
+            self.diagnostics.push(Diagnostic::error("operand-count", prototype.name, message));
+        }
+    }
+
+    fn text(&self, span: Span) -> &'a str {
+        &self.source.text()[span.range()]
+    }
+
+    /// The text from the current token on.
+    fn rest(&self) -> &'a str {
+        &self.source.text()[self.token.span.start as usize..]
+    }
+
+    fn line_of(&self, span: Span) -> u32 {
+        self.source.position(span.start).line
+    }
+
+    fn add(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        self.tree.expressions.push(Expr { kind, span })
+    }
+
+    fn advance(&mut self) -> Span {
+        self.previous = self.token.span;
+        self.token = self.lexer.next_token();
+        self.previous
+    }
+
+    /// Consumes an operator of `length` characters.
+    fn advance_over(&mut self, length: usize) -> Span {
+        self.token.span.end = self.token.span.start + length as u32;
+        self.lexer.resume_at(self.token.span.end);
+        self.advance()
+    }
+
+    fn eat_token(&mut self, kind: TokenKind) -> bool {
+        let found = self.token.kind == kind;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn eat(&mut self, punctuation: u8) -> bool {
+        self.eat_token(TokenKind::Punctuation(punctuation))
+    }
+
+    fn eat_keyword(&mut self, keyword: Keyword) -> bool {
+        self.eat_token(TokenKind::Keyword(keyword))
+    }
+
+    fn name(&mut self, what: &str) -> Parsed<Span> {
+        if self.eat_token(TokenKind::Name) { Ok(self.previous) } else { self.fail(self.unexpected(what)) }
+    }
+
+    fn binding(&mut self, what: &str) -> Parsed<BindingId> {
+        let name = self.name(what)?;
+        Ok(self.tree.bindings.push(name))
+    }
+
+    fn open(&mut self, expected: &str) -> Parsed<Span> {
+        if !self.eat(b'(') {
+            return self.fail(self.unexpected(expected));
+        }
+        self.open_parentheses += 1;
+        Ok(self.previous)
+    }
+
+    fn close(&mut self, open: Span, expected: &str) -> Parsed<()> {
+        self.expect(TokenKind::Punctuation(b')'), expected, open)?;
+        self.open_parentheses -= 1;
+        Ok(())
+    }
+
+    /// Consumes a token that the construct begun by `opener` needs.
+    fn expect(&mut self, kind: TokenKind, expected: &str, opener: Span) -> Parsed<()> {
+        if self.eat_token(kind) { Ok(()) } else { self.missing(expected, opener) }
+    }
+}

@@ -1,0 +1,170 @@
+//! `--emit tokens` and `--emit ast`.
+
+use std::fmt::Write;
+
+use super::ast::*;
+use super::lexer::{Lexer, TokenKind};
+use super::operators::Operators;
+use super::parser::Parser;
+use crate::diagnostic::Diagnostic;
+use crate::source::{FileId, SourceFile, Sources, Span};
+use crate::support::with_stack;
+
+/// Deeper nodes show their depth as a number, so that the text stays linear in the tree's size.
+const MAX_INDENTATION: usize = 60;
+
+/// The tokens of `files`, one to a line, with operators joined as the parser joins them.
+pub fn print_tokens(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnostic>) {
+    print_files(sources, files, |out, file, items| {
+        let source = sources.file(file);
+        let mut operators: Vec<Span> = items.iter().flat_map(operator_spans).collect();
+        operators.sort();
+        let mut lexer = Lexer::new(file, source.text());
+        loop {
+            let mut token = lexer.next_token();
+            let operator = operators.binary_search_by_key(&token.span.start, |span| span.start);
+            let kind = match (token.kind, operator) {
+                (TokenKind::End, _) => break,
+                (TokenKind::Keyword(_), _) => "keyword",
+                (TokenKind::Name, _) => "name",
+                (TokenKind::Number, _) => "number",
+                (TokenKind::MalformedNumber | TokenKind::Stray, _) => "invalid",
+                (TokenKind::Punctuation(_), Err(_)) => "punctuation",
+                (TokenKind::Punctuation(_), Ok(index)) => {
+                    token.span = operators[index];
+                    lexer.resume_at(token.span.end);
+                    "operator"
+                }
+            };
+            let position = source.position(token.span.start);
+            let place = format!("{}:{}", position.line, position.column);
+            let _ = writeln!(out, "{place:<8} {kind:<12} {}", sources.text(token.span));
+        }
+    })
+}
+
+/// The items of `files` as an indented tree with locations.
+pub fn print_ast(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnostic>) {
+    print_files(sources, files, |out, file, items| {
+        for item in items {
+            TreePrinter { source: sources.file(file), tree: &item.tree, out }.item(item);
+        }
+    })
+}
+
+fn print_files(
+    sources: &Sources,
+    files: &[FileId],
+    print: impl Fn(&mut String, FileId, &[Item]),
+) -> (String, Vec<Diagnostic>) {
+    let (mut out, mut diagnostics, mut operators) = (String::new(), Vec::new(), Operators::default());
+    for &file in files {
+        if files.len() > 1 {
+            let _ = writeln!(out, "file {:?}", sources.file(file).path());
+        }
+        let mut parser = Parser::new(file, sources.file(file), &mut operators);
+        let items: Vec<_> = std::iter::from_fn(|| parser.next_item()).collect();
+        diagnostics.extend(parser.into_diagnostics());
+        print(&mut out, file, &items);
+    }
+    (out, diagnostics)
+}
+
+fn operator_spans(item: &Item) -> impl Iterator<Item = Span> {
+    let declared = match &item.kind {
+        ItemKind::Definition(prototype, _) | ItemKind::Extern(prototype) => Some(prototype.name),
+        ItemKind::Expression(_) => None,
+    };
+    let used = item.tree.expressions.values().filter_map(|expr| match expr.kind {
+        ExprKind::Unary { operator, .. } | ExprKind::Binary { operator, .. } => Some(operator),
+        _ => None,
+    });
+    declared.into_iter().chain(used)
+}
+
+struct TreePrinter<'a> {
+    source: &'a SourceFile,
+    tree: &'a Tree,
+    out: &'a mut String,
+}
+
+impl<'a> TreePrinter<'a> {
+    fn text(&self, span: Span) -> &'a str {
+        &self.source.text()[span.range()]
+    }
+
+    /// Writes `words <first-last>`, where both ends are characters of the span.
+    fn node(&mut self, depth: usize, words: &[&str], span: Span) {
+        let (first, last) = (self.source.position(span.start), self.source.position(span.end - 1));
+        self.out.push_str(&"  ".repeat(depth.min(MAX_INDENTATION)));
+        if depth > MAX_INDENTATION {
+            let _ = write!(self.out, "[{depth}] ");
+        }
+        let words: Vec<_> = words.iter().copied().filter(|word| !word.is_empty()).collect();
+        let words = words.join(" ");
+        let _ = writeln!(self.out, "{words} <{}:{}-{}:{}>", first.line, first.column, last.line, last.column);
+    }
+
+    fn item(&mut self, item: &Item) {
+        match &item.kind {
+            ItemKind::Definition(prototype, body) => {
+                self.prototype("def", prototype, item.span);
+                self.expr(1, "", *body);
+            }
+            ItemKind::Extern(prototype) => self.prototype("extern", prototype, item.span),
+            ItemKind::Expression(expr) => {
+                self.node(0, &["top-level"], item.span);
+                self.expr(1, "", *expr);
+            }
+        }
+    }
+
+    fn prototype(&mut self, keyword: &str, prototype: &Prototype, span: Span) {
+        let precedence = match prototype.notation {
+            Notation::Binary { precedence } => format!("precedence {precedence}"),
+            _ => String::new(),
+        };
+        self.node(0, &[keyword, prototype.notation.prefix(), self.text(prototype.name), &precedence], span);
+        for &parameter in prototype.parameters.iter().flatten() {
+            let name = self.tree.bindings[parameter];
+            self.node(1, &["parameter", self.text(name)], name);
+        }
+    }
+
+    fn expr(&mut self, depth: usize, role: &str, id: ExprId) {
+        let Expr { kind, span } = &self.tree[id];
+        let (name, detail, children): (_, _, Vec<(&str, ExprId)>) = match *kind {
+            ExprKind::Number => ("number", Some(*span), vec![]),
+            ExprKind::Variable => ("variable", Some(*span), vec![]),
+            ExprKind::Call { callee, ref arguments } => {
+                ("call", Some(callee), arguments.iter().map(|&argument| ("", argument)).collect())
+            }
+            ExprKind::Unary { operator, operand } => ("unary", Some(operator), vec![("", operand)]),
+            ExprKind::Binary { operator, left, right, .. } => ("binary", Some(operator), vec![("", left), ("", right)]),
+            ExprKind::If { condition, then, otherwise } => {
+                ("if", None, vec![("condition:", condition), ("then:", then), ("else:", otherwise)])
+            }
+            ExprKind::For(Loop { variable, start, condition, step, body }) => {
+                let header = [("start:", start), ("condition:", condition)].into_iter();
+                let parts = header.chain(step.map(|step| ("step:", step))).chain([("body:", body)]);
+                ("for", Some(self.tree.bindings[variable]), parts.collect())
+            }
+            ExprKind::Var { body, .. } => ("var", None, vec![("body:", body)]),
+            ExprKind::Error => ("error", None, vec![]),
+        };
+        self.node(depth, &[role, name, detail.map_or("", |detail| self.text(detail))], *span);
+        with_stack(|| {
+            if let ExprKind::Var { bindings, .. } = kind {
+                bindings.iter().for_each(|binding| self.binding(depth + 1, binding));
+            }
+            children.into_iter().for_each(|(role, child)| self.expr(depth + 1, role, child));
+        });
+    }
+
+    fn binding(&mut self, depth: usize, binding: &VarBinding) {
+        self.node(depth, &["binding", self.text(self.tree.bindings[binding.variable])], binding.span);
+        if let Some(initialiser) = binding.initialiser {
+            self.expr(depth + 1, "", initialiser);
+        }
+    }
+}
