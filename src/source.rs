@@ -47,6 +47,7 @@ pub struct SourceFile {
     /// The bytes on disk, kept only where decoding changed them: the checksum is theirs.
     undecoded: Option<Vec<u8>>,
     index: OnceLock<LineIndex>,
+    md5: OnceLock<[u8; 16]>,
 }
 
 impl SourceFile {
@@ -54,7 +55,7 @@ impl SourceFile {
     pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         let undecoded = (text.as_bytes() != bytes).then_some(bytes);
-        Self { path, text, undecoded, index: OnceLock::new() }
+        Self { path, text, undecoded, index: OnceLock::new(), md5: OnceLock::new() }
     }
 
     /// The path as the user gave it.
@@ -68,7 +69,8 @@ impl SourceFile {
 
     /// The MD5 digest of the bytes on disk, which is what DWARF 5 records.
     pub fn md5(&self) -> [u8; 16] {
-        Md5::digest(self.undecoded.as_deref().unwrap_or(self.text.as_bytes())).into()
+        let bytes = self.undecoded.as_deref().unwrap_or(self.text.as_bytes());
+        *self.md5.get_or_init(|| Md5::digest(bytes).into())
     }
 
     /// The number of lines. A final line break does not start another.

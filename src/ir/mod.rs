@@ -10,12 +10,14 @@ mod body;
 mod builder;
 mod print;
 pub mod runtime;
+mod settings;
 mod target;
 mod types;
 mod validate;
 
 pub use body::*;
 pub use builder::BodyBuilder;
+pub use settings::{DebugLevel, OptLevel};
 pub use target::{Architecture, Target};
 pub use types::*;
 pub use validate::validate;
@@ -32,10 +34,17 @@ define_id!(
     GlobalId
 );
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Language {
     Kaleidoscope,
     C,
+}
+
+impl Language {
+    /// As `-x` spells it.
+    pub fn name(self) -> &'static str {
+        ["kaleidoscope", "c"][self as usize]
+    }
 }
 
 /// One C translation unit, or all the Kaleidoscope files of a program.

@@ -9,6 +9,23 @@ use crate::support::Id;
 /// What the runtime uses of the C library.
 pub const LIBC_SYMBOLS: [&str; 6] = ["printf", "fprintf", "putchar", "fflush", "stdout", "stderr"];
 
+/// libm's functions on doubles, by number of parameters.
+const LIBM: [(usize, &str); 3] = [
+    (
+        1,
+        "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs \
+         floor j0 j1 lgamma log log10 log1p log2 logb nearbyint rint round roundeven sin sinh sqrt \
+         tan tanh tgamma trunc y0 y1",
+    ),
+    (2, "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"),
+    (3, "fma"),
+];
+
+/// Each of libm's functions on doubles, with its number of parameters.
+pub fn libm() -> impl Iterator<Item = (&'static str, usize)> {
+    LIBM.into_iter().flat_map(|(arity, names)| names.split(' ').map(move |name| (name, arity)))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {
     /// `double putchard(double)` writes one byte.
@@ -50,7 +67,7 @@ pub fn define(module: &mut Module, function: FunctionId, routine: Routine) {
     writer.builder.terminate(Origin::Artificial, Terminator::Return(Some(result)));
     let body = writer.builder.finish();
     let function = &mut module.functions[function];
-    function.linkage = if routine == Routine::Report { Linkage::Internal } else { Linkage::Weak };
+    function.linkage = Linkage::Weak;
     function.span = None;
     function.body = Some(body);
 }

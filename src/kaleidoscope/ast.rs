@@ -75,13 +75,31 @@ pub enum ExprKind {
     /// Its text is its value.
     Number,
     Variable,
-    Call { callee: Span, arguments: Box<[ExprId]> },
-    Unary { operator: Span, operand: ExprId },
+    Call {
+        callee: Span,
+        arguments: Box<[ExprId]>,
+    },
+    Unary {
+        operator: Span,
+        operand: ExprId,
+    },
     /// `builtin` is `None` if the program has declared the operator.
-    Binary { operator: Span, builtin: Option<Builtin>, left: ExprId, right: ExprId },
-    If { condition: ExprId, then: ExprId, otherwise: ExprId },
+    Binary {
+        operator: Span,
+        builtin: Option<Builtin>,
+        left: ExprId,
+        right: ExprId,
+    },
+    If {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
     For(Loop),
-    Var { bindings: Box<[VarBinding]>, body: ExprId },
+    Var {
+        bindings: Box<[VarBinding]>,
+        body: ExprId,
+    },
     /// Stands for a body with a syntax error, which has been reported.
     Error,
 }
@@ -115,7 +133,11 @@ impl Tree {
     /// Unrolls `a + b + c`, whose tree is as deep as it is long, so that it can be walked in a
     /// loop. Gives the leftmost operand, and each binary expression that `belongs` with its right
     /// operand, in source order.
-    pub fn chain(&self, mut id: ExprId, belongs: impl Fn(ExprId) -> bool) -> (ExprId, Vec<(ExprId, ExprId)>) {
+    pub fn chain(
+        &self,
+        mut id: ExprId,
+        belongs: impl Fn(ExprId) -> bool,
+    ) -> (ExprId, Vec<(ExprId, ExprId)>) {
         let mut links = Vec::new();
         while let ExprKind::Binary { left, right, .. } = self[id].kind
             && belongs(id)

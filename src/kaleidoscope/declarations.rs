@@ -44,18 +44,36 @@ impl Declarations {
 
     /// The function that a call at `span` means. A library function is declared by its first call.
     pub fn find_callee(&mut self, name: &str, span: Span) -> Option<FunctionId> {
-        self.find(name).or_else(|| Some(self.add(name.to_owned(), Some(library::arity(name)?), span, true)))
+        self.find(name)
+            .or_else(|| Some(self.add(name.to_owned(), Some(library::arity(name)?), span, true)))
     }
 
-    fn add(&mut self, name: String, arity: Option<usize>, span: Span, is_implicit: bool) -> FunctionId {
-        let declaration =
-            Declaration { name: name.clone(), arity, span, is_implicit, definition: None, sequence: None };
+    fn add(
+        &mut self,
+        name: String,
+        arity: Option<usize>,
+        span: Span,
+        is_implicit: bool,
+    ) -> FunctionId {
+        let declaration = Declaration {
+            name: name.clone(),
+            arity,
+            span,
+            is_implicit,
+            definition: None,
+            sequence: None,
+        };
         let id = self.table.push(declaration);
         self.ids.insert(name, id);
         id
     }
 
-    pub fn declare(&mut self, sources: &Sources, prototype: &Prototype, diagnostics: &mut Vec<Diagnostic>) -> FunctionId {
+    pub fn declare(
+        &mut self,
+        sources: &Sources,
+        prototype: &Prototype,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> FunctionId {
         let name = [prototype.notation.prefix(), sources.text(prototype.name)].concat();
         // The parser has already held an operator's parameters against its notation.
         let arity = match prototype.notation {
@@ -63,13 +81,23 @@ impl Declarations {
             Notation::Unary => Some(1),
             Notation::Binary { .. } => Some(2),
         };
-        let Some(id) = self.find(&name) else { return self.add(name, arity, prototype.name, false) };
+        let Some(id) = self.find(&name) else {
+            return self.add(name, arity, prototype.name, false);
+        };
         let earlier = &mut self.table[id];
         if let (Some(before), Some(now)) = (earlier.arity, arity)
             && before != now
         {
-            let message = format!("`{}` is declared again with {}", abbreviate(&name), count(now, "parameter"));
-            let how = if earlier.is_implicit { "the library's is called here" } else { "first declared here" };
+            let message = format!(
+                "`{}` is declared again with {}",
+                abbreviate(&name),
+                count(now, "parameter")
+            );
+            let how = if earlier.is_implicit {
+                "the library's is called here"
+            } else {
+                "first declared here"
+            };
             let note = format!("{how} with {before}");
             let error = Diagnostic::error("conflicting-declaration", prototype.name, message);
             diagnostics.push(error.related(earlier.span, note));
@@ -92,7 +120,8 @@ impl Declarations {
             diagnostics.truncate(reported);
             let message = format!("`{}` is defined twice", abbreviate(&declaration.name));
             let error = Diagnostic::error("redefinition", prototype.name, message);
-            diagnostics.push(error.label("defined again here").related(first, "first defined here"));
+            diagnostics
+                .push(error.label("defined again here").related(first, "first defined here"));
             return id;
         }
         declaration.definition = Some(prototype.name);
@@ -100,9 +129,13 @@ impl Declarations {
             declaration.sequence = sequence(sources, prototype, tree, body);
             let spelling = sources.text(prototype.name);
             if operators::builtin_binary(spelling).is_some_and(operators::Builtin::is_fixed) {
-                let message = format!("this sets the precedence of `{spelling}`, but not its meaning");
+                let message =
+                    format!("this sets the precedence of `{spelling}`, but not its meaning");
                 let warning = Diagnostic::warning("fixed-operator", prototype.name, message);
-                diagnostics.push(warning.help("`+`, `-`, `*`, `<` and `=` are built in, so this body never runs"));
+                diagnostics.push(
+                    warning
+                        .help("`+`, `-`, `*`, `<` and `=` are built in, so this body never runs"),
+                );
             }
         }
         id
@@ -110,7 +143,12 @@ impl Declarations {
 }
 
 /// Recognises a binary operator whose body only gives a parameter or a constant.
-fn sequence(sources: &Sources, prototype: &Prototype, tree: &Tree, body: ExprId) -> Option<Sequence> {
+fn sequence(
+    sources: &Sources,
+    prototype: &Prototype,
+    tree: &Tree,
+    body: ExprId,
+) -> Option<Sequence> {
     let text = sources.text(tree[body].span);
     let is_named = |parameter: BindingId| sources.text(tree.bindings[parameter]) == text;
     match (&tree[body].kind, prototype.parameters.as_deref()?) {

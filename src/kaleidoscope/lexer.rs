@@ -91,7 +91,9 @@ impl<'a> Lexer<'a> {
                 Some(b' ' | b'\t'..=b'\r') => self.offset += 1,
                 Some(b'#') => self.skip_while(|byte| byte != b'\n' && byte != b'\r'),
                 Some(0x1a | 0x80..) => match self.text[self.offset..].chars().next() {
-                    Some(character) if is_invisible(character) => self.offset += character.len_utf8(),
+                    Some(character) if is_invisible(character) => {
+                        self.offset += character.len_utf8()
+                    }
                     _ => return,
                 },
                 _ => return,
@@ -144,5 +146,6 @@ impl<'a> Lexer<'a> {
 /// What web pages and editors leave in a text: no-break and zero-width spaces, the byte order mark
 /// of a concatenated file, and DOS's end-of-file mark.
 fn is_invisible(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
+    character.is_whitespace()
+        || matches!(character, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
 }

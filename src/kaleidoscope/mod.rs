@@ -32,7 +32,11 @@ pub struct Options {
 }
 
 /// Compiles `files`, which form one program, to IR. There is a module unless there is an error.
-pub fn translate(sources: &Sources, files: &[FileId], options: Options) -> (Option<ir::Module>, Vec<Diagnostic>) {
+pub fn translate(
+    sources: &Sources,
+    files: &[FileId],
+    options: Options,
+) -> (Option<ir::Module>, Vec<Diagnostic>) {
     let mut builder = ModuleBuilder::new(sources, files, options);
     let (declarations, mut diagnostics) = analyse(sources, files, Some(&mut builder));
     let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
@@ -49,7 +53,11 @@ pub fn is_library_function(name: &str) -> bool {
     library::arity(name).is_some()
 }
 
-fn analyse(sources: &Sources, files: &[FileId], mut builder: Option<&mut ModuleBuilder>) -> (Declarations, Vec<Diagnostic>) {
+fn analyse(
+    sources: &Sources,
+    files: &[FileId],
+    mut builder: Option<&mut ModuleBuilder>,
+) -> (Declarations, Vec<Diagnostic>) {
     let mut operators = Operators::default();
     let mut resolver = Resolver::new(sources, Declarations::default());
     let mut diagnostics = Vec::new();
@@ -62,7 +70,8 @@ fn analyse(sources: &Sources, files: &[FileId], mut builder: Option<&mut ModuleB
             let known = resolver.diagnostics.len();
             let resolution = resolver.item(&item);
             // After one error nothing is lowered, so lowering never meets a broken tree.
-            if parser.has_errors() || resolver.diagnostics[known..].iter().any(Diagnostic::is_error) {
+            if parser.has_errors() || resolver.diagnostics[known..].iter().any(Diagnostic::is_error)
+            {
                 builder = None;
             }
             if let Some(builder) = &mut builder {
@@ -74,7 +83,9 @@ fn analyse(sources: &Sources, files: &[FileId], mut builder: Option<&mut ModuleB
         }
         diagnostics.extend(parser.into_diagnostics());
     }
-    diagnostics.extend(empty_files.iter().map(|&file| empty_file(sources, file, empty_files.len() == files.len())));
+    diagnostics.extend(
+        empty_files.iter().map(|&file| empty_file(sources, file, empty_files.len() == files.len())),
+    );
     resolver.explain_early_calls();
     diagnostics.append(&mut resolver.diagnostics);
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span);
@@ -84,7 +95,11 @@ fn analyse(sources: &Sources, files: &[FileId], mut builder: Option<&mut ModuleB
 /// An error if that leaves no program at all, and otherwise a warning.
 fn empty_file(sources: &Sources, file: FileId, is_whole_program: bool) -> Diagnostic {
     let is_blank = sources.file(file).text().trim().is_empty();
-    let message = if is_blank { "this file is empty" } else { "this file is empty: it has no definition or expression" };
+    let message = if is_blank {
+        "this file is empty"
+    } else {
+        "this file is empty: it has no definition or expression"
+    };
     let diagnostic = if is_whole_program { Diagnostic::error } else { Diagnostic::warning };
     diagnostic("empty-file", Span { file, start: 0, end: 0 }, message)
 }

@@ -100,7 +100,8 @@ impl Operators {
         self.unary.insert(spelling.into());
         // With a unary `=`, the tutorial reads `a<=b` as `a < (=b)`.
         if spelling == "=" {
-            self.binary.retain(|spelling, operator| spelling.len() == 1 || operator.builtin.is_none());
+            self.binary
+                .retain(|spelling, operator| spelling.len() == 1 || operator.builtin.is_none());
         }
     }
 
@@ -123,7 +124,8 @@ impl Operators {
 /// than [`MAX_LENGTH`]. A comma or semicolon can be an operator, but only alone.
 pub fn spelling_at(text: &str) -> &str {
     let joins = |byte: &u8| {
-        byte.is_ascii_punctuation() && !matches!(byte, b'(' | b')' | b',' | b';' | b'#' | b'.' | b'_')
+        byte.is_ascii_punctuation()
+            && !matches!(byte, b'(' | b')' | b',' | b';' | b'#' | b'.' | b'_')
     };
     match text.as_bytes().first() {
         Some(b',' | b';') => &text[..1],

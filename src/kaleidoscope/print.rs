@@ -57,7 +57,8 @@ fn print_files(
     files: &[FileId],
     print: impl Fn(&mut String, FileId, &[Item]),
 ) -> (String, Vec<Diagnostic>) {
-    let (mut out, mut diagnostics, mut operators) = (String::new(), Vec::new(), Operators::default());
+    let (mut out, mut diagnostics, mut operators) =
+        (String::new(), Vec::new(), Operators::default());
     for &file in files {
         if files.len() > 1 {
             let _ = writeln!(out, "file {:?}", sources.file(file).path());
@@ -102,7 +103,11 @@ impl<'a> TreePrinter<'a> {
         }
         let words: Vec<_> = words.iter().copied().filter(|word| !word.is_empty()).collect();
         let words = words.join(" ");
-        let _ = writeln!(self.out, "{words} <{}:{}-{}:{}>", first.line, first.column, last.line, last.column);
+        let _ = writeln!(
+            self.out,
+            "{words} <{}:{}-{}:{}>",
+            first.line, first.column, last.line, last.column
+        );
     }
 
     fn item(&mut self, item: &Item) {
@@ -124,7 +129,11 @@ impl<'a> TreePrinter<'a> {
             Notation::Binary { precedence } => format!("precedence {precedence}"),
             _ => String::new(),
         };
-        self.node(0, &[keyword, prototype.notation.prefix(), self.text(prototype.name), &precedence], span);
+        self.node(
+            0,
+            &[keyword, prototype.notation.prefix(), self.text(prototype.name), &precedence],
+            span,
+        );
         for &parameter in prototype.parameters.iter().flatten() {
             let name = self.tree.bindings[parameter];
             self.node(1, &["parameter", self.text(name)], name);
@@ -140,7 +149,9 @@ impl<'a> TreePrinter<'a> {
                 ("call", Some(callee), arguments.iter().map(|&argument| ("", argument)).collect())
             }
             ExprKind::Unary { operator, operand } => ("unary", Some(operator), vec![("", operand)]),
-            ExprKind::Binary { operator, left, right, .. } => ("binary", Some(operator), vec![("", left), ("", right)]),
+            ExprKind::Binary { operator, left, right, .. } => {
+                ("binary", Some(operator), vec![("", left), ("", right)])
+            }
             ExprKind::If { condition, then, otherwise } => {
                 ("if", None, vec![("condition:", condition), ("then:", then), ("else:", otherwise)])
             }
@@ -162,7 +173,11 @@ impl<'a> TreePrinter<'a> {
     }
 
     fn binding(&mut self, depth: usize, binding: &VarBinding) {
-        self.node(depth, &["binding", self.text(self.tree.bindings[binding.variable])], binding.span);
+        self.node(
+            depth,
+            &["binding", self.text(self.tree.bindings[binding.variable])],
+            binding.span,
+        );
         if let Some(initialiser) = binding.initialiser {
             self.expr(depth + 1, "", initialiser);
         }

@@ -54,7 +54,11 @@ impl<'a> Resolver<'a> {
         (self.visible, self.unknown) = Default::default();
         let function = match &item.kind {
             ItemKind::Definition(prototype, body) => {
-                let id = self.declarations.define(self.sources, (prototype, tree, *body), &mut self.diagnostics);
+                let id = self.declarations.define(
+                    self.sources,
+                    (prototype, tree, *body),
+                    &mut self.diagnostics,
+                );
                 self.last_definition = None;
                 self.parameters(tree, prototype);
                 self.expr(tree, *body);
@@ -80,7 +84,10 @@ impl<'a> Resolver<'a> {
             if let Some(id) = self.declarations.find(name) {
                 let name = abbreviate(name);
                 let help = format!("move it up, or declare it ahead with `extern {name}(...)`");
-                *error = error.clone().related(self.declarations.table[id].span, "declared here, after the call").help(help);
+                *error = error
+                    .clone()
+                    .related(self.declarations.table[id].span, "declared here, after the call")
+                    .help(help);
             }
         }
     }
@@ -89,7 +96,8 @@ impl<'a> Resolver<'a> {
         for &parameter in prototype.parameters.iter().flatten() {
             if let Some(first) = self.bind(tree, parameter) {
                 let span = tree.bindings[parameter];
-                let message = format!("the parameter `{}` is repeated", abbreviate(self.sources.text(span)));
+                let message =
+                    format!("the parameter `{}` is repeated", abbreviate(self.sources.text(span)));
                 let error = Diagnostic::error("repeated-parameter", span, message);
                 self.diagnostics.push(error.related(tree.bindings[first], "first named here"));
             }
@@ -142,13 +150,19 @@ impl<'a> Resolver<'a> {
             ExprKind::For(Loop { variable, start, condition, step, body }) => {
                 self.expr(tree, start);
                 let hidden = self.bind(tree, variable);
-                [Some(condition), step, Some(body)].into_iter().flatten().for_each(|part| self.expr(tree, part));
+                [Some(condition), step, Some(body)]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|part| self.expr(tree, part));
                 self.unbind(tree, variable, hidden);
             }
             ExprKind::Var { ref bindings, body } => {
                 let mut hidden = Vec::new();
                 for binding in bindings {
-                    binding.initialiser.into_iter().for_each(|initialiser| self.expr(tree, initialiser));
+                    binding
+                        .initialiser
+                        .into_iter()
+                        .for_each(|initialiser| self.expr(tree, initialiser));
                     hidden.push(self.bind(tree, binding.variable));
                 }
                 self.expr(tree, body);
@@ -161,7 +175,11 @@ impl<'a> Resolver<'a> {
 
     fn check_target(&mut self, target: &Expr) {
         if !matches!(target.kind, ExprKind::Variable) {
-            let error = Diagnostic::error("bad-assignment", target.span, "only a variable can be assigned to");
+            let error = Diagnostic::error(
+                "bad-assignment",
+                target.span,
+                "only a variable can be assigned to",
+            );
             self.diagnostics.push(error.label("not a variable").help("to compare, use `==`"));
         }
     }
@@ -184,7 +202,8 @@ impl<'a> Resolver<'a> {
 
     fn unknown_variable(&self, name: &str, span: Span) -> Diagnostic {
         let shown = abbreviate(name);
-        let error = Diagnostic::error("unknown-variable", span, format!("unknown variable `{shown}`"));
+        let error =
+            Diagnostic::error("unknown-variable", span, format!("unknown variable `{shown}`"));
         if self.diagnostics.len() > MAX_SUGGESTIONS {
             return error;
         }
@@ -214,7 +233,8 @@ impl<'a> Resolver<'a> {
             let takes = count(arity, "argument");
             let message = format!("`{}` takes {takes}, but is given {arguments}", abbreviate(name));
             let error = Diagnostic::error("argument-count", span, message);
-            let declared = declaration.definition.or((!declaration.is_implicit).then_some(declaration.span));
+            let declared =
+                declaration.definition.or((!declaration.is_implicit).then_some(declaration.span));
             self.diagnostics.push(match declared {
                 Some(declared) => error.related(declared, "declared here"),
                 None => error,
@@ -225,14 +245,18 @@ impl<'a> Resolver<'a> {
 
     fn unknown_function(&self, name: &str, span: Span) -> Diagnostic {
         let shown = abbreviate(name);
-        let error = Diagnostic::error("unknown-function", span, format!("unknown function `{shown}`"));
+        let error =
+            Diagnostic::error("unknown-function", span, format!("unknown function `{shown}`"));
         if self.visible.contains_key(name) {
-            return error.help(format!("`{shown}` is a variable, and a `(` after a name always makes a call"));
+            return error.help(format!(
+                "`{shown}` is a variable, and a `(` after a name always makes a call"
+            ));
         }
         if self.diagnostics.len() > MAX_SUGGESTIONS {
             return error;
         }
-        let declared = self.declarations.table.values().map(|declaration| declaration.name.as_str());
+        let declared =
+            self.declarations.table.values().map(|declaration| declaration.name.as_str());
         error.suggest(name, declared.chain(library::functions().map(|(name, _)| -> &str { name })))
     }
 }

@@ -5,8 +5,24 @@ use crate::ir::runtime::LIBC_SYMBOLS;
 /// What start-up code and the C library's own workings look up by name. A function exported under
 /// one of these would be used in its place.
 const STARTUP_SYMBOLS: [&str; 18] = [
-    "main", "_start", "_init", "_fini", "_end", "_edata", "data_start", "_DYNAMIC", "_GLOBAL_OFFSET_TABLE_",
-    "_IO_stdin_used", "malloc", "calloc", "realloc", "free", "environ", "_environ", "stdin", "sincos",
+    "main",
+    "_start",
+    "_init",
+    "_fini",
+    "_end",
+    "_edata",
+    "data_start",
+    "_DYNAMIC",
+    "_GLOBAL_OFFSET_TABLE_",
+    "_IO_stdin_used",
+    "malloc",
+    "calloc",
+    "realloc",
+    "free",
+    "environ",
+    "_environ",
+    "stdin",
+    "sincos",
 ];
 
 /// Whether a definition named `name` must go by another symbol.

@@ -1,1 +1,138 @@
-//! Code generation.
+//! Code generation: from our IR, through LLVM, to objects and text.
+//!
+//! A module is split into units (`partition`), each of which becomes an LLVM module (`unit`) and
+//! then an object (`machine`) on a thread of its own. `merge` joins the objects again.
+
+mod abi;
+mod debug_info;
+mod ffi;
+mod function;
+mod globals;
+mod locations;
+mod machine;
+mod merge;
+mod names;
+mod operation;
+mod partition;
+mod unit;
+
+use std::path::PathBuf;
+
+use inkwell::context::Context;
+use inkwell::module::Module;
+use inkwell::targets::FileType;
+use rayon::prelude::*;
+
+use crate::ir::{self, DebugLevel, OptLevel};
+use crate::source::{FileId, Sources};
+use machine::Machine;
+use partition::Unit;
+
+/// A failure inside LLVM or in what it wrote. It is our fault, never the program's.
+#[derive(Debug, thiserror::Error)]
+#[error("internal error in code generation: {0}")]
+pub struct Error(String);
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: ir::Target,
+    pub opt_level: OptLevel,
+    pub debug: DebugOptions,
+    /// Keep functions out of the dynamic symbol table, where they could replace the C library's.
+    pub hide_functions: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct DebugOptions {
+    pub level: DebugLevel,
+    /// 4 or 5.
+    pub dwarf_version: u8,
+    /// `DW_AT_producer`.
+    pub producer: String,
+    /// `DW_AT_comp_dir`, before `prefix_map` is applied.
+    pub folder: PathBuf,
+    /// Prefixes of paths, and what to write in their place. The last match wins.
+    pub prefix_map: Vec<(PathBuf, PathBuf)>,
+    /// Give each instruction the number of the operation it came from in place of a line. Counting
+    /// starts at 1 and runs through the module's bodies, with each terminator after its block.
+    pub number_operations: bool,
+}
+
+/// A module, and everything needed to compile it.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub module: &'a ir::Module,
+    pub sources: &'a Sources,
+    pub options: &'a Options,
+    /// Compile only what belongs to this one of the module's files.
+    pub only: Option<FileId>,
+}
+
+/// What [`whole`] can write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Assembly,
+    LlvmIr,
+    Bitcode,
+}
+
+impl Job<'_> {
+    /// Compiles to one ELF object, on the threads of the current rayon pool. The bytes depend only
+    /// on the job.
+    pub fn object(self) -> Result<Vec<u8>, Error> {
+        let partition = partition::split(self);
+        let compile = |unit: &Unit| {
+            stacker::grow(unit.stack_size(self.module), || {
+                let (context, machine) = (Context::create(), Machine::new(self.options)?);
+                machine.emit(&self.optimised(&context, &machine, unit, false)?, FileType::Object)
+            })
+        };
+        let objects: Result<_, _> =
+            partition.units.par_iter().with_max_len(1).map(compile).collect();
+        merge::merge_objects(objects?, &partition.shared_internals)
+    }
+
+    /// The optimised LLVM module for one of the job's units.
+    fn optimised<'ctx>(
+        self,
+        context: &'ctx Context,
+        machine: &Machine,
+        unit: &Unit,
+        readable_names: bool,
+    ) -> Result<Module<'ctx>, Error> {
+        let module = unit::generate(context, machine, self, unit, readable_names)?;
+        machine.optimise(&module)?;
+        Ok(module)
+    }
+}
+
+/// Compiles `jobs`, of which there is at least one, to a single file with readable names.
+pub fn whole(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
+    let units: Vec<_> = jobs.iter().map(|&job| (job, partition::whole(job))).collect();
+    let stack_size = units.iter().map(|(job, unit)| unit.stack_size(job.module)).sum();
+    stacker::grow(stack_size, || {
+        let (context, machine) = (Context::create(), Machine::new(jobs[0].options)?);
+        let mut modules =
+            units.iter().map(|(job, unit)| job.optimised(&context, &machine, unit, true));
+        let module = modules.next().expect("there is a job")?;
+        for other in modules {
+            module.link_in_module(other?).map_err(|error| Error(error.to_string()))?;
+        }
+        match form {
+            Form::Assembly => machine.emit(&module, FileType::Assembly),
+            Form::LlvmIr => Ok(module.print_to_string().to_bytes().to_vec()),
+            Form::Bitcode => Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
+        }
+    })
+}
+
+/// Joins the objects of several modules into one.
+pub fn join_objects(objects: Vec<Vec<u8>>) -> Result<Vec<u8>, Error> {
+    merge::merge_objects(objects, &Default::default())
+}
+
+/// The version of the LLVM that is linked in.
+pub fn version() -> String {
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{major}.{minor}.{patch}")
+}

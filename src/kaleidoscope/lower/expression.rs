@@ -41,13 +41,19 @@ impl Lowerer<'_> {
         if self.builder.scalar(value) == Scalar::Bool {
             return value;
         }
-        self.emit(id, Scalar::Bool, Op::Compare(Predicate::LessOrGreater, ANY_SIGN, value, Operand::double(0.0)))
+        self.emit(
+            id,
+            Scalar::Bool,
+            Op::Compare(Predicate::LessOrGreater, ANY_SIGN, value, Operand::double(0.0)),
+        )
     }
 
     /// A double, or a `Bool` that stays one until a double is needed.
     fn value(&mut self, id: ExprId) -> Operand {
         with_stack(|| match self.tree[id].kind {
-            ExprKind::Number => Operand::double(number_value(self.sources.text(self.tree[id].span))),
+            ExprKind::Number => {
+                Operand::double(number_value(self.sources.text(self.tree[id].span)))
+            }
             ExprKind::Variable => self.emit(id, Scalar::F64, Op::Load(self.place(id))),
             ExprKind::Call { ref arguments, .. } => {
                 let arguments = arguments.iter().map(|&argument| self.number(argument)).collect();
@@ -74,12 +80,16 @@ impl Lowerer<'_> {
     }
 
     fn place(&self, variable: ExprId) -> Place {
-        let Meaning::Variable(binding) = self.meanings[variable] else { unreachable!("an unresolved variable") };
+        let Meaning::Variable(binding) = self.meanings[variable] else {
+            unreachable!("an unresolved variable")
+        };
         Place::Local(self.locals[binding])
     }
 
     fn call(&mut self, id: ExprId, span: Span, arguments: Box<[Operand]>) -> Operand {
-        let Meaning::Function(callee) = self.meanings[id] else { unreachable!("an unresolved function") };
+        let Meaning::Function(callee) = self.meanings[id] else {
+            unreachable!("an unresolved function")
+        };
         self.builder.value(self.origin(span), Scalar::F64, Op::Call(callee, arguments))
     }
 
@@ -89,7 +99,11 @@ impl Lowerer<'_> {
             self.call(id, self.tree[id].span, [operand].into())
         } else if operators::builtin_unary(self.sources.text(operator)) == Some(Builtin::Not) {
             let operand = self.truth(operand);
-            self.emit(id, Scalar::Bool, Op::Binary(BinaryOp::Xor, ANY_SIGN, operand, Operand::Integer(Scalar::Bool, 1)))
+            self.emit(
+                id,
+                Scalar::Bool,
+                Op::Binary(BinaryOp::Xor, ANY_SIGN, operand, Operand::Integer(Scalar::Bool, 1)),
+            )
         } else {
             match self.number(operand) {
                 Operand::Float(_, constant) => Operand::double(-constant),
@@ -100,7 +114,10 @@ impl Lowerer<'_> {
 
     fn chain(&mut self, id: ExprId) -> Operand {
         let (mut left, links) = self.tree.chain(id, |link| {
-            let assigns = matches!(self.tree[link].kind, ExprKind::Binary { builtin: Some(Builtin::Assign), .. });
+            let assigns = matches!(
+                self.tree[link].kind,
+                ExprKind::Binary { builtin: Some(Builtin::Assign), .. }
+            );
             !assigns && self.sequence(link).is_none()
         });
         let mut value = self.value(left);
@@ -111,8 +128,15 @@ impl Lowerer<'_> {
         value
     }
 
-    fn binary(&mut self, id: ExprId, (left, left_value): (ExprId, Operand), right: ExprId) -> Operand {
-        let ExprKind::Binary { operator, builtin, .. } = self.tree[id].kind else { unreachable!("not a link") };
+    fn binary(
+        &mut self,
+        id: ExprId,
+        (left, left_value): (ExprId, Operand),
+        right: ExprId,
+    ) -> Operand {
+        let ExprKind::Binary { operator, builtin, .. } = self.tree[id].kind else {
+            unreachable!("not a link")
+        };
         if let Some(logic @ (Builtin::And | Builtin::Or)) = builtin {
             let (left, right) = (self.as_truth(left_value, left), self.truth(right));
             let operator = if logic == Builtin::And { BinaryOp::And } else { BinaryOp::Or };
@@ -120,7 +144,8 @@ impl Lowerer<'_> {
         }
         let (left, right) = (self.as_number(left_value, left), self.number(right));
         let arithmetic = |operator| (Scalar::F64, Op::Binary(operator, ANY_SIGN, left, right));
-        let compare = |predicate, left, right| (Scalar::Bool, Op::Compare(predicate, ANY_SIGN, left, right));
+        let compare =
+            |predicate, left, right| (Scalar::Bool, Op::Compare(predicate, ANY_SIGN, left, right));
         let (scalar, op) = match builtin {
             Some(Builtin::Add) => arithmetic(BinaryOp::Add),
             Some(Builtin::Subtract) => arithmetic(BinaryOp::Subtract),
@@ -133,7 +158,9 @@ impl Lowerer<'_> {
             Some(Builtin::Equal) => compare(Predicate::Equal, left, right),
             Some(Builtin::NotEqual) => compare(Predicate::NotEqual, left, right),
             Some(other) => unreachable!("{other:?} is lowered elsewhere"),
-            None => return self.call(id, self.operator_call_span(id, operator), [left, right].into()),
+            None => {
+                return self.call(id, self.operator_call_span(id, operator), [left, right].into());
+            }
         };
         self.emit(id, scalar, op)
     }
@@ -142,6 +169,10 @@ impl Lowerer<'_> {
     /// backtrace must show.
     fn operator_call_span(&self, id: ExprId, operator: Span) -> Span {
         let whole = self.tree[id].span;
-        if self.sources.position(whole).line == self.sources.position(operator).line { whole } else { operator.to(whole) }
+        if self.sources.position(whole).line == self.sources.position(operator).line {
+            whole
+        } else {
+            operator.to(whole)
+        }
     }
 }

@@ -46,14 +46,16 @@ impl<'a> ModuleBuilder<'a> {
                     variable(self.sources, item.tree.bindings[parameter], ScopeId::FUNCTION)
                 });
                 let mut builder = BodyBuilder::new(Some(item.span), types, locals.collect());
-                Lowerer::new(self.sources, item, resolution, declarations, &mut builder).function(*body);
+                Lowerer::new(self.sources, item, resolution, declarations, &mut builder)
+                    .function(*body);
                 self.bodies.push((id, builder.finish()));
             }
             (&ItemKind::Expression(expr), _) => {
-                let (_, builder) = self
-                    .top_level
-                    .get_or_insert_with(|| (item.span, BodyBuilder::new(Some(item.span), types, Vec::new())));
-                let value = Lowerer::new(self.sources, item, resolution, declarations, builder).step(expr);
+                let (_, builder) = self.top_level.get_or_insert_with(|| {
+                    (item.span, BodyBuilder::new(Some(item.span), types, Vec::new()))
+                });
+                let value =
+                    Lowerer::new(self.sources, item, resolution, declarations, builder).step(expr);
                 if !self.options.quiet_results {
                     builder.effect(Origin::Artificial, report(value));
                 }
@@ -62,7 +64,11 @@ impl<'a> ModuleBuilder<'a> {
         }
     }
 
-    pub fn finish(mut self, declarations: &Declarations, diagnostics: &mut Vec<Diagnostic>) -> Module {
+    pub fn finish(
+        mut self,
+        declarations: &Declarations,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Module {
         self.module.functions = declare_all(declarations);
         for (id, body) in std::mem::take(&mut self.bodies) {
             self.module.functions[id].body = Some(body);
@@ -89,7 +95,9 @@ impl<'a> ModuleBuilder<'a> {
             Some(top_level) => top_level,
             None => {
                 let (main, function) = main.map(|main| (main, &self.module.functions[main]))?;
-                let span = function.span.filter(|_| function.body.is_some() && function.signature.parameters.is_empty())?;
+                let span = function.span.filter(|_| {
+                    function.body.is_some() && function.signature.parameters.is_empty()
+                })?;
                 let mut calls = self.module.definitions().flat_map(|(_, _, body)| body.calls());
                 if !calls.any(|(callee, _)| callee == main) {
                     drop(calls);
@@ -118,7 +126,11 @@ impl<'a> ModuleBuilder<'a> {
             if let Terminator::Return(Some(value)) = &mut block.terminator {
                 let op = report(std::mem::replace(value, Operand::int(0)));
                 if !self.options.quiet_results {
-                    block.operations.push(Operation { op, result: None, origin: Origin::Artificial });
+                    block.operations.push(Operation {
+                        op,
+                        result: None,
+                        origin: Origin::Artificial,
+                    });
                 }
             }
         }
@@ -142,7 +154,8 @@ impl<'a> ModuleBuilder<'a> {
         }
         let report = self.module.functions.push(Routine::Report.declaration());
         runtime::define(&mut self.module, report, Routine::Report);
-        let blocks = self.module.functions[entry].body.iter_mut().flat_map(|body| body.blocks.values_mut());
+        let blocks =
+            self.module.functions[entry].body.iter_mut().flat_map(|body| body.blocks.values_mut());
         for operation in blocks.flat_map(|block| &mut block.operations) {
             if let Op::Call(callee, _) = &mut operation.op
                 && *callee == pending_report()
@@ -158,10 +171,17 @@ impl<'a> ModuleBuilder<'a> {
             let is_ours = function.body.is_some() || function.name == "main" && entry.is_some();
             if is_ours && symbols::is_reserved(&function.name) {
                 function.symbol = symbols::private(&function.name);
-                if let Some(span) = function.span.filter(|_| self.options.exports && function.name != "main") {
-                    let message = format!("`{}` is exported as `{}`", function.name, function.symbol);
+                if let Some(span) =
+                    function.span.filter(|_| self.options.exports && function.name != "main")
+                {
+                    let message =
+                        format!("`{}` is exported as `{}`", function.name, function.symbol);
                     let warning = Diagnostic::warning("reserved-symbol", span, message);
-                    diagnostics.push(warning.help("the C library needs this name; choose another to call it from C"));
+                    diagnostics.push(
+                        warning.help(
+                            "the C library needs this name; choose another to call it from C",
+                        ),
+                    );
                 }
             }
         }

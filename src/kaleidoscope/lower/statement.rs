@@ -63,14 +63,17 @@ impl<'a> Lowerer<'a> {
     pub(super) fn sequence(&self, id: ExprId) -> Option<Sequence> {
         match (&self.tree[id].kind, self.meanings[id]) {
             (ExprKind::Binary { builtin: Some(Builtin::Sequence), .. }, _) => Some(Sequence::Right),
-            (ExprKind::Binary { .. }, Meaning::Function(function)) => self.declarations.table[function].sequence,
+            (ExprKind::Binary { .. }, Meaning::Function(function)) => {
+                self.declarations.table[function].sequence
+            }
             _ => None,
         }
     }
 
     fn stop_before(&mut self, id: ExprId) {
         let expr = &self.tree[id];
-        let begins_with_step = matches!(expr.kind, ExprKind::If { .. } | ExprKind::For(_) | ExprKind::Var { .. });
+        let begins_with_step =
+            matches!(expr.kind, ExprKind::If { .. } | ExprKind::For(_) | ExprKind::Var { .. });
         if !begins_with_step && self.sequence(id).is_none() {
             self.builder.stop(expr.span, self.scope);
         }
@@ -78,8 +81,12 @@ impl<'a> Lowerer<'a> {
 
     fn step_into(&mut self, id: ExprId, sink: Sink) {
         with_stack(|| match self.tree[id].kind {
-            ExprKind::If { condition, then, otherwise } => self.conditional(condition, [then, otherwise], sink),
-            ExprKind::Var { ref bindings, body } => self.var(id, bindings, |this| this.step_into(body, sink)),
+            ExprKind::If { condition, then, otherwise } => {
+                self.conditional(condition, [then, otherwise], sink)
+            }
+            ExprKind::Var { ref bindings, body } => {
+                self.var(id, bindings, |this| this.step_into(body, sink))
+            }
             _ if self.sequence(id) == Some(Sequence::Right) => {
                 let last = self.all_but_last_step(id);
                 self.step_into(last, sink);
@@ -98,7 +105,8 @@ impl<'a> Lowerer<'a> {
 
     /// Runs a chain of operators that give their right operand, up to the operand that it gives.
     fn all_but_last_step(&mut self, id: ExprId) -> ExprId {
-        let (mut step, links) = self.tree.chain(id, |link| self.sequence(link) == Some(Sequence::Right));
+        let (mut step, links) =
+            self.tree.chain(id, |link| self.sequence(link) == Some(Sequence::Right));
         for (_, next) in links {
             self.step_into(step, Sink::Discard);
             step = next;
@@ -126,7 +134,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn conditional_value(&mut self, id: ExprId) -> Operand {
         let slot = self.builder.new_local(TypeId::DOUBLE, None);
         self.step_into(id, Sink::Slot(slot));
-        self.builder.value(self.origin(self.tree[id].span), Scalar::F64, Op::Load(Place::Local(slot)))
+        self.builder.value(
+            self.origin(self.tree[id].span),
+            Scalar::F64,
+            Op::Load(Place::Local(slot)),
+        )
     }
 
     fn conditional(&mut self, condition: ExprId, branches: [ExprId; 2], sink: Sink) {
@@ -148,7 +160,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Each round is: body, step, condition, add the step, and branch on that condition.
-    pub(super) fn for_loop(&mut self, id: ExprId, Loop { variable, start, condition, step, body }: Loop) {
+    pub(super) fn for_loop(
+        &mut self,
+        id: ExprId,
+        Loop { variable, start, condition, step, body }: Loop,
+    ) {
         let outer = self.scope;
         let whole = self.tree[id].span;
         let header = Span { end: self.tree[start].span.end, ..whole };
@@ -165,7 +181,8 @@ impl<'a> Lowerer<'a> {
         };
         self.stop_before(condition);
         let goes_on = self.truth(condition);
-        let origin = self.origin(step.map_or(self.tree.bindings[variable], |step| self.tree[step].span));
+        let origin =
+            self.origin(step.map_or(self.tree.bindings[variable], |step| self.tree[step].span));
         let place = Place::Local(self.locals[variable]);
         let present = self.builder.value(origin, Scalar::F64, Op::Load(place));
         let add = Op::Binary(BinaryOp::Add, Signedness::Signed, present, increment);
@@ -178,7 +195,12 @@ impl<'a> Lowerer<'a> {
         self.scope = outer;
     }
 
-    pub(super) fn var<R>(&mut self, id: ExprId, bindings: &[VarBinding], body: impl FnOnce(&mut Self) -> R) -> R {
+    pub(super) fn var<R>(
+        &mut self,
+        id: ExprId,
+        bindings: &[VarBinding],
+        body: impl FnOnce(&mut Self) -> R,
+    ) -> R {
         let outer = self.scope;
         for binding in bindings {
             self.bind(binding.variable, binding.initialiser, binding.span, self.tree[id].span);
@@ -190,9 +212,16 @@ impl<'a> Lowerer<'a> {
 
     /// Stops at `statement`, sets the variable, and only then opens its scope, which ends with
     /// `extent`. So the initialiser sees an outer variable of that name, and so does the debugger.
-    fn bind(&mut self, binding: BindingId, initialiser: Option<ExprId>, statement: Span, extent: Span) {
+    fn bind(
+        &mut self,
+        binding: BindingId,
+        initialiser: Option<ExprId>,
+        statement: Span,
+        extent: Span,
+    ) {
         self.builder.stop(statement, self.scope);
-        let value = initialiser.map_or(Operand::double(0.0), |initialiser| self.number(initialiser));
+        let value =
+            initialiser.map_or(Operand::double(0.0), |initialiser| self.number(initialiser));
         let name = self.tree.bindings[binding];
         let scope = self.builder.new_scope(self.scope, name.to(extent));
         let Local { ty, variable } = super::variable(self.sources, name, scope);

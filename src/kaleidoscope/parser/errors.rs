@@ -18,7 +18,8 @@ impl Parser<'_> {
             error = error.related(opener, format!("for this `{}`", self.text(opener)));
         }
         if self.token.kind == TokenKind::Name {
-            let keywords = KEYWORDS.into_iter().filter(|&keyword| expected.trim_matches('`') == keyword);
+            let keywords =
+                KEYWORDS.into_iter().filter(|&keyword| expected.trim_matches('`') == keyword);
             error = error.suggest(self.text(self.token.span), keywords);
         }
         if expected == "`else`" && error.help.is_none() {
@@ -47,14 +48,17 @@ impl Parser<'_> {
 
     pub(super) fn missing_operand(&self) -> Diagnostic {
         let spelling = operators::spelling_at(self.rest());
-        let is_unknown = !matches!(spelling, "" | "," | ";") && self.operators.binary_at(spelling).is_none();
+        let is_unknown =
+            !matches!(spelling, "" | "," | ";") && self.operators.binary_at(spelling).is_none();
         if is_unknown {
             return self.unknown_operator("unary", "(a)");
         }
         let error = self.unexpected("an expression");
         let touches_previous = self.previous.end == self.token.span.start;
         match (self.text(self.previous), spelling) {
-            ("&", "&") | ("|", "|") if touches_previous => error.help(format!("did you mean `{spelling}`?")),
+            ("&", "&") | ("|", "|") if touches_previous => {
+                error.help(format!("did you mean `{spelling}`?"))
+            }
             ("/", "/" | "*") | (_, "//" | "/*") => error.help("a comment starts with `#`"),
             _ => error,
         }
@@ -67,7 +71,9 @@ impl Parser<'_> {
         Diagnostic::error("unknown-operator", span, message).help(match spelling.as_bytes() {
             [b'{' | b'}', ..] => "group with `(` and `)`, and join steps with `:`".to_owned(),
             [b'"' | b'\'', ..] => "every value is a number: there are no strings".to_owned(),
-            _ => format!("define it before its first use: `def {notation} {spelling} {parameters} ...`"),
+            _ => format!(
+                "define it before its first use: `def {notation} {spelling} {parameters} ...`"
+            ),
         })
     }
 
@@ -87,7 +93,9 @@ impl Parser<'_> {
             match self.token.kind {
                 TokenKind::End | TokenKind::Keyword(Keyword::Def | Keyword::Extern) => return,
                 TokenKind::Punctuation(b'(') => self.open_parentheses += 1,
-                TokenKind::Punctuation(b')') => self.open_parentheses = self.open_parentheses.saturating_sub(1),
+                TokenKind::Punctuation(b')') => {
+                    self.open_parentheses = self.open_parentheses.saturating_sub(1)
+                }
                 _ => {}
             }
             let skipped = self.advance();
@@ -99,7 +107,11 @@ impl Parser<'_> {
             if self.text(skipped) == ";" && !continues_item {
                 let next = self.source.position(self.token.span.start);
                 let on_same_line = next.line == self.line_of(skipped);
-                if if on_same_line { self.open_parentheses == 0 } else { next.column <= indentation } {
+                if if on_same_line {
+                    self.open_parentheses == 0
+                } else {
+                    next.column <= indentation
+                } {
                     return;
                 }
             }

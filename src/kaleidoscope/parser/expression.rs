@@ -37,7 +37,8 @@ impl Parser<'_> {
             let operator = self.advance_over(length);
             let right;
             (right, upcoming) = with_stack(|| self.operands_above(precedence, is_assign))?;
-            left = self.add(ExprKind::Binary { operator, builtin, left, right }, start.to(self.previous));
+            left = self
+                .add(ExprKind::Binary { operator, builtin, left, right }, start.to(self.previous));
         }
         Ok((left, upcoming))
     }
@@ -46,7 +47,10 @@ impl Parser<'_> {
         let TokenKind::Punctuation(first) = self.token.kind else { return Ok(None) };
         let operator = self.operators.binary_at(self.rest());
         // A unary operator ends the expression, and starts the next top-level one.
-        if operator.is_none() && !b"(),;".contains(&first) && self.operators.unary_at(self.rest()).is_none() {
+        if operator.is_none()
+            && !b"(),;".contains(&first)
+            && self.operators.unary_at(self.rest()).is_none()
+        {
             return self.fail(self.unknown_operator("binary", "10 (a b)"));
         }
         Ok(operator)

@@ -159,7 +159,8 @@ impl<'a> Parser<'a> {
         match operators::spelling_at(self.rest()).len() {
             0 => self.fail(self.unexpected("an operator, such as `%` or `|>`")),
             length if length > operators::MAX_LENGTH => {
-                let message = format!("an operator has at most {} characters", operators::MAX_LENGTH);
+                let message =
+                    format!("an operator has at most {} characters", operators::MAX_LENGTH);
                 self.fail(Diagnostic::error("long-operator", self.token.span, message))
             }
             length => Ok(self.advance_over(length)),
@@ -169,7 +170,8 @@ impl<'a> Parser<'a> {
     fn precedence(&mut self, operator: Span) -> u8 {
         if self.token.kind != TokenKind::Number {
             // A definition that names no precedence keeps the one that its `extern` gave.
-            let declared = self.operators.binary(self.text(operator)).filter(|it| it.builtin.is_none());
+            let declared =
+                self.operators.binary(self.text(operator)).filter(|it| it.builtin.is_none());
             return declared.map_or(operators::DEFAULT_PRECEDENCE, |it| it.precedence);
         }
         let span = self.advance();
@@ -256,7 +258,11 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, what: &str) -> Parsed<Span> {
-        if self.eat_token(TokenKind::Name) { Ok(self.previous) } else { self.fail(self.unexpected(what)) }
+        if self.eat_token(TokenKind::Name) {
+            Ok(self.previous)
+        } else {
+            self.fail(self.unexpected(what))
+        }
     }
 
     fn binding(&mut self, what: &str) -> Parsed<BindingId> {

@@ -1,0 +1,8 @@
+//! `kaleidoc debug`.
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub(super) fn run(_: Arguments) -> super::Result {
+    Err("not implemented yet".into())
+}

@@ -1,0 +1,3 @@
+//! What the source requires of its debug information.
+
+pub fn requirements() {}

@@ -1,0 +1,272 @@
+//! `DIBuilder`: types and global variables. Sizes and offsets are in bytes; `None` is `void`.
+
+use std::ptr::{null, null_mut};
+
+use inkwell::llvm_sys::core;
+use inkwell::llvm_sys::debuginfo::*;
+use inkwell::llvm_sys::prelude::LLVMMetadataRef;
+use inkwell::values::{AsValueRef, GlobalValue};
+
+use super::debug::{DiBuilder, DiLine, DiMember, DiScope, DiSignature, DiType};
+
+/// A name, which may be empty, and where it is declared.
+#[derive(Clone, Copy)]
+pub struct DiName<'a, 'ctx> {
+    pub name: &'a str,
+    pub at: DiLine<'ctx>,
+}
+
+/// A struct whose members are not described yet, so that they can point to it.
+pub struct DiPendingStruct<'ctx>(DiType<'ctx>);
+
+impl<'ctx> DiPendingStruct<'ctx> {
+    pub fn as_type(&self) -> DiType<'ctx> {
+        self.0
+    }
+}
+
+fn raw_or_void(ty: Option<DiType>) -> LLVMMetadataRef {
+    ty.map_or(null_mut(), DiType::raw)
+}
+
+impl<'ctx> DiBuilder<'_, 'ctx> {
+    pub fn base_type(&self, name: &str, size: u64, encoding: gimli::DwAte) -> DiType<'ctx> {
+        let (text, encoding) = (name.as_ptr().cast(), encoding.0.into());
+        DiType::new(unsafe {
+            LLVMDIBuilderCreateBasicType(
+                self.raw,
+                text,
+                name.len(),
+                size * 8,
+                encoding,
+                LLVMDIFlagZero,
+            )
+        })
+    }
+
+    pub fn pointer_type(&self, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
+        DiType::new(unsafe {
+            LLVMDIBuilderCreatePointerType(self.raw, raw_or_void(target), 64, 0, 0, null(), 0)
+        })
+    }
+
+    pub fn const_type(&self, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
+        let tag = gimli::DW_TAG_const_type.0.into();
+        DiType::new(unsafe { LLVMDIBuilderCreateQualifiedType(self.raw, tag, raw_or_void(target)) })
+    }
+
+    pub fn typedef(
+        &self,
+        DiName { name, at }: DiName<'_, 'ctx>,
+        target: Option<DiType<'ctx>>,
+    ) -> DiType<'ctx> {
+        let (text, target) = (name.as_ptr().cast(), raw_or_void(target));
+        DiType::new(unsafe {
+            LLVMDIBuilderCreateTypedef(
+                self.raw,
+                target,
+                text,
+                name.len(),
+                at.file.raw(),
+                at.line,
+                null_mut(),
+                0,
+            )
+        })
+    }
+
+    pub fn array_type(
+        &self,
+        element: Option<DiType<'ctx>>,
+        lengths: &[Option<u64>],
+        size: u64,
+    ) -> DiType<'ctx> {
+        let counts = lengths.iter().map(|length| length.map_or(-1, |length| length as i64));
+        let mut ranges: Vec<_> = counts
+            .map(|count| unsafe { LLVMDIBuilderGetOrCreateSubrange(self.raw, 0, count) })
+            .collect();
+        let (element, rank) = (raw_or_void(element), ranges.len() as u32);
+        DiType::new(unsafe {
+            LLVMDIBuilderCreateArrayType(self.raw, size * 8, 0, element, ranges.as_mut_ptr(), rank)
+        })
+    }
+
+    pub fn enum_type(
+        &self,
+        DiName { name, at }: DiName<'_, 'ctx>,
+        (underlying, size, is_unsigned): (Option<DiType<'ctx>>, u64, bool),
+        enumerators: &[(String, i64)],
+    ) -> DiType<'ctx> {
+        let describe = |(name, value): &(String, i64)| unsafe {
+            LLVMDIBuilderCreateEnumerator(
+                self.raw,
+                name.as_ptr().cast(),
+                name.len(),
+                *value,
+                is_unsigned.into(),
+            )
+        };
+        let mut nodes: Vec<_> = enumerators.iter().map(describe).collect();
+        DiType::new(unsafe {
+            LLVMDIBuilderCreateEnumerationType(
+                self.raw,
+                null_mut(),
+                name.as_ptr().cast(),
+                name.len(),
+                at.file.raw(),
+                at.line,
+                size * 8,
+                0,
+                nodes.as_mut_ptr(),
+                nodes.len() as u32,
+                raw_or_void(underlying),
+            )
+        })
+    }
+
+    pub fn incomplete_struct(&self, DiName { name, at }: DiName<'_, 'ctx>) -> DiType<'ctx> {
+        let (tag, text) = (gimli::DW_TAG_structure_type.0.into(), name.as_ptr().cast());
+        DiType::new(unsafe {
+            LLVMDIBuilderCreateForwardDecl(
+                self.raw,
+                tag,
+                text,
+                name.len(),
+                null_mut(),
+                at.file.raw(),
+                at.line,
+                0,
+                0,
+                0,
+                null(),
+                0,
+            )
+        })
+    }
+
+    /// Starts a struct. It must be passed to [`Self::finish_struct`].
+    pub fn pending_struct(&self, DiName { name, at }: DiName<'_, 'ctx>) -> DiPendingStruct<'ctx> {
+        let (tag, text) = (gimli::DW_TAG_structure_type.0.into(), name.as_ptr().cast());
+        DiPendingStruct(DiType::new(unsafe {
+            LLVMDIBuilderCreateReplaceableCompositeType(
+                self.raw,
+                tag,
+                text,
+                name.len(),
+                null_mut(),
+                at.file.raw(),
+                at.line,
+                0,
+                0,
+                0,
+                LLVMDIFlagFwdDecl,
+                null(),
+                0,
+            )
+        }))
+    }
+
+    pub fn member(
+        &self,
+        DiName { name, at }: DiName<'_, 'ctx>,
+        ty: Option<DiType<'ctx>>,
+        offset: u64,
+        size: u64,
+    ) -> DiMember<'ctx> {
+        DiMember::new(unsafe {
+            LLVMDIBuilderCreateMemberType(
+                self.raw,
+                null_mut(),
+                name.as_ptr().cast(),
+                name.len(),
+                at.file.raw(),
+                at.line,
+                size * 8,
+                0,
+                offset * 8,
+                LLVMDIFlagZero,
+                raw_or_void(ty),
+            )
+        })
+    }
+
+    /// Puts the finished struct in the place of `pending`, which it frees: the caller must forget
+    /// every handle that [`DiPendingStruct::as_type`] gave.
+    pub fn finish_struct(
+        &self,
+        pending: DiPendingStruct<'ctx>,
+        DiName { name, at }: DiName<'_, 'ctx>,
+        size: u64,
+        members: &[DiMember<'ctx>],
+    ) -> DiType<'ctx> {
+        let mut members: Vec<_> = members.iter().map(|member| member.raw()).collect();
+        unsafe {
+            let finished = LLVMDIBuilderCreateStructType(
+                self.raw,
+                null_mut(),
+                name.as_ptr().cast(),
+                name.len(),
+                at.file.raw(),
+                at.line,
+                size * 8,
+                0,
+                LLVMDIFlagZero,
+                null_mut(),
+                members.as_mut_ptr(),
+                members.len() as u32,
+                0,
+                null_mut(),
+                null(),
+                0,
+            );
+            LLVMMetadataReplaceAllUsesWith(pending.0.raw(), finished);
+            DiType::new(finished)
+        }
+    }
+
+    /// The result, then the parameters; a last `None` after the result marks a variadic function.
+    pub fn signature(&self, types: &[Option<DiType<'ctx>>]) -> DiSignature<'ctx> {
+        let mut types: Vec<_> = types.iter().copied().map(raw_or_void).collect();
+        let count = types.len() as u32;
+        DiSignature::new(unsafe {
+            LLVMDIBuilderCreateSubroutineType(
+                self.raw,
+                null_mut(),
+                types.as_mut_ptr(),
+                count,
+                LLVMDIFlagZero,
+            )
+        })
+    }
+
+    /// Describes `global`, at file scope unless a function's `scope` is given.
+    pub fn global(
+        &self,
+        global: GlobalValue<'ctx>,
+        DiName { name, at }: DiName<'_, 'ctx>,
+        ty: Option<DiType<'ctx>>,
+        (scope, is_local): (Option<DiScope<'ctx>>, bool),
+    ) {
+        let (scope, kind) =
+            (scope.map_or(self.unit, DiScope::raw), self.context.get_kind_id("dbg"));
+        unsafe {
+            let expression = LLVMDIBuilderCreateExpression(self.raw, null_mut(), 0);
+            let node = LLVMDIBuilderCreateGlobalVariableExpression(
+                self.raw,
+                scope,
+                name.as_ptr().cast(),
+                name.len(),
+                null(),
+                0,
+                at.file.raw(),
+                at.line,
+                raw_or_void(ty),
+                is_local.into(),
+                expression,
+                null_mut(),
+                0,
+            );
+            core::LLVMGlobalSetMetadata(global.as_value_ref(), kind, node);
+        }
+    }
+}

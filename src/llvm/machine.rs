@@ -1,0 +1,93 @@
+//! The target machine and the pass pipelines.
+
+use std::sync::Once;
+
+use inkwell::OptimizationLevel;
+use inkwell::module::Module;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{
+    FileType, InitializationConfig, RelocMode, Target, TargetMachine, TargetMachineOptions,
+    TargetTriple,
+};
+
+use super::{Error, Options, ffi};
+use crate::ir::{Architecture, OptLevel};
+
+/// `-Og` leaves out every pass that copies code, such as unrolling, rotation and jump threading: a
+/// debugger sets one breakpoint for a line in a block, and would miss the copies.
+const EXACT_PIPELINE: &str = "function(sroa,early-cse,simplifycfg),\
+    cgscc(inline,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,\
+    loop-mssa(licm),gvn,sccp,instcombine<no-verify-fixpoint>,adce,simplifycfg)),elim-avail-extern";
+
+pub struct Machine {
+    machine: TargetMachine,
+    opt_level: OptLevel,
+}
+
+impl Machine {
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        let architecture = options.target.architecture;
+        initialise(architecture);
+        let (cpu, features, abi) = match architecture {
+            Architecture::X86_64 => ("x86-64", "", ""),
+            Architecture::AArch64 => ("generic", "+neon", ""),
+            Architecture::RiscV64 => ("generic-rv64", "+m,+a,+f,+d,+c", "lp64d"),
+        };
+        let level = match options.opt_level {
+            OptLevel::O0 => OptimizationLevel::None,
+            OptLevel::O1 => OptimizationLevel::Less,
+            OptLevel::Og | OptLevel::O2 => OptimizationLevel::Default,
+            OptLevel::O3 => OptimizationLevel::Aggressive,
+        };
+        let settings = TargetMachineOptions::new().set_cpu(cpu).set_features(features).set_abi(abi);
+        let settings = settings.set_level(level).set_reloc_mode(RelocMode::PIC);
+        let triple = TargetTriple::create(options.target.triple());
+        let target = Target::from_triple(&triple).map_err(|error| Error(error.to_string()))?;
+        let machine = target.create_target_machine_from_options(&triple, settings);
+        let machine = machine.ok_or_else(|| Error(format!("no machine for {triple}")))?;
+        machine.set_asm_verbosity(true);
+        Ok(Self { machine, opt_level: options.opt_level })
+    }
+
+    pub fn configure(&self, module: &Module) {
+        module.set_triple(&self.machine.get_triple());
+        module.set_data_layout(&self.machine.get_target_data().get_data_layout());
+    }
+
+    pub fn optimise(&self, module: &Module) -> Result<(), Error> {
+        let pipeline = match self.opt_level {
+            OptLevel::O0 => return Ok(()),
+            OptLevel::Og => EXACT_PIPELINE,
+            OptLevel::O1 => "default<O1>",
+            OptLevel::O2 => "default<O2>",
+            OptLevel::O3 => "default<O3>",
+        };
+        let options = PassBuilderOptions::create();
+        let vectorise = self.opt_level >= OptLevel::O2;
+        options.set_loop_vectorization(vectorise);
+        options.set_loop_slp_vectorization(vectorise);
+        options.set_loop_unrolling(vectorise);
+        module
+            .run_passes(pipeline, &self.machine, options)
+            .map_err(|error| Error(error.to_string()))
+    }
+
+    pub fn emit(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
+        let buffer = self.machine.write_to_memory_buffer(module, file_type);
+        Ok(buffer.map_err(|error| Error(error.to_string()))?.as_slice().to_vec())
+    }
+}
+
+/// Registers only the back end that is asked for, since each costs start-up time.
+fn initialise(architecture: Architecture) {
+    static OPTIONS: Once = Once::new();
+    static BACK_ENDS: [Once; 3] = [const { Once::new() }; 3];
+    // With LLVM's `.debug_names`, gdb 13 loses the sources of the program's other objects.
+    OPTIONS.call_once(|| ffi::set_llvm_options(&[c"-accel-tables=Disable"]));
+    let config = InitializationConfig { disassembler: false, ..Default::default() };
+    BACK_ENDS[architecture as usize].call_once(|| match architecture {
+        Architecture::X86_64 => Target::initialize_x86(&config),
+        Architecture::AArch64 => Target::initialize_aarch64(&config),
+        Architecture::RiscV64 => Target::initialize_riscv(&config),
+    });
+}

@@ -1,0 +1,175 @@
+//! Joins objects into one, as `ld -r` would, but for any target and with no tool to run.
+//!
+//! It handles what our own code generation writes: ELF with explicit addends and no groups.
+
+use object::read::elf::{ElfFile64, ElfSection64, ElfSymbol64};
+use object::write::{self, SectionId, SymbolId, SymbolSection};
+use object::{
+    LittleEndian, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionFlags, SectionKind,
+    SymbolFlags, SymbolKind, SymbolScope, elf,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Error;
+
+type Input<'data> = ElfFile64<'data, LittleEndian>;
+
+impl From<object::Error> for Error {
+    fn from(error: object::Error) -> Self {
+        Error(error.to_string())
+    }
+}
+
+impl From<write::Error> for Error {
+    fn from(error: write::Error) -> Self {
+        Error(error.to_string())
+    }
+}
+
+/// Merges `objects`, of which there is at least one, and makes the symbols in `to_localise` local.
+pub fn merge_objects(
+    mut objects: Vec<Vec<u8>>,
+    to_localise: &FxHashSet<String>,
+) -> Result<Vec<u8>, Error> {
+    if objects.len() == 1 {
+        return Ok(objects.swap_remove(0));
+    }
+    let inputs = objects.iter().map(|bytes| Input::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
+    let mut output = write::Object::new(
+        object::BinaryFormat::Elf,
+        inputs[0].architecture(),
+        object::Endianness::Little,
+    );
+    output.flags = inputs[0].flags();
+    let mut merger = Merger {
+        output,
+        sections: FxHashMap::default(),
+        globals: FxHashMap::default(),
+        to_localise,
+    };
+    inputs.iter().try_for_each(|input| merger.add(input))?;
+    Ok(merger.output.write()?)
+}
+
+struct Merger<'a> {
+    output: write::Object<'static>,
+    sections: FxHashMap<&'a [u8], SectionId>,
+    globals: FxHashMap<&'a [u8], SymbolId>,
+    to_localise: &'a FxHashSet<String>,
+}
+
+/// Where an input section went, and at what offset; by section index.
+type Placements = FxHashMap<usize, (SectionId, u64)>;
+
+impl<'a> Merger<'a> {
+    fn add(&mut self, input: &Input<'a>) -> Result<(), Error> {
+        let mut placements = Placements::default();
+        for section in input.sections().filter(|section| section.kind() != SectionKind::Metadata) {
+            placements.insert(section.index().0, self.add_section(&section)?);
+        }
+        // Each symbol's stand-in, and what to add to a relocation's addend. Index 0 is no symbol.
+        let mut symbols = vec![None];
+        for symbol in input.symbols() {
+            symbols.push(Some(self.add_symbol(&symbol, &placements)?));
+        }
+        for section in input.sections() {
+            let Some(&(id, start)) = placements.get(&section.index().0) else { continue };
+            for (offset, relocation) in section.relocations() {
+                let target = match relocation.target() {
+                    RelocationTarget::Symbol(index) => symbols[index.0],
+                    _ => None,
+                };
+                let (symbol, shift) =
+                    target.ok_or_else(|| Error("a relocation has no symbol".to_owned()))?;
+                let (offset, addend) = (start + offset, relocation.addend() + shift as i64);
+                self.output.add_relocation(
+                    id,
+                    write::Relocation { offset, symbol, addend, flags: relocation.flags() },
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_section(
+        &mut self,
+        section: &ElfSection64<'a, '_, LittleEndian>,
+    ) -> Result<(SectionId, u64), Error> {
+        let name = section.name_bytes()?;
+        if let Some(&id) = self.sections.get(name).filter(|_| name == b".riscv.attributes") {
+            // It is one record, and the same in each.
+            return Ok((id, 0));
+        }
+        let id = *self.sections.entry(name).or_insert_with(|| {
+            let id = self.output.add_section(Vec::new(), name.to_vec(), section.kind());
+            let mut flags = section.flags();
+            // The writer has no entry size for mergeable constants, only for strings.
+            if let SectionFlags::Elf { sh_flags, .. } = &mut flags
+                && !sh_flags.contains(elf::SHF_STRINGS)
+            {
+                sh_flags.remove(elf::SHF_MERGE);
+            }
+            self.output.section_mut(id).flags = flags;
+            id
+        });
+        let align = section.align().max(1);
+        Ok(match section.kind().is_bss() {
+            true => (id, self.output.append_section_bss(id, section.size(), align)),
+            false => (id, self.output.append_section_data(id, section.data()?, align)),
+        })
+    }
+
+    fn add_symbol(
+        &mut self,
+        symbol: &ElfSymbol64<'a, '_, LittleEndian>,
+        placements: &Placements,
+    ) -> Result<(SymbolId, u64), Error> {
+        let name = symbol.name_bytes()?;
+        let placement = symbol.section_index().and_then(|index| placements.get(&index.0).copied());
+        let value = placement.map_or(0, |(_, start)| start + symbol.address());
+        // A constant's label is only a way to reach it, and there are many.
+        let is_label = name.starts_with(b".LCPI");
+        if let Some((section, _)) =
+            placement.filter(|_| symbol.kind() == SymbolKind::Section || is_label)
+        {
+            return Ok((self.output.section_symbol(section), value));
+        }
+        let is_localised = symbol.name().is_ok_and(|name| self.to_localise.contains(name));
+        let info = symbol.elf_symbol();
+        let merged = write::Symbol {
+            name: name.to_vec(),
+            value,
+            size: symbol.size(),
+            kind: symbol.kind(),
+            scope: if is_localised && placement.is_some() {
+                SymbolScope::Compilation
+            } else {
+                symbol.scope()
+            },
+            weak: symbol.is_weak(),
+            section: match placement {
+                Some((section, _)) => SymbolSection::Section(section),
+                None if symbol.is_undefined() => SymbolSection::Undefined,
+                None => SymbolSection::Absolute,
+            },
+            flags: if is_localised {
+                SymbolFlags::None
+            } else {
+                SymbolFlags::Elf { st_info: info.st_info, st_other: info.st_other }
+            },
+        };
+        if symbol.is_local() {
+            return Ok((self.output.add_symbol(merged), 0));
+        }
+        let Some(&id) = self.globals.get(name) else {
+            let id = self.output.add_symbol(merged);
+            self.globals.insert(name, id);
+            return Ok((id, 0));
+        };
+        let strength = |symbol: &write::Symbol| (!symbol.is_undefined(), !symbol.weak);
+        if strength(&merged) > strength(self.output.symbol(id)) {
+            *self.output.symbol_mut(id) = merged;
+        }
+        Ok((id, 0))
+    }
+}

@@ -1,0 +1,286 @@
+//! Splits a module into units that compile side by side.
+//!
+//! The split depends only on the program and the optimisation level, never on `-g` or the number of
+//! threads. In an optimised build a unit also gets a copy of each function that it might inline.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Job;
+use super::locations::{Style, operation_count};
+use crate::ir::*;
+use crate::support::{Id, Table};
+
+/// Operations in a unit: enough to repay setting LLVM up, and few enough to keep every core busy.
+const UNIT_SIZE: usize = 8_000;
+
+/// A function is copied for inlining if its cheapest path costs no more. LLVM's threshold comes to
+/// about 50 instructions, so this leaves a wide margin for what simplifies away.
+const MAX_INLINE_COST: usize = 500;
+
+/// What a call costs LLVM's inliner, in instructions, with its arguments.
+const CALL_COST: usize = 12;
+
+/// Copies may add this many operations to a unit, which keeps the total work linear.
+const MAX_IMPORT_SIZE: usize = 4 * UNIT_SIZE;
+
+#[derive(Default)]
+pub struct Unit {
+    pub functions: Vec<FunctionId>,
+    /// Other units' functions, present only to be inlined.
+    pub imports: Vec<FunctionId>,
+    /// Sorted.
+    pub globals: Vec<GlobalId>,
+    /// Whether the module defines a function that LLVM might call on its own.
+    pub redefines_library: bool,
+    static_locals: FxHashMap<FunctionId, Vec<GlobalId>>,
+    shared_internals: Arc<FxHashSet<String>>,
+}
+
+impl Unit {
+    /// Whether an internal symbol must be visible until the objects are merged.
+    pub fn shares(&self, symbol: &str) -> bool {
+        self.shared_internals.contains(symbol)
+    }
+
+    pub fn static_locals(&self, function: FunctionId) -> &[GlobalId] {
+        self.static_locals.get(&function).map_or(&[], Vec::as_slice)
+    }
+
+    /// LLVM recurses over scopes, blocks and types, and cannot grow its own stack. Only the part
+    /// that is touched costs memory.
+    pub fn stack_size(&self, module: &Module) -> usize {
+        let bodies = self.functions.iter().filter_map(|&id| module.functions[id].body.as_ref());
+        let deepest = bodies.map(|body| body.scopes.len() + body.blocks.len()).max().unwrap_or(0);
+        (32 << 20) + (deepest + module.types.structs.len()) * 1024
+    }
+
+    fn add_global(&mut self, module: &Module, id: GlobalId) {
+        self.globals.push(id);
+        if let Some(owner) = owner(&module.globals[id]) {
+            self.static_locals.entry(owner).or_default().push(id);
+        }
+    }
+}
+
+pub struct Partition {
+    pub units: Vec<Unit>,
+    /// Internal symbols that more than one unit refers to.
+    pub shared_internals: Arc<FxHashSet<String>>,
+}
+
+/// Everything in one unit.
+pub fn whole(job: Job) -> Unit {
+    let mut partition = assemble(job, vec![selected_functions(job)]);
+    partition.units.swap_remove(0)
+}
+
+pub fn split(job: Job) -> Partition {
+    let mut functions = selected_functions(job);
+    if job.options.opt_level != OptLevel::O0 {
+        functions = callees_first(job.module, &functions);
+    }
+    assemble(job, cut(job.module, &functions))
+}
+
+fn selected_functions(job: Job) -> Vec<FunctionId> {
+    let is_selected = |function| job.only.is_none_or(|file| job.module.unit_of(function) == file);
+    job.module
+        .definitions()
+        .filter(|(_, function, _)| is_selected(function))
+        .map(|(id, ..)| id)
+        .collect()
+}
+
+fn body(module: &Module, id: FunctionId) -> &Body {
+    module.functions[id].body.as_ref().expect("only definitions are partitioned")
+}
+
+fn owner(global: &Global) -> Option<FunctionId> {
+    Some(global.variable.as_ref()?.owner?.0)
+}
+
+/// Orders `functions` so that each follows those it calls, which then tend to share its unit.
+fn callees_first(module: &Module, functions: &[FunctionId]) -> Vec<FunctionId> {
+    let mut is_pending = module.functions.map(|_| false);
+    functions.iter().for_each(|&id| is_pending[id] = true);
+    let (mut order, mut stack) = (Vec::new(), Vec::new());
+    for &root in functions.iter().rev() {
+        if std::mem::take(&mut is_pending[root]) {
+            stack.push((root, body(module, root).calls()));
+        }
+        while let Some((id, calls)) = stack.last_mut() {
+            match calls.find(|&(callee, _)| std::mem::take(&mut is_pending[callee])) {
+                Some((callee, _)) => stack.push((callee, body(module, callee).calls())),
+                None => {
+                    order.push(*id);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    order
+}
+
+/// Cuts `functions` into runs of about [`UNIT_SIZE`], at the places that the fewest calls cross.
+fn cut(module: &Module, functions: &[FunctionId]) -> Vec<Vec<FunctionId>> {
+    let mut position = module.functions.map(|_| None);
+    functions.iter().enumerate().for_each(|(index, &id)| position[id] = Some(index));
+    // How the number of calls that cross a cut changes from one position to the next.
+    let mut changes = vec![0i64; functions.len()];
+    for (caller, &id) in functions.iter().enumerate() {
+        for callee in body(module, id).calls().filter_map(|(callee, _)| position[callee]) {
+            changes[caller.min(callee)] += 1;
+            changes[caller.max(callee)] -= 1;
+        }
+    }
+    let (mut runs, mut start) = (Vec::new(), 0);
+    while start < functions.len() || runs.is_empty() {
+        let (mut size, mut crossing, mut best) = (0, 0, None);
+        let mut end = functions.len();
+        for index in start..functions.len() {
+            size += operation_count(body(module, functions[index]));
+            crossing += changes[index];
+            if size >= UNIT_SIZE / 2 && best.is_none_or(|(fewest, _)| crossing <= fewest) {
+                best = Some((crossing, index + 1));
+            }
+            if let Some((_, best)) = best.filter(|_| size >= UNIT_SIZE) {
+                end = best;
+                break;
+            }
+        }
+        runs.push(functions[start..end].to_vec());
+        start = end;
+    }
+    runs
+}
+
+fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
+    let module = job.module;
+    let libm: FxHashSet<_> = runtime::libm().map(|(name, _)| name).collect();
+    let redefines_library =
+        module.definitions().any(|(_, function, _)| libm.contains(function.symbol.as_str()));
+    let mut units: Vec<_> = runs
+        .into_iter()
+        .map(|functions| Unit { functions, redefines_library, ..Unit::default() })
+        .collect();
+    let mut homes = module.functions.map(|_| None);
+    for (index, unit) in units.iter_mut().enumerate() {
+        unit.functions.sort();
+        unit.functions.iter().for_each(|&id| homes[id] = Some(index));
+    }
+    if job.options.opt_level != OptLevel::O0 && (units.len() > 1 || job.only.is_some()) {
+        let is_inlinable =
+            module.functions.map(|function| is_inlinable(function, job.options.opt_level));
+        units.iter_mut().for_each(|unit| unit.imports = imports(module, unit, &is_inlinable));
+    }
+    let shared_internals = Arc::new(place_globals(job, &mut units, &homes));
+    units.iter_mut().for_each(|unit| unit.shared_internals = Arc::clone(&shared_internals));
+    Partition { units, shared_internals }
+}
+
+fn is_inlinable(function: &Function, level: OptLevel) -> bool {
+    let Some(body) = function.body.as_ref().filter(|_| function.linkage != Linkage::Weak) else {
+        return false;
+    };
+    let cost_of = |operation: &Operation| match operation.op {
+        Op::Call(..) => CALL_COST,
+        Op::Stop
+        | Op::Unset(_)
+        | Op::AddressOf(_)
+        | Op::Load(Place::Local(_))
+        | Op::Store(Place::Local(_), _) => 0,
+        _ => 1,
+    };
+    // Constant arguments can leave just one path. Following forward jumps finds the cheapest.
+    let mut costs = body.blocks.map(|_| usize::MAX);
+    costs[BlockId::ENTRY] = 0;
+    let mut cheapest = usize::MAX;
+    for (id, block) in body.blocks.iter() {
+        let cost = costs[id].saturating_add(block.operations.iter().map(cost_of).sum());
+        block.terminator.successors().for_each(|next| costs[next] = costs[next].min(cost));
+        if block.terminator.successors().all(|next| next.index() <= id.index()) {
+            cheapest = cheapest.min(cost);
+        }
+    }
+    cheapest <= MAX_INLINE_COST && Style::of(body, level) != Style::Plain
+}
+
+/// The inlinable functions of other units that `unit` reaches, nearest first.
+fn imports(
+    module: &Module,
+    unit: &Unit,
+    is_inlinable: &Table<FunctionId, bool>,
+) -> Vec<FunctionId> {
+    let mut seen: FxHashSet<_> = unit.functions.iter().copied().collect();
+    let mut pending: VecDeque<_> = unit.functions.iter().copied().collect();
+    let (mut imports, mut size) = (Vec::new(), 0);
+    while let Some(caller) = pending.pop_front() {
+        for (callee, _) in body(module, caller).calls() {
+            if is_inlinable[callee] && size < MAX_IMPORT_SIZE && seen.insert(callee) {
+                size += operation_count(body(module, callee));
+                imports.push(callee);
+                pending.push_back(callee);
+            }
+        }
+    }
+    imports
+}
+
+/// Gives each global to its owner's unit, or else to the first that uses it. Returns the internal
+/// symbols that a unit other than their own refers to.
+fn place_globals(
+    job: Job,
+    units: &mut [Unit],
+    function_homes: &Table<FunctionId, Option<usize>>,
+) -> FxHashSet<String> {
+    let module = job.module;
+    let mut homes =
+        module.globals.map(|global| owner(global).and_then(|owner| function_homes[owner]));
+    let mut shared = FxHashSet::default();
+    let mut share = |linkage, symbol: &String| {
+        if linkage == Linkage::Internal && !shared.contains(symbol) {
+            shared.insert(symbol.clone());
+        }
+    };
+    // With one unit, everything is at home.
+    for (index, unit) in units.iter().enumerate().filter(|_| units.len() > 1) {
+        for body in unit.functions.iter().chain(&unit.imports).map(|&id| body(module, id)) {
+            for (callee, _) in
+                body.calls().filter(|&(callee, _)| function_homes[callee] != Some(index))
+            {
+                share(module.functions[callee].linkage, &module.functions[callee].symbol);
+            }
+            for id in globals_used(body) {
+                if *homes[id].get_or_insert(index) != index {
+                    share(module.globals[id].linkage, &module.globals[id].symbol);
+                }
+            }
+        }
+    }
+    // The runtime's globals go where its functions do, with the module's first file.
+    let has_globals = job.only.is_none_or(|file| file == module.files[0]);
+    for (id, global) in
+        module.globals.iter().filter(|(_, global)| has_globals && global.contents.is_some())
+    {
+        let home = homes[id].unwrap_or(0);
+        units[home].add_global(module, id);
+        for piece in global.contents.iter().flatten() {
+            if let Data::Address { global: target, .. } = piece.data
+                && homes[target].unwrap_or(0) != home
+            {
+                share(module.globals[target].linkage, &module.globals[target].symbol);
+            }
+        }
+    }
+    shared
+}
+
+fn globals_used(body: &Body) -> impl Iterator<Item = GlobalId> {
+    let in_terminators = body.blocks.values().filter_map(|block| block.terminator.operand());
+    let operands =
+        body.operations().flat_map(|operation| operation.op.operands()).chain(in_terminators);
+    operands.filter_map(|operand| if let Operand::Global(id) = operand { Some(id) } else { None })
+}
