@@ -32,3 +32,9 @@ fn write_to(mut stream: impl Write, bytes: &[u8]) -> std::io::Result<()> {
         result => result,
     }
 }
+
+/// A bar on standard error for `length` jobs. It is drawn only on a terminal.
+pub fn progress_bar(length: usize) -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}");
+    indicatif::ProgressBar::new(length as u64).with_style(style.expect("the template is valid"))
+}

@@ -7,6 +7,8 @@ pub mod emit;
 #[cfg(feature = "llvm")]
 pub mod externs;
 #[cfg(feature = "llvm")]
+pub mod jit;
+#[cfg(feature = "llvm")]
 mod link;
 pub mod phases;
 mod program;

@@ -8,7 +8,7 @@
 
 mod body;
 mod builder;
-mod print;
+pub mod print;
 pub mod runtime;
 mod settings;
 mod target;

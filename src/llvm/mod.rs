@@ -8,6 +8,8 @@ mod debug_info;
 mod ffi;
 mod function;
 mod globals;
+pub mod inspect;
+pub mod jit;
 mod locations;
 mod machine;
 mod merge;

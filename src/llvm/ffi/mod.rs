@@ -8,6 +8,7 @@
 
 mod debug;
 mod debug_types;
+pub mod orc;
 
 use std::ffi::CStr;
 

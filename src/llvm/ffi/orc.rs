@@ -1,0 +1,1 @@
+//! ORC's LLJIT.

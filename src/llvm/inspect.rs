@@ -1,0 +1,1 @@
+//! Shows modules on their way through LLVM.

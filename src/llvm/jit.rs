@@ -1,0 +1,1 @@
+//! Runs objects in this process.
