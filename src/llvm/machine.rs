@@ -1,23 +1,16 @@
-//! The target machine and the pass pipelines.
+//! The target machine, which optimises modules and writes them out.
 
 use std::sync::Once;
 
 use inkwell::OptimizationLevel;
 use inkwell::module::Module;
-use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{
     FileType, InitializationConfig, RelocMode, Target, TargetMachine, TargetMachineOptions,
     TargetTriple,
 };
 
-use super::{Error, Options, ffi};
+use super::{Error, Options, ffi, pipeline};
 use crate::ir::{Architecture, OptLevel};
-
-/// `-Og` leaves out every pass that copies code, such as unrolling, rotation and jump threading: a
-/// debugger sets one breakpoint for a line in a block, and would miss the copies.
-const EXACT_PIPELINE: &str = "function(sroa,early-cse,simplifycfg),\
-    cgscc(inline,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,\
-    loop-mssa(licm),gvn,sccp,instcombine<no-verify-fixpoint>,adce,simplifycfg)),elim-avail-extern";
 
 pub struct Machine {
     machine: TargetMachine,
@@ -55,18 +48,7 @@ impl Machine {
     }
 
     pub fn optimise(&self, module: &Module) -> Result<(), Error> {
-        let pipeline = match self.opt_level {
-            OptLevel::O0 => return Ok(()),
-            OptLevel::Og => EXACT_PIPELINE,
-            OptLevel::O1 => "default<O1>",
-            OptLevel::O2 => "default<O2>",
-            OptLevel::O3 => "default<O3>",
-        };
-        let options = PassBuilderOptions::create();
-        let vectorise = self.opt_level >= OptLevel::O2;
-        options.set_loop_vectorization(vectorise);
-        options.set_loop_slp_vectorization(vectorise);
-        options.set_loop_unrolling(vectorise);
+        let Some((pipeline, options)) = pipeline::passes(self.opt_level) else { return Ok(()) };
         module
             .run_passes(pipeline, &self.machine, options)
             .map_err(|error| Error(error.to_string()))
@@ -82,8 +64,7 @@ impl Machine {
 fn initialise(architecture: Architecture) {
     static OPTIONS: Once = Once::new();
     static BACK_ENDS: [Once; 3] = [const { Once::new() }; 3];
-    // With LLVM's `.debug_names`, gdb 13 loses the sources of the program's other objects.
-    OPTIONS.call_once(|| ffi::set_llvm_options(&[c"-accel-tables=Disable"]));
+    OPTIONS.call_once(|| ffi::set_llvm_options(pipeline::LLVM_OPTIONS));
     let config = InitializationConfig { disassembler: false, ..Default::default() };
     BACK_ENDS[architecture as usize].call_once(|| match architecture {
         Architecture::X86_64 => Target::initialize_x86(&config),

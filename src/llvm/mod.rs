@@ -16,6 +16,7 @@ mod merge;
 mod names;
 mod operation;
 mod partition;
+mod pipeline;
 mod unit;
 
 use std::path::PathBuf;

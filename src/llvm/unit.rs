@@ -12,8 +12,8 @@ use super::debug_info::{self, CompileUnit, FunctionDebugInfo};
 use super::locations::{self, Style};
 use super::machine::Machine;
 use super::partition::Unit;
-use super::{Error, Job, abi, ffi, function};
-use crate::ir::{self, DebugLevel, FunctionId, GlobalId, OptLevel};
+use super::{Error, Job, abi, ffi, function, pipeline};
+use crate::ir::{self, DebugLevel, FunctionId, GlobalId};
 use crate::source::FileId;
 
 /// Out of `.text`, the runtime has no row of the line table before it to be mistaken for its own.
@@ -165,33 +165,8 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         if function.span.is_none() {
             value.set_section(Some(RUNTIME_SECTION));
         }
-        let flag = |name, argument| {
-            value
-                .add_attribute(AttributeLoc::Function, abi::attribute(self.context, name, argument))
-        };
-        let text = |key, text| {
-            value.add_attribute(
-                AttributeLoc::Function,
-                self.context.create_string_attribute(key, text),
-            )
-        };
-        // Tables that are right at every instruction, so that a backtrace works from anywhere.
-        const ASYNCHRONOUS: u64 = 2;
-        flag("uwtable", ASYNCHRONOUS);
-        if style != Style::Optimised {
-            // Without one, gdb's `step` stops before the arguments are stored.
-            text("frame-pointer", "all");
-            text("disable-tail-calls", "true");
-        }
-        if style == Style::Plain && self.job.options.opt_level != OptLevel::O0 {
-            flag("optnone", 0);
-            flag("noinline", 0);
-        }
-        // At `-Og` a call such as `strcpy` must happen where it is written. And LLVM turns some
-        // library calls into others, which must not land in the program's own function.
-        if style == Style::Anchored || self.unit.redefines_library {
-            text("no-builtins", "");
-        }
+        let level = self.job.options.opt_level;
+        pipeline::set_attributes(self.context, value, (level, style), self.unit.redefines_library);
     }
 }
 

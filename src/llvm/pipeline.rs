@@ -1,0 +1,68 @@
+//! What LLVM may do to the code at each level: its passes, options and function attributes.
+
+use std::ffi::CStr;
+
+use inkwell::attributes::AttributeLoc;
+use inkwell::context::Context;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::values::FunctionValue;
+
+use super::abi;
+use super::locations::Style;
+use crate::ir::OptLevel;
+
+/// Set once for the process.
+pub const LLVM_OPTIONS: &[&CStr] = &[
+    // With LLVM's `.debug_names`, gdb 13 loses the sources of the program's other objects.
+    c"-accel-tables=Disable",
+];
+
+/// `-Og` leaves out every pass that copies code, such as unrolling, rotation and jump threading: a
+/// debugger sets one breakpoint for a line in a block, and would miss the copies.
+const EXACT_PIPELINE: &str = "function(sroa,early-cse,simplifycfg),\
+    cgscc(inline,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,\
+    loop-mssa(licm),gvn,sccp,instcombine<no-verify-fixpoint>,adce,simplifycfg)),elim-avail-extern";
+
+/// The passes to run, in the syntax of `opt -passes`; `None` at `-O0`.
+pub fn passes(level: OptLevel) -> Option<(&'static str, PassBuilderOptions)> {
+    let pipeline = match level {
+        OptLevel::O0 => return None,
+        OptLevel::Og => EXACT_PIPELINE,
+        OptLevel::O1 => "default<O1>",
+        OptLevel::O2 => "default<O2>",
+        OptLevel::O3 => "default<O3>",
+    };
+    let (options, grows_loops) = (PassBuilderOptions::create(), level >= OptLevel::O2);
+    options.set_loop_vectorization(grows_loops);
+    options.set_loop_slp_vectorization(grows_loops);
+    options.set_loop_unrolling(grows_loops);
+    Some((pipeline, options))
+}
+
+pub fn set_attributes(
+    context: &Context,
+    function: FunctionValue,
+    (level, style): (OptLevel, Style),
+    redefines_library: bool,
+) {
+    let add = |attribute| function.add_attribute(AttributeLoc::Function, attribute);
+    let flag = |name, value| add(abi::attribute(context, name, value));
+    let text = |key, value| add(context.create_string_attribute(key, value));
+    // Tables that are right at every instruction, so that a backtrace works from anywhere.
+    const ASYNCHRONOUS: u64 = 2;
+    flag("uwtable", ASYNCHRONOUS);
+    if style != Style::Optimised {
+        // Without one, gdb's `step` stops before the arguments are stored.
+        text("frame-pointer", "all");
+        text("disable-tail-calls", "true");
+    }
+    if style == Style::Plain && level != OptLevel::O0 {
+        flag("optnone", 0);
+        flag("noinline", 0);
+    }
+    // At `-Og` a call such as `strcpy` must happen where it is written. And LLVM turns some
+    // library calls into others, which must not land in the program's own function.
+    if style == Style::Anchored || redefines_library {
+        text("no-builtins", "");
+    }
+}
