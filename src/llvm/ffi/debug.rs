@@ -103,7 +103,7 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
             LLVMDWARFEmissionKindFull
         };
         // Told that Kaleidoscope is C, both debuggers evaluate its expressions and calls rightly.
-        let language = LLVMDWARFSourceLanguage::LLVMDWARFSourceLanguageC99;
+        let language = LLVMDWARFSourceLanguage::LLVMDWARFSourceLanguageC;
         let (file, text, none) = (this.file(path).raw(), producer.as_ptr().cast(), c"".as_ptr());
         this.unit = unsafe {
             LLVMDIBuilderCreateCompileUnit(
