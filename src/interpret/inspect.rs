@@ -1,0 +1,141 @@
+//! What a truthful debugger would show of a paused [`Machine`].
+
+use super::machine::Frame;
+use super::value::{Certainty, Value};
+use super::{Address, Machine};
+use crate::ir::{ScopeId, Type, TypeId, Types};
+use crate::source::Span;
+use crate::support::with_stack;
+
+#[derive(Debug, PartialEq)]
+pub struct FrameView<'a> {
+    pub function: &'a str,
+    /// The statement about to run, or the call that is under way.
+    pub span: Span,
+    /// What each name means here, innermost first. Only the innermost frame lists the globals.
+    pub variables: Vec<VariableView<'a>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct VariableView<'a> {
+    pub name: &'a str,
+    pub address: Address,
+    pub contents: Contents<'a>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Contents<'a> {
+    /// Unset, dangling, or not fixed by the source: a debugger may show anything.
+    Unknown,
+    Integer(i128),
+    Float(f64),
+    Null,
+    /// The pointee is known only for a variable that is itself the pointer.
+    Pointer {
+        target: Address,
+        pointee: Box<Contents<'a>>,
+    },
+    /// The leading elements of an array of `length`.
+    Array {
+        length: u64,
+        elements: Vec<Contents<'a>>,
+    },
+    Struct(Vec<(&'a str, Contents<'a>)>),
+}
+
+impl<'a> Machine<'a> {
+    /// The frames that have a source, innermost first. Each array is cut to `max_elements`.
+    pub fn backtrace(&self, max_elements: u64) -> impl Iterator<Item = FrameView<'a>> {
+        let frames = self.frames.iter().rev().filter_map(|frame| Some((frame, frame.position?)));
+        frames.enumerate().map(move |(level, (frame, (span, scope)))| {
+            let types = &self.program.units[frame.definition.unit].module.types;
+            let reader = Reader { machine: self, types, max_elements };
+            let mut variables: Vec<VariableView> = Vec::new();
+            for (name, ty, address) in self.names_in(frame, scope, level == 0) {
+                if variables.iter().all(|inner| inner.name != name) {
+                    let contents = reader.read(ty, address, true);
+                    variables.push(VariableView { name, address, contents });
+                }
+            }
+            FrameView { function: &frame.definition.function.name, span, variables }
+        })
+    }
+
+    /// The variables of `scope` and of the scopes around it, innermost first.
+    fn names_in(
+        &self,
+        frame: &Frame<'a>,
+        scope: ScopeId,
+        with_globals: bool,
+    ) -> Vec<(&'a str, TypeId, Address)> {
+        let (body, unit) = (frame.definition.body, &self.program.units[frame.definition.unit]);
+        let mut is_open = body.scopes.map(|_| false);
+        body.enclosing_scopes(scope).for_each(|scope| is_open[scope] = true);
+        let locals = body.locals.iter().filter_map(|(id, local)| {
+            let variable = local.variable.as_ref().filter(|variable| is_open[variable.scope])?;
+            Some((Some(variable.scope), variable.name.as_str(), local.ty, frame.locals[id]))
+        });
+        let globals = unit.module.globals.iter().filter_map(|(id, global)| {
+            let variable = global.variable.as_ref().filter(|_| global.contents.is_some())?;
+            let scope = match variable.owner {
+                Some((owner, scope)) if owner == frame.definition.id && is_open[scope] => {
+                    Some(scope)
+                }
+                None if with_globals => None,
+                _ => return None,
+            };
+            Some((scope, variable.name.as_str(), global.ty, unit.globals[id]?))
+        });
+        let mut names: Vec<_> = locals.chain(globals).collect();
+        names.sort_by_key(|&(scope, ..)| std::cmp::Reverse(scope));
+        names.into_iter().map(|(_, name, ty, address)| (name, ty, address)).collect()
+    }
+}
+
+struct Reader<'m, 'a> {
+    machine: &'m Machine<'a>,
+    types: &'a Types,
+    max_elements: u64,
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn read(&self, ty: TypeId, address: Address, follow: bool) -> Contents<'a> {
+        let part = |ty, offset| with_stack(|| self.read(ty, address.plus(offset), false));
+        match *self.types.resolve(ty) {
+            Type::Array { element, length: Some(length) } => {
+                let size = self.types.layout(element).map_or(0, |layout| layout.size);
+                let shown = length.min(self.max_elements);
+                let elements = (0..shown).map(|index| part(element, index * size)).collect();
+                Contents::Array { length, elements }
+            }
+            Type::Struct(id) => match &self.types.structs[id].definition {
+                Some(definition) => {
+                    let members = definition.members.iter();
+                    Contents::Struct(
+                        members.map(|it| (&*it.name, part(it.ty, it.offset))).collect(),
+                    )
+                }
+                None => Contents::Unknown,
+            },
+            _ => self.scalar(ty, address, follow).unwrap_or(Contents::Unknown),
+        }
+    }
+
+    fn scalar(&self, ty: TypeId, address: Address, follow: bool) -> Option<Contents<'a>> {
+        let (memory, scalar) = (&self.machine.memory, self.types.scalar(ty)?);
+        let value = memory.load(address, scalar).ok()?;
+        if let Type::Pointer(pointee) = *self.types.resolve(ty) {
+            if value == Value::ZERO {
+                return Some(Contents::Null);
+            }
+            let target = memory.resolve(value).ok()?;
+            let pointee =
+                if follow { self.read(pointee, target, false) } else { Contents::Unknown };
+            return Some(Contents::Pointer { target, pointee: pointee.into() });
+        }
+        (value.certainty == Certainty::Exact).then(|| match self.types.signedness(ty) {
+            Some(signedness) => Contents::Integer(value.as_integer(scalar, signedness)),
+            None => Contents::Float(value.as_float(scalar)),
+        })
+    }
+}
