@@ -1,8 +1,201 @@
 //! `kaleidoc audit`.
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-pub(super) fn run(_: Arguments) -> super::Result {
-    Err("not implemented yet".into())
+use clap::ValueEnum;
+use indicatif::ProgressBar;
+
+use super::verify::ReportOptions;
+use crate::audit::{Auditor, Standard, Subject};
+use crate::debugger::build::Template;
+use crate::debugger::trace::{Mode, Tracer};
+use crate::debugger::{Debugger, Kind};
+use crate::driver::{Exports, Program, Recipe, SourceInput, is_for_linker, read_source};
+use crate::ir::OptLevel;
+use crate::report::{Case, Finding, Location, Report, Suite, printable};
+
+const MORE_HELP: &str = "\
+The program is run by a reference interpreter, and then under each debugger: once by stepping, and
+once with a breakpoint on every line. Every variable in every frame is compared at every stop.
+
+At -O0 and -Og a missed line, a stop out of order or an unavailable variable is an error. At higher
+levels only wrong values and stops in code that never ran are.
+
+KALEIDOC_GDB and KALEIDOC_LLDB name the debuggers, if those on PATH will not do.";
+
+/// Compare a debugger's view with what the program really does
+#[derive(clap::Args)]
+#[command(after_long_help = MORE_HELP)]
+pub struct Arguments {
+    /// Programs in Kaleidoscope or C, each complete in itself
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The files form one program
+    #[arg(long)]
+    together: bool,
+    /// Build at this optimisation level [default: 0, or the one in --cc]
+    #[arg(short = 'O', value_name = "LEVEL")]
+    level: Option<OptLevel>,
+    /// Search this folder for C's included files
+    #[arg(short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
+    /// Define a C macro
+    #[arg(short = 'D', value_name = "NAME[=TEXT]")]
+    definitions: Vec<String>,
+    /// Use this debugger [default: both]
+    #[arg(long = "debugger", value_name = "NAME", value_delimiter = ',')]
+    debuggers: Vec<Kind>,
+    /// Run the debugger in this way [default: both]
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// Audit another compiler, such as 'clang-22 -g -O2'
+    ///
+    /// `FILES -lm -o PROGRAM` is appended, unless {source} and {output} say where they go.
+    #[arg(long, value_name = "COMMAND")]
+    cc: Option<Template>,
+    /// Hold the other compiler to all that kaleidoc promises at -O0 and -Og
+    #[arg(long, requires = "cc")]
+    strict: bool,
+    /// Refuse a program that runs more statements than this
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    max_statements: u64,
+    /// Report this many disagreements for each debugger and mode
+    #[arg(long, value_name = "N", default_value = "5")]
+    max_findings: NonZeroUsize,
+    /// Audit this many programs at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// The time limit for each build and each run
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    #[command(flatten)]
+    report: ReportOptions,
+}
+
+pub(super) fn run(arguments: Arguments) -> super::Result {
+    let auditor = arguments.auditor()?;
+    let debuggers = Debugger::find_all(&arguments.debuggers)?;
+    let files_per_program = if arguments.together { arguments.files.len() } else { 1 };
+    let programs: Vec<_> = arguments.files.chunks(files_per_program).collect();
+    let progress = super::terminal::progress_bar(programs.len());
+    let next = AtomicUsize::new(0);
+    // Each thread keeps its debuggers from one program to the next.
+    let work = || {
+        let tracer = |debugger| Tracer::new(debugger, auditor.time_limit);
+        let mut tracers: Vec<_> = debuggers.iter().map(tracer).collect();
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let audits = indices.map_while(|index| {
+            let suite = arguments.audit(&auditor, programs.get(index)?, &mut tracers, &progress);
+            progress.inc(1);
+            Some((index, suite))
+        });
+        audits.collect::<Vec<_>>()
+    };
+    let jobs = arguments.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(programs.len()));
+    let mut suites: Vec<_> = threads.build()?.broadcast(|_| work()).into_iter().flatten().collect();
+    progress.finish_and_clear();
+    suites.sort_by_key(|&(index, _)| index);
+    let suites = suites.into_iter().map(|(_, suite)| suite).collect();
+    arguments.report.deliver(&Report { command: "audit", suites })
+}
+
+impl Arguments {
+    fn auditor(&self) -> super::Result<Auditor> {
+        let compiler = match &self.cc {
+            Some(command) => command.fill("{level}", &self.level.unwrap_or_default().flag()[2..]),
+            None if !cfg!(feature = "llvm") => {
+                return Err(
+                    "this kaleidoc was built without LLVM: name a compiler with --cc".into()
+                );
+            }
+            None => Template::new([std::env::current_exe()?.into(), OsString::from("-g")]),
+        };
+        let command = compiler.command(&self.flags(), Path::new(""));
+        // The last `-O` decides. Others have levels that we lack, such as `-Os`.
+        let level = match command.get_args().filter_map(|it| it.to_str()?.strip_prefix("-O")).last()
+        {
+            None => OptLevel::O0,
+            Some(level) => OptLevel::from_str(level, false).unwrap_or(OptLevel::O2),
+        };
+        let is_strict = self.strict || self.cc.is_none() && level <= OptLevel::Og;
+        Ok(Auditor {
+            compiler,
+            standard: Standard { level, is_strict },
+            modes: self.mode.map_or(Mode::ALL.into(), |mode| vec![mode]),
+            max_statements: self.max_statements,
+            max_findings: self.max_findings.get(),
+            time_limit: Duration::from_secs(self.timeout.into()),
+        })
+    }
+
+    /// The options that the compiler must be given too.
+    fn flags(&self) -> Vec<OsString> {
+        let is_filled_in = self.cc.as_ref().is_some_and(|command| command.mentions("{level}"));
+        let level = self.level.filter(|_| !is_filled_in).map(|it| it.flag().into());
+        let folders = self.include_folders.iter().flat_map(|folder| ["-I".into(), folder.into()]);
+        let definitions = self.definitions.iter().map(|it| format!("-D{it}").into());
+        level.into_iter().chain(folders).chain(definitions).collect()
+    }
+
+    fn audit(
+        &self,
+        auditor: &Auditor,
+        files: &[PathBuf],
+        tracers: &mut [Tracer],
+        progress: &ProgressBar,
+    ) -> Suite {
+        let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        let name = names.join(" ");
+        let Program { sources, modules, .. } = match self.translate(files) {
+            Ok(program) if program.has_errors() => {
+                return Suite::new(name, vec![mistakes(&program)]);
+            }
+            Ok(program) => program,
+            Err(why) => {
+                return Suite::new(name, vec![Case::could_not_run("source", why.to_string())]);
+            }
+        };
+        let mut arguments = self.flags();
+        // A name that starts with a dash must not be taken for an option.
+        arguments.extend(files.iter().map(|file| match file.as_os_str().as_encoded_bytes() {
+            [b'-', ..] => Path::new(".").join(file).into(),
+            _ => file.into(),
+        }));
+        if self.cc.as_ref().is_some_and(|command| !command.mentions("{source}")) {
+            arguments.push("-lm".into());
+        }
+        let subject = Subject { name, sources: &sources, modules: &modules, arguments };
+        auditor.audit(&subject, tracers, &|doing| progress.set_message(printable(&doing)))
+    }
+
+    fn translate(&self, files: &[PathBuf]) -> super::Result<Program> {
+        if let Some(file) = files.iter().find(|file| is_for_linker(file) || *file == "-") {
+            return Err(format!("cannot audit {}: it is not a source file", file.display()).into());
+        }
+        let recipe = Recipe {
+            include_folders: self.include_folders.clone(),
+            definitions: self.definitions.clone(),
+            ..Recipe::new(files.iter().map(|file| SourceInput::new(file.clone(), None)).collect())
+        };
+        Ok(Program::translate(&recipe, &read_source, Exports::No)?)
+    }
+}
+
+/// The mistakes that keep a program from being compiled.
+fn mistakes(program: &Program) -> Case {
+    let errors = program.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    let findings = errors.map(|error| {
+        let (span, at) = (error.primary.span, program.sources.position(error.primary.span));
+        let path = program.path(span.file).display().to_string();
+        let location =
+            Location { path, line: Some(at.line.into()), column: Some(at.column.into()) };
+        Finding { location: Some(location), ..Finding::error(error.code, &error.message) }
+    });
+    Case::new("source", findings.collect())
 }

@@ -1,0 +1,117 @@
+//! What can be known of a program's lines without running it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Body, Language, Module, Op, Operand, Origin, Terminator};
+use crate::source::{FileId, Sources, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Line {
+    pub file: FileId,
+    pub number: u32,
+}
+
+impl Line {
+    /// The line on which `span` starts.
+    pub fn of(span: Span, sources: &Sources) -> Self {
+        Self { file: span.file, number: sources.position(span).line }
+    }
+
+    pub fn text(self, sources: &Sources) -> &str {
+        sources.file(self.file).line_text(self.number)
+    }
+
+    /// The number and the text, cut to a length that fits a report.
+    pub fn quote(self, sources: &Sources) -> String {
+        let text: String = self.text(sources).trim().chars().take(200).collect();
+        format!("{} | {text}\n", self.number)
+    }
+}
+
+/// The statement at a stop point.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statement {
+    /// It comes first among its function's stop points on its line, so a breakpoint belongs on it.
+    pub leads_its_line: bool,
+    /// It computes something. Other compilers may have no code for `break;` or `while (1)`.
+    pub has_effect: bool,
+    /// C leaves the order of its parts open, and that order would show.
+    pub is_unordered: bool,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    statements: FxHashMap<Span, Statement>,
+    /// The stop points of each line that has any code.
+    lines: FxHashMap<Line, Vec<Span>>,
+}
+
+impl Outline {
+    pub fn new(modules: &[Module], sources: &Sources) -> Self {
+        let mut outline = Self::default();
+        for module in modules {
+            for (_, _, body) in module.definitions().filter(|(_, it, _)| it.span.is_some()) {
+                outline.add(body, module.language, sources);
+            }
+        }
+        outline
+    }
+
+    fn add(&mut self, body: &Body, language: Language, sources: &Sources) {
+        let reachable = body.reachable();
+        let mut lines_with_a_stop = FxHashSet::default();
+        // The latest stop point in the layout, and the calls since.
+        let mut current: Option<(Span, u32)> = None;
+        for (_, block) in body.blocks.iter().filter(|&(id, _)| reachable[id]) {
+            let decides = match block.terminator {
+                Terminator::Return(value) => value.is_some(),
+                ref other => matches!(other.operand(), Some(Operand::Temp(_))),
+            };
+            let operations = block.operations.iter().map(|it| (it.origin, Some(&it.op)));
+            for (origin, op) in operations.chain([(block.terminator_origin, None)]) {
+                let Origin::Source { span, .. } = origin else { continue };
+                let line = Line::of(span, sources);
+                let stops = self.lines.entry(line).or_default();
+                if let Some(Op::Stop) = op {
+                    stops.push(span);
+                    let statement = self.statements.entry(span).or_default();
+                    statement.leads_its_line |= lines_with_a_stop.insert(line);
+                    current = Some((span, 0));
+                } else if let Some((stop, calls)) = &mut current {
+                    *calls += u32::from(matches!(op, Some(Op::Call(..))));
+                    let statement = self.statements.entry(*stop).or_default();
+                    statement.has_effect |= match op {
+                        None => decides,
+                        Some(op) => matches!(
+                            op,
+                            Op::Store(..) | Op::Call(..) | Op::Copy { .. } | Op::Zero { .. }
+                        ),
+                    };
+                    statement.is_unordered |=
+                        language == Language::C && (*calls > 1 || line != Line::of(*stop, sources));
+                }
+            }
+        }
+    }
+
+    pub fn statement(&self, stop: Span) -> Statement {
+        self.statements.get(&stop).copied().unwrap_or_default()
+    }
+
+    pub fn has_code(&self, line: Line) -> bool {
+        self.lines.contains_key(&line)
+    }
+
+    /// Whether `line` holds one statement, and `part` belongs to it.
+    pub fn is_part_of_lone_statement(&self, part: Span, line: Line) -> bool {
+        matches!(self.lines.get(&line).map(Vec::as_slice), Some([only]) if only.range().contains(&(part.start as usize)))
+    }
+
+    /// The files that have code, in order.
+    pub fn files(&self) -> Vec<FileId> {
+        let mut files: Vec<_> = self.lines.keys().map(|line| line.file).collect();
+        files.sort();
+        files.dedup();
+        files
+    }
+}

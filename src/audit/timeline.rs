@@ -1,0 +1,172 @@
+//! The interpreter's run, as the moments at which a debugger must or may stop.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::outline::{Line, Outline};
+use super::standard::Standard;
+use crate::debugger::trace::{MAX_ELEMENTS, MAX_FRAMES, Mode};
+use crate::interpret::{self, Event, Exit, Fault, FrameView, Halt, Machine};
+use crate::ir::Module;
+use crate::source::Sources;
+
+/// Bounds the work of a program whose statements are few but long, or whose loop has none.
+const OPERATIONS_PER_STATEMENT: u64 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Required,
+    Allowed,
+    Forbidden,
+}
+
+/// What a moment means for one [`Mode`].
+#[derive(Clone, Copy, Debug)]
+pub struct Role {
+    pub need: Need,
+    /// The required moment that a stop here counts for.
+    pub satisfies: Option<usize>,
+}
+
+pub struct Moment<'a> {
+    /// Innermost first. A frame that has not changed is shared with the moment before.
+    pub frames: Vec<Rc<(Line, FrameView<'a>)>>,
+    /// It lies within a statement whose parts another compiler may put in another order.
+    pub is_unordered: bool,
+    roles: [Role; 2],
+}
+
+impl Moment<'_> {
+    pub fn line(&self) -> Line {
+        self.frames[0].0
+    }
+
+    pub fn role(&self, mode: Mode) -> Role {
+        self.roles[mode as usize]
+    }
+}
+
+pub struct Timeline<'a> {
+    pub moments: Vec<Moment<'a>>,
+    /// The moments of each line, in order.
+    by_line: FxHashMap<Line, Vec<usize>>,
+    pub exit: Exit,
+}
+
+impl<'a> Timeline<'a> {
+    /// Runs the program, for at most `max_statements`.
+    pub fn record(
+        modules: &'a [Module],
+        sources: &Sources,
+        outline: &Outline,
+        standard: Standard,
+        max_statements: u64,
+    ) -> Result<Self, Halt> {
+        let (moments, calls) = Default::default();
+        let mut recorder = Recorder { sources, outline, standard, moments, calls };
+        let mut statements = 0;
+        let step_limit = max_statements.saturating_mul(OPERATIONS_PER_STATEMENT);
+        // A first run that records nothing refuses an endless program at once.
+        interpret::run(modules, step_limit, |_, event| {
+            statements += u64::from(matches!(event, Event::Statement { .. }));
+            if statements > max_statements { Err(Fault::StepLimit) } else { Ok(()) }
+        })?;
+        let exit = interpret::run(modules, step_limit, |machine, event| {
+            recorder.observe(machine, event);
+            Ok(())
+        })?;
+        let mut by_line: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (index, moment) in recorder.moments.iter().enumerate() {
+            by_line.entry(moment.line()).or_default().push(index);
+        }
+        Ok(Self { moments: recorder.moments, by_line, exit })
+    }
+
+    pub fn moments_on(&self, line: Line) -> &[usize] {
+        self.by_line.get(&line).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// What is remembered of one call that has not returned.
+#[derive(Clone, Default)]
+struct Call {
+    /// The line of its latest moment.
+    line: Option<Line>,
+    /// For each mode, its latest required moment.
+    required: [Option<usize>; 2],
+    has_stored: bool,
+    is_unordered: bool,
+}
+
+struct Recorder<'a, 's> {
+    sources: &'s Sources,
+    outline: &'s Outline,
+    standard: Standard,
+    moments: Vec<Moment<'a>>,
+    calls: Vec<Call>,
+}
+
+impl<'a> Recorder<'a, '_> {
+    fn observe(&mut self, machine: &Machine<'a>, event: Event) {
+        let span = machine.span().expect("events come from code with a source");
+        let line = Line::of(span, self.sources);
+        let depth = machine.depth();
+        self.calls.resize(depth, Call::default());
+        let is_in_unordered_call = depth > 1 && self.calls[depth - 2].is_unordered;
+        let (call, strict) = (&mut self.calls[depth - 1], self.standard.is_strict);
+        let is_new_line = call.line != Some(line);
+        let required_if = |holds| if holds { Need::Required } else { Need::Allowed };
+        let needs = match event {
+            Event::Statement { repeats } => {
+                let statement = self.outline.statement(span);
+                call.is_unordered = !strict && (statement.is_unordered || is_in_unordered_call);
+                let counts = strict || statement.has_effect && !is_punctuation(line, self.sources);
+                // Another compiler may put a loop's breakpoint on its entry, not on its test.
+                let fires = statement.leads_its_line && (strict || !repeats);
+                [required_if(counts && is_new_line), required_if(counts && fires)]
+            }
+            Event::Call | Event::Returned => {
+                let fires_twice = strict && self.outline.is_part_of_lone_statement(span, line);
+                [Need::Allowed, if fires_twice { Need::Forbidden } else { Need::Allowed }]
+            }
+            Event::Compute if !strict && (is_new_line || call.has_stored) => [Need::Allowed; 2],
+            Event::Stored if self.standard.allows_late_stops() => [Need::Allowed; 2],
+            Event::Compute | Event::Stored => {
+                call.has_stored |= event == Event::Stored;
+                return;
+            }
+        };
+        (call.line, call.has_stored) = (Some(line), false);
+        let roles = std::array::from_fn(|mode| {
+            let need = needs[mode];
+            if need == Need::Required {
+                call.required[mode] = Some(self.moments.len());
+                return Role { need, satisfies: call.required[mode] };
+            }
+            let is_same_visit = |&earlier: &usize| !strict && self.moments[earlier].line() == line;
+            Role { need, satisfies: call.required[mode].filter(is_same_visit) }
+        });
+        let is_unordered = call.is_unordered;
+        let frames = self.frames(machine);
+        self.moments.push(Moment { frames, is_unordered, roles });
+    }
+
+    fn frames(&self, machine: &Machine<'a>) -> Vec<Rc<(Line, FrameView<'a>)>> {
+        let before = self.moments.last().map_or(&[][..], |moment| &moment.frames);
+        let share = |(level, view): (usize, FrameView<'a>)| {
+            // A call or a return moves each frame by one level.
+            let mut nearby = before.iter().skip(level.saturating_sub(1)).take(3);
+            let same = nearby.find(|frame| frame.1 == view).cloned();
+            same.unwrap_or_else(|| Rc::new((Line::of(view.span, self.sources), view)))
+        };
+        machine.backtrace(MAX_ELEMENTS).take(MAX_FRAMES).enumerate().map(share).collect()
+    }
+}
+
+/// Whether `line` holds only braces, to which compilers give code as they please.
+pub fn is_punctuation(line: Line, sources: &Sources) -> bool {
+    let text = line.text(sources);
+    let code = [text.find("//"), text.find("/*")].into_iter().flatten().min();
+    text[..code.unwrap_or(text.len())].chars().all(|it| it.is_whitespace() || "{};".contains(it))
+}
