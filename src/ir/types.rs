@@ -73,7 +73,7 @@ pub enum Type {
     Float,
     Double,
     Pointer(TypeId),
-    /// The length is `None` in `extern int a[]`.
+    /// The length is `None` in `extern int a[]` and in a flexible array member.
     Array {
         element: TypeId,
         length: Option<u64>,
@@ -104,6 +104,7 @@ pub struct StructDefinition {
 
 #[derive(Clone, Debug)]
 pub struct Member {
+    /// Empty for an anonymous struct, whose members count as the outer one's.
     pub name: String,
     pub span: Span,
     pub ty: TypeId,
@@ -217,7 +218,13 @@ impl Types {
     pub fn lay_out(&self, mut members: Vec<Member>) -> Option<StructDefinition> {
         let mut whole = Layout { size: 0, align: 1 };
         for member in &mut members {
-            let layout = self.layout(member.ty)?;
+            let layout = match *self.resolve(member.ty) {
+                // A flexible array member takes no room, but is aligned.
+                Type::Array { element, length: None } => {
+                    Layout { size: 0, ..self.layout(element)? }
+                }
+                _ => self.layout(member.ty)?,
+            };
             member.offset = whole.size.checked_next_multiple_of(layout.align)?;
             whole.size = member.offset.checked_add(layout.size)?;
             whole.align = whole.align.max(layout.align);

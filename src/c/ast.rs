@@ -1,0 +1,362 @@
+//! The syntax tree of one external declaration.
+//!
+//! Nodes that can nest refer to each other by id, so the tree is freed without recursion and its
+//! memory serves the next declaration.
+
+use super::names::Name;
+use super::token::TokenKind;
+use crate::ir::{BinaryOp, Predicate, Signedness, Width};
+use crate::source::Span;
+use crate::support::{Table, define_id};
+
+define_id!(
+    /// Names an [`Expression`].
+    ExpressionId
+);
+define_id!(
+    /// Names a [`Statement`].
+    StatementId
+);
+define_id!(
+    /// Names a list of [`Specifiers`].
+    SpecifiersId
+);
+define_id!(
+    /// Names a [`Declarator`].
+    DeclaratorId
+);
+define_id!(
+    /// Names an [`InitializerList`].
+    ListId
+);
+
+#[derive(Default)]
+pub struct Ast {
+    pub expressions: Table<ExpressionId, Expression>,
+    pub statements: Table<StatementId, Statement>,
+    pub specifiers: Table<SpecifiersId, Specifiers>,
+    pub declarators: Table<DeclaratorId, Declarator>,
+    pub lists: Table<ListId, InitializerList>,
+    /// Names that text with a syntax error may have declared. Nobody should be told they are not.
+    pub excused: Vec<Name>,
+}
+
+impl Ast {
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Identifier {
+    pub name: Name,
+    pub span: Span,
+}
+
+pub enum External {
+    Declaration(Declaration),
+    Function(FunctionDefinition),
+    /// A stray semicolon, or something with a syntax error.
+    Nothing,
+}
+
+pub struct FunctionDefinition {
+    pub specifiers: SpecifiersId,
+    pub declarator: DeclaratorId,
+    pub body: Block,
+    pub has_syntax_error: bool,
+}
+
+pub enum Declaration {
+    Names { specifiers: SpecifiersId, declarators: Vec<InitDeclarator> },
+    StaticAssert { condition: ExpressionId, message: ExpressionId },
+}
+
+pub struct InitDeclarator {
+    pub declarator: DeclaratorId,
+    pub initializer: Option<Initializer>,
+    pub span: Span,
+}
+
+pub struct Specifiers {
+    pub storage: Option<Storage>,
+    pub base: BaseType,
+    pub qualifiers: Qualifiers,
+    pub is_inline: bool,
+    pub is_noreturn: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Typedef,
+    Extern,
+    Static,
+    Auto,
+    Register,
+}
+
+impl Storage {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Storage::Typedef => "typedef",
+            Storage::Extern => "extern",
+            Storage::Static => "static",
+            Storage::Auto => "auto",
+            Storage::Register => "register",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Qualifiers {
+    pub is_const: bool,
+    pub is_restrict: bool,
+}
+
+pub enum BaseType {
+    Void,
+    /// The signedness of [`Width::PlainChar`] is not known yet, and means nothing here.
+    Integer(Width, Signedness),
+    Float,
+    Double,
+    Typedef(Identifier),
+    Struct(Tagged<Declaration>),
+    Enum(Tagged<Enumerator>),
+    /// It has been reported.
+    Invalid,
+}
+
+/// `struct tag { ... }` or `enum tag { ... }`, with the tag, the body or both.
+pub struct Tagged<T> {
+    pub tag: Option<Identifier>,
+    pub body: Option<Vec<T>>,
+    pub has_syntax_error: bool,
+    /// The tag, or else the keyword.
+    pub span: Span,
+}
+
+pub struct Enumerator {
+    pub name: Identifier,
+    pub value: Option<ExpressionId>,
+}
+
+pub struct Declarator {
+    pub name: Option<Identifier>,
+    /// As read aloud: `*a[3]` is an array of pointers.
+    pub derivations: Vec<Derivation>,
+    pub span: Span,
+}
+
+pub enum Derivation {
+    Pointer(Qualifiers),
+    /// Only a parameter may have qualifiers or `static` in its brackets.
+    Array {
+        length: Option<ExpressionId>,
+        qualifiers: Option<Qualifiers>,
+    },
+    Function {
+        parameters: Vec<TypeName>,
+        is_variadic: bool,
+    },
+    /// It has been reported.
+    Invalid,
+}
+
+/// A type as written in a cast, or with a name in a parameter list.
+#[derive(Clone, Copy)]
+pub struct TypeName {
+    pub specifiers: SpecifiersId,
+    pub declarator: DeclaratorId,
+}
+
+#[derive(Clone, Copy)]
+pub enum Initializer {
+    Expression(ExpressionId),
+    List(ListId),
+}
+
+pub struct InitializerList {
+    pub items: Vec<(Vec<Designator>, Initializer)>,
+    pub span: Span,
+}
+
+pub enum Designator {
+    Index(ExpressionId),
+    Member(Identifier),
+}
+
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+pub struct Block {
+    pub items: Vec<StatementId>,
+    pub opening: Span,
+    pub closing: Span,
+}
+
+pub enum StatementKind {
+    /// A lone semicolon, or something with a syntax error.
+    Empty,
+    Declaration(Declaration),
+    Expression(ExpressionId),
+    Block(Block),
+    /// `if` and each `else if`, side by side, so that a long chain is not deep.
+    If {
+        arms: Vec<(ExpressionId, StatementId)>,
+        otherwise: Option<StatementId>,
+    },
+    Switch {
+        value: ExpressionId,
+        body: StatementId,
+    },
+    While {
+        condition: ExpressionId,
+        body: StatementId,
+    },
+    DoWhile {
+        body: StatementId,
+        condition: ExpressionId,
+    },
+    For {
+        start: StatementId,
+        condition: Option<ExpressionId>,
+        step: Option<ExpressionId>,
+        body: StatementId,
+    },
+    Labeled {
+        labels: Vec<Label>,
+        body: StatementId,
+    },
+    Goto(Identifier),
+    Break,
+    Continue,
+    Return(Option<ExpressionId>),
+}
+
+pub enum Label {
+    Named(Identifier),
+    Case(ExpressionId),
+    Default(Span),
+}
+
+pub struct Expression {
+    pub kind: ExpressionKind,
+    pub span: Span,
+}
+
+pub enum ExpressionKind {
+    /// It has been reported.
+    Invalid,
+    Name(Name),
+    Number {
+        spelling: Name,
+        from_macro: bool,
+    },
+    Character(Name),
+    /// Adjacent literals, each with its spelling.
+    String(Box<[Identifier]>),
+    Unary(UnaryOperator, ExpressionId),
+    /// `++` and `--`.
+    Step {
+        op: BinaryOp,
+        is_postfix: bool,
+        operand: ExpressionId,
+    },
+    /// A long chain leans left, and whoever walks it must not recurse that way.
+    Binary(BinaryOperator, ExpressionId, ExpressionId),
+    Assign(Option<BinaryOp>, ExpressionId, ExpressionId),
+    Conditional(ExpressionId, ExpressionId, ExpressionId),
+    Call(ExpressionId, Box<[ExpressionId]>),
+    Index(ExpressionId, ExpressionId),
+    Member {
+        base: ExpressionId,
+        member: Name,
+        through_pointer: bool,
+    },
+    Cast(TypeName, ExpressionId),
+    CompoundLiteral(TypeName, ListId),
+    SizeOfValue(ExpressionId),
+    SizeOfType(TypeName),
+    AlignOf(TypeName),
+    /// The association with no type is the default.
+    Generic(ExpressionId, Box<[(Option<TypeName>, ExpressionId)]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Plus,
+    Minus,
+    Complement,
+    Not,
+    Dereference,
+    AddressOf,
+}
+
+impl UnaryOperator {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            UnaryOperator::Plus => "+",
+            UnaryOperator::Minus => "-",
+            UnaryOperator::Complement => "~",
+            UnaryOperator::Not => "!",
+            UnaryOperator::Dereference => "*",
+            UnaryOperator::AddressOf => "&",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOperator {
+    Arithmetic(BinaryOp),
+    Compare(Predicate),
+    And,
+    Or,
+    Comma,
+}
+
+macro_rules! binary_operators {
+    ($($token:ident $precedence:literal $variant:ident $(($operation:path))?,)*) => {
+        impl BinaryOperator {
+            /// The operator that a token stands for, unless it is a comma, and how tightly it binds.
+            #[inline]
+            pub fn of(token: TokenKind) -> Option<(Self, u8)> {
+                match token {
+                    $(TokenKind::$token => Some((Self::$variant $(($operation))?, $precedence)),)*
+                    _ => None,
+                }
+            }
+
+            pub fn symbol(self) -> &'static str {
+                let token = match self {
+                    $(Self::$variant $(($operation))? => TokenKind::$token,)*
+                    _ => TokenKind::Comma,
+                };
+                token.punctuation().unwrap_or_default()
+            }
+        }
+    };
+}
+
+binary_operators! {
+    OrOr 1 Or,
+    AndAnd 2 And,
+    Pipe 3 Arithmetic(BinaryOp::Or),
+    Caret 4 Arithmetic(BinaryOp::Xor),
+    Ampersand 5 Arithmetic(BinaryOp::And),
+    EqualEqual 6 Compare(Predicate::Equal),
+    BangEqual 6 Compare(Predicate::NotEqual),
+    Less 7 Compare(Predicate::Less),
+    LessEqual 7 Compare(Predicate::LessOrEqual),
+    Greater 7 Compare(Predicate::Greater),
+    GreaterEqual 7 Compare(Predicate::GreaterOrEqual),
+    ShiftLeft 8 Arithmetic(BinaryOp::ShiftLeft),
+    ShiftRight 8 Arithmetic(BinaryOp::ShiftRight),
+    Plus 9 Arithmetic(BinaryOp::Add),
+    Minus 9 Arithmetic(BinaryOp::Subtract),
+    Star 10 Arithmetic(BinaryOp::Multiply),
+    Slash 10 Arithmetic(BinaryOp::Divide),
+    Percent 10 Arithmetic(BinaryOp::Remainder),
+}

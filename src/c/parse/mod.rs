@@ -1,0 +1,272 @@
+//! A recursive-descent parser that yields one external declaration at a time.
+//!
+//! It knows which names are typedefs, as C's grammar needs, and nothing else about meaning. After
+//! a syntax error it skips to the end of the statement or declaration.
+
+mod declaration;
+mod expression;
+mod specifiers;
+mod statement;
+
+use super::ast::*;
+use super::names::Scopes;
+use super::preprocess::Preprocessor;
+use super::token::{Token, TokenKind};
+use crate::diagnostic::{Diagnostic, MAX_NESTING, abbreviate};
+use crate::source::Span;
+use crate::support::with_stack;
+
+/// `None` once a syntax error has been reported.
+type Parsed<T> = Option<T>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NameKind {
+    Typedef,
+    Ordinary,
+}
+
+pub struct Parser<'a> {
+    pub preprocessor: Preprocessor<'a>,
+    /// The nodes of the latest external declaration.
+    pub ast: Ast,
+    token: Token,
+    lookahead: Option<Token>,
+    previous: Span,
+    scopes: Scopes<NameKind>,
+    depth: u32,
+    /// How many `{` of initialisers and enums a syntax error has left open.
+    unclosed_braces: usize,
+    syntax_errors: usize,
+    /// Where the latest syntax error was found. One is enough for any token.
+    failed_at: Option<Span>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(mut preprocessor: Preprocessor<'a>) -> Self {
+        let token = preprocessor.next();
+        Self {
+            preprocessor,
+            ast: Ast::default(),
+            token,
+            lookahead: None,
+            previous: token.span,
+            scopes: Scopes::default(),
+            depth: 0,
+            unclosed_braces: 0,
+            syntax_errors: 0,
+            failed_at: None,
+        }
+    }
+
+    /// The next external declaration, whose nodes replace those in [`Self::ast`].
+    pub fn next(&mut self) -> Option<External> {
+        self.ast.clear();
+        if self.at(TokenKind::End) {
+            return None;
+        }
+        let external = self.external().unwrap_or_else(|| {
+            self.recover();
+            self.eat(TokenKind::CloseBrace);
+            External::Nothing
+        });
+        (!self.preprocessor.is_halted()).then_some(external)
+    }
+
+    #[inline]
+    fn at(&self, kind: TokenKind) -> bool {
+        self.token.kind == kind
+    }
+
+    fn advance(&mut self) {
+        self.previous = self.token.span;
+        self.token = match self.lookahead.take() {
+            Some(token) => token,
+            None => self.preprocessor.next(),
+        };
+    }
+
+    #[inline]
+    fn take(&mut self) -> Token {
+        let token = self.token;
+        self.advance();
+        token
+    }
+
+    fn peek(&mut self) -> Token {
+        *self.lookahead.get_or_insert_with(|| self.preprocessor.next())
+    }
+
+    #[inline]
+    fn eat(&mut self, kind: TokenKind) -> bool {
+        let found = self.at(kind);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    #[inline]
+    fn expect(&mut self, kind: TokenKind) -> Parsed<()> {
+        if self.eat(kind) { Some(()) } else { self.missing(kind) }
+    }
+
+    /// A semicolon missing at the end of a line is reported, and then taken as read.
+    fn expect_semicolon(&mut self) -> Parsed<()> {
+        let ends_line = self.token.starts_line || self.at(TokenKind::CloseBrace);
+        self.expect(TokenKind::Semicolon).or(ends_line.then_some(()))
+    }
+
+    fn identifier(&mut self) -> Parsed<Identifier> {
+        if !self.at(TokenKind::Identifier) {
+            return self.expected("a name");
+        }
+        let Token { name, span, .. } = self.take();
+        Some(Identifier { name, span })
+    }
+
+    /// From `start` to the last token taken.
+    #[inline]
+    fn since(&self, start: Span) -> Span {
+        start.to(self.previous)
+    }
+
+    #[cold]
+    fn missing<T>(&mut self, kind: TokenKind) -> Parsed<T> {
+        let description = format!("`{}`", kind.punctuation().unwrap_or_default());
+        // What is missing at the end of a line belongs to that line.
+        let span = if self.token.starts_line { self.previous } else { self.token.span };
+        self.expected_at(span, &description)
+    }
+
+    #[cold]
+    fn expected<T>(&mut self, description: &str) -> Parsed<T> {
+        self.expected_at(self.token.span, description)
+    }
+
+    fn expected_at<T>(&mut self, span: Span, description: &str) -> Parsed<T> {
+        use TokenKind::*;
+        let spelling = abbreviate(self.token.spelling(&self.preprocessor.names));
+        let error = match self.token.kind {
+            Invalid => {
+                self.syntax_errors += 1;
+                return None;
+            }
+            UnsupportedType | UnsupportedQualifier | GnuType | GnuQualifier | GnuOperator => {
+                self.refusal_of_keyword()
+            }
+            End => {
+                let message = format!("expected {description}, found the end of the file");
+                Diagnostic::error("syntax", self.previous, message)
+            }
+            _ => Diagnostic::error(
+                "syntax",
+                span,
+                format!("expected {description}, found `{spelling}`"),
+            ),
+        };
+        self.fail(error)
+    }
+
+    fn refusal_of_keyword(&self) -> Diagnostic {
+        let keyword = self.token.spelling(&self.preprocessor.names);
+        let subject = match self.token.kind {
+            TokenKind::UnsupportedType | TokenKind::UnsupportedQualifier => {
+                format!("`{keyword}` is")
+            }
+            _ => format!("the GNU extension `{keyword}` is"),
+        };
+        super::unsupported(self.token.span, &subject)
+    }
+
+    fn fail<T>(&mut self, error: Diagnostic) -> Parsed<T> {
+        if self.failed_at.replace(self.token.span) != Some(self.token.span) {
+            self.preprocessor.report(error);
+        }
+        self.syntax_errors += 1;
+        None
+    }
+
+    /// Reports a mistake that does not disturb the parse.
+    fn report(&mut self, error: Diagnostic) {
+        self.syntax_errors += 1;
+        self.preprocessor.report(error);
+    }
+
+    /// Parses something one level deeper.
+    #[inline]
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.check_depth(1)?;
+        self.depth += 1;
+        let parsed = with_stack(|| parse(self));
+        self.depth -= 1;
+        parsed
+    }
+
+    #[inline]
+    fn check_depth(&mut self, extra: usize) -> Parsed<()> {
+        if self.depth as usize + extra <= MAX_NESTING as usize {
+            return Some(());
+        }
+        self.preprocessor.halt(Diagnostic::too_deep(self.token.span));
+        self.lookahead = None;
+        self.advance();
+        None
+    }
+
+    fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        self.scopes.open();
+        let parsed = parse(self);
+        self.scopes.close();
+        parsed
+    }
+
+    /// Skips past the end of the statement or declaration, or up to the `}` of the block it is in.
+    fn recover(&mut self) {
+        use TokenKind::*;
+        let mut unclosed = std::mem::take(&mut self.unclosed_braces);
+        let mut depth = 0usize;
+        loop {
+            match self.token.kind {
+                End => {
+                    self.failed_at = Some(self.token.span);
+                    return;
+                }
+                Semicolon if depth == 0 => return self.advance(),
+                OpenBrace => depth += 1,
+                CloseBrace if depth > 0 => {
+                    depth -= 1;
+                    let goes_on = matches!(self.peek().kind, Semicolon | Comma | CloseParen | Else);
+                    if depth == 0 && unclosed == 0 && !goes_on {
+                        return self.advance();
+                    }
+                }
+                CloseBrace if unclosed > 0 => unclosed -= 1,
+                CloseBrace => return,
+                _ => {}
+            }
+            self.skip_token();
+        }
+    }
+
+    /// Skips past the `)` that closes a `(` already taken, unless a block gets in the way.
+    fn recover_to_closing_parenthesis(&mut self) -> Parsed<()> {
+        let mut depth = 1usize;
+        while depth > 0 {
+            match self.token.kind {
+                TokenKind::End | TokenKind::OpenBrace | TokenKind::CloseBrace => return None,
+                TokenKind::OpenParen => depth += 1,
+                TokenKind::CloseParen => depth -= 1,
+                _ => {}
+            }
+            self.skip_token();
+        }
+        Some(())
+    }
+
+    fn skip_token(&mut self) {
+        if self.at(TokenKind::Identifier) {
+            self.ast.excused.push(self.token.name);
+        }
+        self.advance();
+    }
+}

@@ -1,0 +1,34 @@
+#ifndef __KALEIDOC_STDINT_H
+#define __KALEIDOC_STDINT_H
+
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+#define INT8_MIN (-INT8_MAX - 1)
+#define INT8_MAX 127
+#define UINT8_MAX 255
+
+typedef short int16_t;
+typedef unsigned short uint16_t;
+#define INT16_MIN (-INT16_MAX - 1)
+#define INT16_MAX 32767
+#define UINT16_MAX 65535
+
+typedef int int32_t;
+typedef unsigned int uint32_t;
+#define INT32_MIN (-INT32_MAX - 1)
+#define INT32_MAX 2147483647
+#define UINT32_MAX 4294967295U
+
+typedef long int64_t;
+typedef unsigned long uint64_t;
+#define INT64_MIN (-INT64_MAX - 1)
+#define INT64_MAX 9223372036854775807L
+#define UINT64_MAX 18446744073709551615UL
+
+typedef long intptr_t;
+typedef unsigned long uintptr_t;
+typedef long intmax_t;
+typedef unsigned long uintmax_t;
+#define SIZE_MAX UINT64_MAX
+
+#endif
