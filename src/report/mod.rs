@@ -227,7 +227,7 @@ pub fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> Str
     lines.unified_diff().missing_newline_hint(false).header(old_name, new_name).to_string()
 }
 
-fn pretty_json(value: &impl Serialize) -> String {
+pub fn pretty_json(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("every key is a string") + "\n"
 }
 

@@ -1,1 +1,174 @@
-//! Checks the DWARF in an ELF file.
+//! Checks the DWARF of any ELF file.
+//!
+//! `elf` and `dwarf` decode the file once. Three tiers of rules then read the result:
+//!
+//! 1. `structure`: units, references, strings, ranges, line programs, locations, members, stack
+//!    slots and unwind tables, against each other and the symbol table.
+//! 2. `source`: checksums, lines, columns and names, against the text on disk.
+//! 3. `completeness`: kaleidoc's own units, against what their source requires.
+//!
+//! A finding is an error only where no honest toolchain could have caused it.
+//!
+//! Not checked: name indexes (`.debug_names`, `.gdb_index`, `.debug_pubnames`), macro
+//! information, supplementary files, and whether a location holds the right value when the
+//! program runs, which is the job of `audit`.
+
+// gimli spells its constants as the DWARF standard does.
+#![allow(non_upper_case_globals)]
+
+mod addresses;
+mod baseline;
+mod completeness;
+mod dwarf;
+mod elf;
+mod findings;
+mod rows;
+mod rules;
+mod source;
+mod statistics;
+mod structure;
+
+use std::path::Path;
+
+pub use baseline::{Baseline, Summary};
+pub use completeness::requirements;
+use dwarf::{Program, SplitFiles};
+use elf::Elf;
+pub use findings::Policy;
+use findings::{Findings, Site};
+use object::read::archive::ArchiveFile;
+use rayon::prelude::*;
+pub use rules::{Rule, Tier};
+pub use source::{Library, SourceMap};
+use statistics::Statistics;
+
+use crate::report::{Case, Suite};
+
+pub struct Options {
+    pub policy: Policy,
+    pub source_map: SourceMap,
+    pub requirements: requirements::FindRequirements,
+    pub shows_statistics: bool,
+    /// Whether each [`Verdict`] should have its summary.
+    pub summarizes: bool,
+    pub baseline: Option<Baseline>,
+    pub library: Library,
+}
+
+/// What was found in one ELF file.
+pub struct Verdict {
+    pub suite: Suite,
+    pub summary: Option<Summary>,
+}
+
+/// Verifies the file at `path`, or each member if it is an archive.
+pub fn verify(path: &Path, options: &Options) -> Vec<Verdict> {
+    let name = path.display().to_string();
+    let bytes = match elf::read_regular(path) {
+        Ok(bytes) => bytes,
+        Err(error) => return vec![unreadable(name, error)],
+    };
+    let Ok(archive) = ArchiveFile::parse(&*bytes) else {
+        let elf = Elf::parse(&bytes);
+        drop(bytes);
+        return vec![verify_elf(name, path, elf, options)];
+    };
+    let verify_member = |member: object::read::archive::ArchiveMember| {
+        let member_name = String::from_utf8_lossy(member.name());
+        let elf = match member.is_thin() {
+            true => elf::read_regular(&path.with_file_name("").join(&*member_name))
+                .map_err(|error| error.to_string())
+                .and_then(|bytes| Elf::parse(&bytes)),
+            false => member.data(&*bytes).map_err(|error| error.to_string()).and_then(Elf::parse),
+        };
+        verify_elf(format!("{name}({member_name})"), path, elf, options)
+    };
+    match archive.members().collect::<Result<Vec<_>, _>>() {
+        Ok(members) if members.is_empty() => vec![unreadable(name, "the archive is empty")],
+        Ok(members) => members.into_par_iter().map(verify_member).collect(),
+        Err(error) => vec![unreadable(name, error)],
+    }
+}
+
+fn unreadable(name: String, why: impl std::fmt::Display) -> Verdict {
+    let case = Case::could_not_run("read", format!("cannot read the file: {why}"));
+    Verdict { suite: Suite::new(name, vec![case]), summary: None }
+}
+
+fn verify_elf(
+    name: String,
+    path: &Path,
+    binary: Result<Elf, String>,
+    options: &Options,
+) -> Verdict {
+    let binary = match binary {
+        Ok(binary) => binary,
+        Err(why) => return unreadable(name, why),
+    };
+    let separate = (!binary.has_dwarf()).then(|| elf::separate::find(path, &binary));
+    let debug_file = separate.as_ref().map_or(Ok(&binary), Result::as_ref);
+    let mut findings = Findings::default();
+    for fault in &debug_file.unwrap_or(&binary).faults {
+        findings.error(Rule::Section, Site::default(), fault.clone());
+    }
+    let statistics = match debug_file {
+        Ok(debug_file) => check(path, &binary, debug_file, options, &mut findings),
+        Err(advice) => {
+            findings.error(
+                Rule::NoDwarf,
+                Site::default(),
+                format!("the file has no DWARF: {advice}"),
+            );
+            findings.skip(Rule::ALL[1..].iter().copied(), "the file has no DWARF", "");
+            None
+        }
+    };
+    let needs_summary = options.summarizes || options.baseline.is_some();
+    let summary = statistics.as_ref().filter(|_| needs_summary).map(Summary::of);
+    if let (Some(baseline), Some(summary)) = (&options.baseline, &summary) {
+        baseline.check(&name, summary, &mut findings);
+    }
+
+    let applies = |rule: &Rule| rule.tier() != Tier::Baseline || options.baseline.is_some();
+    let rules = Rule::ALL.iter().copied().filter(applies);
+    let mut suite = Suite::new(name, findings.into_cases(rules, &options.policy));
+    if let Some(statistics) = statistics.filter(|_| options.shows_statistics) {
+        suite.appendix = statistics.table();
+        suite.data.insert("statistics".to_owned(), serde_json::json!(statistics));
+    }
+    Verdict { suite, summary }
+}
+
+/// Runs the three tiers, and gives the statistics if anything needs them.
+fn check(
+    path: &Path,
+    binary: &Elf,
+    debug_file: &Elf,
+    options: &Options,
+    findings: &mut Findings,
+) -> Option<Statistics> {
+    let split_files = SplitFiles::beside(path);
+    let program = Program::decode(debug_file, &split_files, &options.source_map, findings);
+    let (completeness, (structure, source)) = rayon::join(
+        || completeness::check(&program, options),
+        || {
+            rayon::join(
+                || structure::check(&program, binary),
+                || source::check(&program, &options.library),
+            )
+        },
+    );
+    *findings = std::mem::take(findings).merge(structure).merge(source).merge(completeness);
+
+    if let Some(kind) = &debug_file.unknown_relocation {
+        findings.skip([Rule::Section], "a relocation is unknown", kind);
+    }
+    // Code at address zero, as in firmware, cannot be told from what the linker discarded.
+    let starts_at_zero = debug_file.code.first().is_some_and(|code| code.begin == 0);
+    if starts_at_zero || debug_file.unknown_relocation.is_some() {
+        findings.doubt(Rule::ON_ADDRESSES);
+    }
+    let needs_statistics =
+        options.shows_statistics || options.summarizes || options.baseline.is_some();
+    needs_statistics.then(|| Statistics::of(&program))
+}

@@ -1,0 +1,251 @@
+//! DWARF decoded once into plain tables, which all the rules then read.
+//!
+//! Decoding never fails. What is malformed becomes a [`Fault`] of its unit, and the rest is kept.
+
+mod attributes;
+mod die;
+mod expression;
+mod lines;
+mod lists;
+mod load;
+mod producer;
+mod tree;
+
+use std::path::PathBuf;
+
+use gimli::{DwAt, DwTag};
+use rustc_hash::FxHashMap;
+
+pub use die::{Die, SourcePlace, display_name};
+pub use expression::Storage;
+pub use lines::{LineTable, Row};
+pub use load::SplitFiles;
+pub use producer::{Compiler, Language, Producer};
+
+use super::addresses::Range;
+use super::elf::Elf;
+use super::findings::Site;
+use super::rules::Rule;
+use crate::support::{Table, define_id};
+
+define_id!(
+    /// Names an [`Entry`] of a unit. Ids follow the order of the file, so parents come first.
+    EntryId
+);
+define_id!(
+    /// Names a [`Reference`] of a unit.
+    ReferenceId
+);
+
+/// All the units of one binary.
+pub struct Program<'a> {
+    pub elf: &'a Elf,
+    /// Sorted by section and offset.
+    pub units: Vec<Unit<'a>>,
+    /// For each type signature, the index of its unit and the offset of its type.
+    signatures: FxHashMap<u64, (usize, u64)>,
+}
+
+/// The section that an offset counts from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    #[default]
+    Info,
+    Types,
+    /// That of the split file of the skeleton unit with this number.
+    Split(usize),
+}
+
+#[derive(Default)]
+pub struct Unit<'a> {
+    pub section: Section,
+    /// Where its header lies; for a split unit, where its skeleton's does.
+    pub header_offset: u64,
+    /// The primary source file, as the producer wrote it.
+    pub name: String,
+    /// The folder that the compiler ran in.
+    pub folder: PathBuf,
+    pub producer: Producer,
+    pub entries: Table<EntryId, Entry<'a>>,
+    pub references: Table<ReferenceId, Reference>,
+    pub lines: LineTable,
+    pub faults: Vec<Fault>,
+    /// Rules that part of the unit escaped, and why.
+    pub gaps: Vec<(Rule, &'static str)>,
+    /// Whether decoding stopped early, so that entries are missing.
+    pub is_truncated: bool,
+    /// What every [`RangeSet`] indexes.
+    ranges: Vec<Range>,
+    /// A type unit's signature, and the offset of its type.
+    signature: Option<(u64, u64)>,
+}
+
+/// Something malformed that decoding met.
+pub struct Fault {
+    pub rule: Rule,
+    pub entry: Option<EntryId>,
+    pub message: String,
+}
+
+/// A debugging information entry, with the attributes that some rule reads.
+pub struct Entry<'a> {
+    pub offset: u64,
+    pub tag: DwTag,
+    pub parent: Option<EntryId>,
+    /// The id after its last descendant.
+    end: EntryId,
+    /// The innermost subprogram that is or holds it.
+    function: Option<EntryId>,
+    pub own_name: Option<&'a [u8]>,
+    /// Its abstract origin or specification, from which it inherits attributes.
+    origin: Option<ReferenceId>,
+    ty: Option<ReferenceId>,
+    pub declared: Coordinates,
+    pub called: Coordinates,
+    code: RangeSet,
+    pub location: Location,
+    /// In bits. For a subrange, the number of elements.
+    pub size: Option<u64>,
+    pub flags: Flags,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Flags {
+    pub is_declaration: bool,
+    pub is_artificial: bool,
+    /// The linker dropped its code, or that of a scope around it.
+    pub is_discarded: bool,
+    pub has_frame_base: bool,
+    pub needs_frame_base: bool,
+    /// Its size is not the plain product of its parts, or its life not the whole of its scope.
+    pub is_irregular: bool,
+}
+
+/// A place in the source. Zero stands for an unknown line or column.
+#[derive(Clone, Copy, Default)]
+pub struct Coordinates {
+    pub file: Option<u32>,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Where a variable or member is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Location {
+    Nowhere,
+    /// The same throughout its scope.
+    Single(Storage),
+    /// Known at these addresses.
+    List(RangeSet),
+    /// This many bits into its struct.
+    Member(u64),
+}
+
+/// A set of addresses, stored in its unit.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct RangeSet {
+    start: u32,
+    end: u32,
+}
+
+/// An attribute, or an operation within one, that names another entry.
+pub struct Reference {
+    pub from: EntryId,
+    pub attribute: DwAt,
+    pub target: Target,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// The section offset of an entry that must be in the same unit.
+    Local(u64),
+    /// An offset in `.debug_info`.
+    Global(u64),
+    Signature(u64),
+    /// An entry in a supplementary file, such as `dwz` makes.
+    Supplementary,
+}
+
+impl<'a> Unit<'a> {
+    pub fn ranges(&self, set: RangeSet) -> &[Range] {
+        &self.ranges[set.start as usize..set.end as usize]
+    }
+
+    fn entry_at(&self, offset: u64) -> Option<EntryId> {
+        let entries = self.entries.values().as_slice();
+        let index = entries.binary_search_by_key(&offset, |entry| entry.offset).ok()?;
+        Some(crate::support::Id::new(index))
+    }
+
+    fn fault(&mut self, rule: Rule, entry: Option<EntryId>, message: String) {
+        self.faults.push(Fault { rule, entry, message });
+    }
+
+    fn gap(&mut self, rule: Rule, reason: &'static str) {
+        if !self.gaps.contains(&(rule, reason)) {
+            self.gaps.push((rule, reason));
+        }
+    }
+}
+
+/// A unit, with the program that its references lead into.
+#[derive(Clone, Copy)]
+pub struct UnitView<'a> {
+    pub program: &'a Program<'a>,
+    pub unit: &'a Unit<'a>,
+}
+
+impl<'a> std::ops::Deref for UnitView<'a> {
+    type Target = &'a Unit<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.unit
+    }
+}
+
+impl<'a> Program<'a> {
+    pub fn views(&'a self) -> Vec<UnitView<'a>> {
+        self.units.iter().map(|unit| UnitView { program: self, unit }).collect()
+    }
+}
+
+impl<'a> UnitView<'a> {
+    pub fn die(self, id: EntryId) -> Die<'a> {
+        Die::new(self, id)
+    }
+
+    pub fn dies(self) -> impl Iterator<Item = Die<'a>> {
+        self.unit.entries.ids().map(move |id| self.die(id))
+    }
+
+    /// The subprograms that have code in the binary.
+    pub fn functions(self) -> impl Iterator<Item = Die<'a>> {
+        self.dies().filter(|die| die.tag == gimli::DW_TAG_subprogram && !die.code().is_empty())
+    }
+
+    /// Names the unit as a whole.
+    pub fn site(self) -> Site {
+        self.dies().next().map(Die::site).unwrap_or_default()
+    }
+
+    pub fn resolve(self, target: Target) -> Option<Die<'a>> {
+        let units = &self.program.units;
+        let (unit, offset) = match target {
+            Target::Local(offset) => (self.unit, offset),
+            Target::Global(offset) if matches!(self.section, Section::Split(_)) => {
+                (self.unit, offset)
+            }
+            Target::Global(offset) => {
+                let key = (Section::Info, offset);
+                let after = units.partition_point(|unit| (unit.section, unit.header_offset) <= key);
+                (units[..after].last()?, offset)
+            }
+            Target::Signature(signature) => {
+                let &(index, offset) = self.program.signatures.get(&signature)?;
+                (&units[index], offset)
+            }
+            Target::Supplementary => return None,
+        };
+        Some(UnitView { unit, ..self }.die(unit.entry_at(offset)?))
+    }
+}

@@ -1,0 +1,107 @@
+//! Who made a unit, from what, and how. That decides how much a rule can be sure of.
+
+use std::path::Path;
+
+use gimli::constants::*;
+
+#[derive(Clone, Debug, Default)]
+pub struct Producer {
+    /// `DW_AT_producer`.
+    pub text: String,
+    pub compiler: Compiler,
+    pub language: Language,
+    pub is_optimised: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compiler {
+    Kaleidoc,
+    Gcc,
+    Clang,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Language {
+    C,
+    Kaleidoscope,
+    Cpp,
+    Rust,
+    Assembly,
+    #[default]
+    Other,
+}
+
+/// What a unit's entries betray of how it was compiled.
+#[derive(Default)]
+pub(super) struct Clues {
+    pub language: Option<DwLang>,
+    /// LLVM describes calls only when it optimises. GCC makes the claim regardless.
+    pub claims_all_calls: bool,
+    pub has_call_sites: bool,
+    pub has_location_lists: bool,
+}
+
+impl Producer {
+    pub(super) fn new(text: String, file_name: &str, clues: &Clues) -> Self {
+        let compiler = match &text {
+            text if text.starts_with("kaleidoc ") => Compiler::Kaleidoc,
+            text if text.starts_with("GNU ") => Compiler::Gcc,
+            text if text.contains("clang") => Compiler::Clang,
+            _ => Compiler::Other,
+        };
+        // Where a command line is recorded, the last level wins. kaleidoc records one, before any name.
+        let mut levels = text.split(' ').filter(|word| word.starts_with("-O"));
+        let level = if compiler == Compiler::Kaleidoc { levels.next() } else { levels.next_back() };
+        let is_optimised = match (level, compiler) {
+            (Some(level), Compiler::Kaleidoc) => level != "-O0",
+            (Some(level), _) if level != "-O0" => true,
+            (_, Compiler::Gcc) => clues.has_call_sites || clues.has_location_lists,
+            (_, Compiler::Clang) => clues.has_call_sites || clues.claims_all_calls,
+            _ => clues.has_call_sites || clues.claims_all_calls || clues.has_location_lists,
+        };
+        let language = language(clues.language, compiler, &text, file_name);
+        Self { text, compiler, language, is_optimised }
+    }
+
+    /// Whether the language is simple enough for its source and its frames to be judged surely.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.language, Language::C | Language::Kaleidoscope)
+    }
+
+    /// Whether each statement has code and each variable a home, in a plain language.
+    pub fn is_literal(&self) -> bool {
+        self.is_plain() && !self.is_optimised
+    }
+}
+
+fn language(code: Option<DwLang>, compiler: Compiler, text: &str, file_name: &str) -> Language {
+    let extension = Path::new(file_name).extension().and_then(|extension| extension.to_str());
+    match code {
+        // Compilers of young languages claim to compile C, so that debuggers evaluate expressions.
+        Some(DW_LANG_C | DW_LANG_C89 | DW_LANG_C99 | DW_LANG_C11 | DW_LANG_C17 | DW_LANG_C23) => {
+            match (compiler, extension) {
+                (Compiler::Kaleidoc, _) if text.contains(" -x kaleidoscope ") => {
+                    Language::Kaleidoscope
+                }
+                (Compiler::Kaleidoc, _) if text.contains(" -x c ") => Language::C,
+                (Compiler::Gcc | Compiler::Clang, _) | (_, Some("c" | "dc")) => Language::C,
+                (Compiler::Kaleidoc, _) | (_, Some("ks" | "kal" | "kls")) => Language::Kaleidoscope,
+                _ => Language::Other,
+            }
+        }
+        Some(
+            DW_LANG_C_plus_plus
+            | DW_LANG_C_plus_plus_03
+            | DW_LANG_C_plus_plus_11
+            | DW_LANG_C_plus_plus_14
+            | DW_LANG_C_plus_plus_17
+            | DW_LANG_C_plus_plus_20
+            | DW_LANG_C_plus_plus_23,
+        ) => Language::Cpp,
+        Some(DW_LANG_Rust) => Language::Rust,
+        Some(DW_LANG_Mips_Assembler | DW_LANG_Assembly) => Language::Assembly,
+        _ => Language::Other,
+    }
+}

@@ -1,0 +1,47 @@
+//! Finds the separate debug file of a stripped binary, in the places where gdb looks.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::{Elf, read_regular};
+
+const SYSTEM_FOLDER: &str = "/usr/lib/debug";
+
+/// The debug file of `binary`, which lies at `path`; or words that say why there is none.
+pub fn find(path: &Path, binary: &Elf) -> Result<Elf, String> {
+    if let Some(debug_file) = by_build_id(binary) {
+        return Ok(debug_file);
+    }
+    let Some((name, checksum)) = &binary.debug_link else {
+        return Err(if binary.section(".debug_info.dwo").is_empty() {
+            "compile with -g, and do not strip it".to_owned()
+        } else {
+            "it holds split DWARF, which is checked through the binary that names it".to_owned()
+        });
+    };
+    let name = Path::new(OsStr::from_bytes(name));
+    let mut problem = "was not found";
+    for bytes in folders(path).iter().flat_map(|folder| read_regular(&folder.join(name))) {
+        match Elf::parse(&bytes) {
+            _ if crc32fast::hash(&bytes) != *checksum => problem = "is from another build",
+            Ok(debug_file) if debug_file.has_dwarf() => return Ok(debug_file),
+            _ => problem = "has none either",
+        }
+    }
+    Err(format!("its debug file {} {problem}", name.display()))
+}
+
+fn by_build_id(binary: &Elf) -> Option<Elf> {
+    let (first, rest) = binary.build_id.as_ref()?.split_first()?;
+    let rest: String = rest.iter().map(|byte| format!("{byte:02x}")).collect();
+    let path = format!("{SYSTEM_FOLDER}/.build-id/{first:02x}/{rest}.debug");
+    Elf::parse(&read_regular(path.as_ref()).ok()?).ok().filter(Elf::has_dwarf)
+}
+
+fn folders(binary: &Path) -> [PathBuf; 3] {
+    let binary = binary.canonicalize().unwrap_or_else(|_| binary.to_owned());
+    let own = binary.parent().unwrap_or(Path::new(""));
+    let mirrored = Path::new(SYSTEM_FOLDER).join(own.strip_prefix("/").unwrap_or(own));
+    [own.to_owned(), own.join(".debug"), mirrored]
+}

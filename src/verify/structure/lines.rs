@@ -1,0 +1,60 @@
+//! File numbers exist, and functions have rows.
+
+use rustc_hash::FxHashSet;
+
+use crate::verify::addresses;
+use crate::verify::dwarf::{Die, Language, UnitView};
+use crate::verify::findings::Findings;
+use crate::verify::rows::RowSites;
+use crate::verify::rules::Rule;
+
+pub fn check(unit: UnitView, findings: &mut Findings) {
+    let sites = RowSites::new(unit);
+    let mut reported = FxHashSet::default();
+    for row in unit.lines.rows() {
+        if unit.lines.file(row.file).is_none() && reported.insert(row.file) {
+            let message = format!(
+                "the row at {:#x} is in file {}, which is not listed",
+                row.address, row.file
+            );
+            findings.error(Rule::FileIndex, sites.of(row), message);
+        }
+    }
+    for die in unit.dies() {
+        for (attribute, file) in [("decl", die.declared.file), ("call", die.called.file)] {
+            // Before DWARF 5, zero means no file.
+            if let Some(file) = file.filter(|&file| file != 0 && unit.lines.file(file).is_none()) {
+                let message =
+                    format!("DW_AT_{attribute}_file is {file}, which the line table does not list");
+                findings.error(Rule::FileIndex, die.site(), message);
+            }
+        }
+    }
+    if unit.producer.language != Language::Assembly {
+        unit.functions().for_each(|function| check_coverage(function, findings));
+    }
+}
+
+fn check_coverage(function: Die, findings: &mut Findings) {
+    // What stands for no source has no lines to give.
+    if function.declaration().is_none() || function.is_artificial() {
+        return;
+    }
+    let (unit, code) = (function.unit, function.code());
+    let sequences = code.iter().flat_map(|&range| unit.lines.sequences_in(range));
+    let mut covered = sequences.map(|sequence| sequence.range).collect();
+    addresses::normalize(&mut covered);
+    let has_lines = unit.lines.rows_in(code).any(|(row, _)| row.line != 0);
+    let (message, is_certain) = match addresses::first_outside(&covered, code) {
+        _ if covered.is_empty() => ("the line table does not cover the function".to_owned(), true),
+        _ if !has_lines => {
+            ("no row gives the function a line".to_owned(), unit.producer.is_literal())
+        }
+        Some(address) => (
+            format!("the line table does not cover its code at {address:#x}"),
+            unit.producer.is_literal(),
+        ),
+        None => return,
+    };
+    findings.report(Rule::LineCoverage, is_certain, function.site(), message);
+}
