@@ -28,12 +28,9 @@ impl From<write::Error> for Error {
 
 /// Merges `objects`, of which there is at least one, and makes the symbols in `to_localise` local.
 pub fn merge_objects(
-    mut objects: Vec<Vec<u8>>,
+    objects: Vec<Vec<u8>>,
     to_localise: &FxHashSet<String>,
 ) -> Result<Vec<u8>, Error> {
-    if objects.len() == 1 {
-        return Ok(objects.swap_remove(0));
-    }
     let inputs = objects.iter().map(|bytes| Input::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
     let mut output = write::Object::new(
         object::BinaryFormat::Elf,
@@ -103,11 +100,12 @@ impl<'a> Merger<'a> {
         let id = *self.sections.entry(name).or_insert_with(|| {
             let id = self.output.add_section(Vec::new(), name.to_vec(), section.kind());
             let mut flags = section.flags();
-            // The writer has no entry size for mergeable constants, only for strings.
+            // The writer has no entry size for mergeable constants, only for strings. And merging
+            // debug strings takes GNU ld long, and makes `llvm-dwarfdump --verify` reject them.
             if let SectionFlags::Elf { sh_flags, .. } = &mut flags
-                && !sh_flags.contains(elf::SHF_STRINGS)
+                && !sh_flags.contains(elf::SHF_STRINGS | elf::SHF_ALLOC)
             {
-                sh_flags.remove(elf::SHF_MERGE);
+                sh_flags.remove(elf::SHF_MERGE | elf::SHF_STRINGS);
             }
             self.output.section_mut(id).flags = flags;
             id

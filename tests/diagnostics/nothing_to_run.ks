@@ -1,0 +1,1 @@
+def square(x) x * x;
