@@ -48,6 +48,10 @@ impl<I: Id, T> Table<I, T> {
         self.items.len()
     }
 
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
         (0..self.items.len()).map(I::new)
     }

@@ -6,9 +6,15 @@ use std::sync::{Arc, LazyLock};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
+static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From now on these signals do not end the process: the caller handles them.
+pub fn take_over() {
+    IS_IDLE.store(false, Ordering::SeqCst);
+}
+
 /// Runs `work` to its end. A signal that came meanwhile then ends the process.
 pub fn without_interruption<R>(work: impl FnOnce() -> R) -> std::io::Result<R> {
-    static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
     let received = Arc::new(AtomicUsize::new(0));
     IS_IDLE.store(false, Ordering::SeqCst);
     // A handler cannot be taken away again, so outside `work` it does what the default does.

@@ -8,7 +8,6 @@
 
 mod body;
 mod builder;
-pub mod print;
 pub mod runtime;
 mod settings;
 mod target;

@@ -58,6 +58,7 @@ pub struct DebugOptions {
     pub prefix_map: Vec<(PathBuf, PathBuf)>,
     /// Give each instruction the number of the operation it came from in place of a line. Counting
     /// starts at 1 and runs through the module's bodies, with each terminator after its block.
+    /// The column is then 1, and a variable's line is the number of its local, from 1.
     pub number_operations: bool,
 }
 

@@ -16,7 +16,7 @@ const IMPORTS: [(&str, &[&str]); 15] = [
     ("annotate", &["source", "ir", "llvm"]),
     ("interpret", &["source", "ir"]),
     ("report", &["source", "diagnostic"]),
-    ("verify", &["source", "report"]),
+    ("verify", &["source", "diagnostic", "report"]),
     ("debugger", &[]),
     ("fixture", &["source", "diagnostic", "debugger", "report"]),
     ("audit", &["source", "diagnostic", "ir", "interpret", "debugger", "report"]),

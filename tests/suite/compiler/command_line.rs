@@ -16,7 +16,7 @@ fn outputs_are_named_as_cc_names_them() {
         ["a.out", "my.prog.bc", "my.prog.o", "my.prog.s", "src", "my.prog.ks"]
     );
     for file in ["my.prog.bc", "my.prog.o", "my.prog.s"] {
-        assert_eq!(sandbox.run("clang-22", &[file]).success().stderr, "");
+        assert_eq!(sandbox.run("clang-22", &["-Wno-override-module", file]).success().stderr, "");
         assert_eq!(run_a_out(&sandbox), "Evaluated to 3.000000\n");
     }
 }

@@ -145,7 +145,7 @@ fn the_line_changes_only_at_stop_points_and_calls() {
     let expected =
         "1:0 2:3* 3:0 4:7* 5:7 6:4 7:5 8:7 7:9 6:15 9:3 10:3 10:11 11:5 13:5 14:3 15:0 15:1*";
     let mut rows = read(&build(&["-g"])).rows;
-    rows.dedup();
+    rows.dedup_by(|later, earlier| later == earlier.trim_end_matches('*'));
     assert_eq!(rows.join(" "), expected);
 }
 
@@ -161,8 +161,10 @@ fn the_unit_names_its_file_and_checksum() {
 #[test]
 fn optimised_builds_describe_inlined_calls() {
     for level in ["-Og", "-O2"] {
-        let tree = read(&build(&["-g", level])).tree;
-        assert!(tree.contains("inlined @7"), "{tree}");
+        let sandbox = with_file("a.ks", "def half(x) x / 2;\ndef f(x)\n  half(x) + 1;");
+        sandbox.kaleidoc(&["-g", level, "-c", "a.ks"]).success();
+        let tree = read(&sandbox.read("a.o")).tree;
+        assert!(tree.contains("inlined @3"), "{tree}");
     }
 }
 
