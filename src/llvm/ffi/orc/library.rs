@@ -1,0 +1,62 @@
+//! Shared libraries, through the dynamic loader. None is ever closed.
+
+use std::ffi::{CStr, CString, c_int, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::c_string;
+
+pub struct SharedLibrary(*mut c_void);
+
+impl SharedLibrary {
+    /// Loads a library and runs its constructors. Libraries that are loaded later see its symbols,
+    /// and the functions that it calls need not exist until it calls them.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let path = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+        let handle = unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_GLOBAL) };
+        if handle.is_null() {
+            // After a failure there is a message.
+            return Err(unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy().into_owned());
+        }
+        Ok(Self(handle))
+    }
+
+    /// Looks in the library, and then in those that it needs.
+    pub fn find(&self, symbol: &str) -> Option<usize> {
+        let address = unsafe { libc::dlsym(self.0, c_string(symbol).as_ptr()) };
+        (!address.is_null()).then_some(address as usize)
+    }
+}
+
+/// What `cc` links every program with.
+pub struct SystemLibraries([SharedLibrary; 2]);
+
+impl SystemLibraries {
+    pub fn open() -> Result<Self, String> {
+        // Both need the C library, so it is searched with them.
+        let open = |name| SharedLibrary::open(Path::new(name));
+        Ok(Self([open("libm.so.6")?, open("libgcc_s.so.1")?]))
+    }
+
+    /// Where the libraries themselves have `symbol`.
+    pub fn original(&self, symbol: &str) -> Option<usize> {
+        self.0.iter().find_map(|library| library.find(symbol))
+    }
+
+    /// What a program must use for `symbol`. That is kaleidoc's own `malloc` and `free`, since the
+    /// C library allocates with those too.
+    pub fn find(&self, symbol: &str) -> Option<usize> {
+        unsafe extern "C" {
+            static __dso_handle: c_void;
+            fn at_quick_exit(handler: extern "C" fn()) -> c_int;
+        }
+        // These are linked statically into every executable, so ours will do.
+        match symbol {
+            "atexit" => Some(libc::atexit as *const () as usize),
+            "at_quick_exit" => Some(at_quick_exit as *const () as usize),
+            "pthread_atfork" => Some(libc::pthread_atfork as *const () as usize),
+            "__dso_handle" => Some(&raw const __dso_handle as usize),
+            _ => self.original(symbol).and(SharedLibrary(libc::RTLD_DEFAULT).find(symbol)),
+        }
+    }
+}
