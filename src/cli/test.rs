@@ -4,7 +4,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::verify::ReportOptions;
@@ -117,9 +116,7 @@ fn runner(arguments: &Arguments) -> super::Result<Runner> {
 }
 
 fn run_all(runner: &Runner, fixtures: &[Fixture]) -> Vec<Suite> {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}");
-    let progress = ProgressBar::new(fixtures.len() as u64).with_style(style.expect("it is valid"));
-    progress.enable_steady_tick(Duration::from_millis(500));
+    let progress = terminal::progress_bar(fixtures.len());
     let run = |fixture| {
         let suite = runner.run(fixture);
         progress.set_message(printable(&suite.name));

@@ -79,11 +79,12 @@ class LldbDriver(Driver):
     def watch(self, expression: str, frame: int) -> int:
         value = self.frame(frame).GetValueForVariablePath(expression)
         check(value.GetError())
+        # `Watch` would take a computed value for an address, where lldb's own command refuses.
+        if not value.AddressOf().IsValid() or value.GetLoadAddress() == lldb.LLDB_INVALID_ADDRESS:
+            raise Refused(f"`{expression}` has no address to watch")
         error = lldb.SBError()
         point = value.Watch(True, False, True, error)
         check(error)
-        if not point.IsValid():
-            raise Refused(f"`{expression}` is not in memory")
         return FIRST_WATCHPOINT + int(point.GetID())
 
     def hits(self, number: int) -> Json:
