@@ -1,8 +1,61 @@
 //! `kaleidoc debug`.
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use std::ffi::OsString;
 
-pub(super) fn run(_: Arguments) -> super::Result {
-    Err("not implemented yet".into())
+use super::build_options::ProgramOptions;
+use super::{Outcome, compile, signals};
+use crate::debugger::{Debugger, Error, Kind};
+use crate::driver::Program;
+
+/// Build with -g, and open gdb or lldb at the program's first stop point
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The debugger to open [default: gdb, or lldb if there is no gdb]
+    ///
+    /// KALEIDOC_GDB and KALEIDOC_LLDB name the programs, if those on PATH will not do.
+    #[arg(long, value_name = "NAME")]
+    debugger: Option<Kind>,
+
+    #[command(flatten)]
+    program: ProgramOptions,
+
+    /// Arguments for the program
+    #[arg(last = true, value_name = "ARGUMENT", help_heading = None::<&str>)]
+    program_arguments: Vec<OsString>,
+}
+
+pub(super) fn run(arguments: Arguments) -> super::Result {
+    let debugger = choose(arguments.debugger)?;
+    let inputs = arguments.program.recipe().inputs;
+    if inputs.iter().any(|input| input.path.as_os_str() == "-") {
+        return Err(
+            "the debugger needs standard input and a file to list, so `-` will not do".into()
+        );
+    }
+    let folder = tempfile::TempDir::with_prefix("kaleidoc-")?;
+    let name = inputs.last().and_then(|input| input.path.file_stem());
+    let executable = folder.path().join(name.unwrap_or("a.out".as_ref()));
+    let (outcome, program) = compile::build_for_debugging(&arguments.program, &executable)?;
+    if outcome != Outcome::Success {
+        return Ok(outcome);
+    }
+    signals::take_over();
+    let status = debugger.open(&executable, &arguments.program_arguments, entry_name(&program))?;
+    let code = status.code().ok_or_else(|| format!("{} was ended by {status}", debugger.kind))?;
+    Ok(Outcome::Program(code as u8))
+}
+
+fn choose(kind: Option<Kind>) -> Result<Debugger, Error> {
+    match (kind, Debugger::find(kind.unwrap_or(Kind::Gdb))) {
+        (None, Err(no_gdb @ Error::NotInstalled(_))) => Debugger::find(Kind::Lldb).or(Err(no_gdb)),
+        (_, found) => found,
+    }
+}
+
+/// What a debugger calls the function that runs first. It is not `main` in a Kaleidoscope program
+/// that has both a `main` and top-level expressions.
+fn entry_name(program: &Program) -> &str {
+    let mut functions = program.modules.iter().flat_map(|module| module.definitions());
+    let entry = functions.find(|(_, function, _)| function.symbol == "main");
+    entry.map_or("main", |(_, function, _)| &function.name)
 }

@@ -7,6 +7,7 @@
 pub mod build;
 mod commands;
 mod find;
+mod interactive;
 mod model;
 pub mod process;
 mod session;
