@@ -101,7 +101,7 @@ impl<'a> Build<'a> {
         .collect()
     }
 
-    fn compile(&self, jobs: &[Job]) -> Result<Vec<Vec<u8>>, Error> {
+    pub(super) fn compile(&self, jobs: &[Job]) -> Result<Vec<Vec<u8>>, Error> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool = pool.map_err(|error| Error::Usage(format!("cannot start threads: {error}")))?;
         Ok(pool.install(|| jobs.par_iter().map(|job| job.object()).collect::<Result<_, _>>())?)
@@ -165,7 +165,7 @@ pub fn link(
     }
 }
 
-fn explain(program: &Program, refusal: Refusal) -> LinkErrors {
+pub(super) fn explain(program: &Program, refusal: Refusal) -> LinkErrors {
     let mut errors = LinkErrors::default();
     for symbol in &refusal.undefined {
         let located = if symbol == "main" {
