@@ -14,6 +14,8 @@ pub struct FrameView<'a> {
     pub span: Span,
     /// What each name means here, innermost first. Only the innermost frame lists the globals.
     pub variables: Vec<VariableView<'a>>,
+    /// The names of the function's `static` locals, in scope or not.
+    pub statics: Vec<&'a str>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -48,8 +50,8 @@ impl<'a> Machine<'a> {
     pub fn backtrace(&self, max_elements: u64) -> impl Iterator<Item = FrameView<'a>> {
         let frames = self.frames.iter().rev().filter_map(|frame| Some((frame, frame.position?)));
         frames.enumerate().map(move |(level, (frame, (span, scope)))| {
-            let types = &self.program.units[frame.definition.unit].module.types;
-            let reader = Reader { machine: self, types, max_elements };
+            let module = self.program.units[frame.definition.unit].module;
+            let reader = Reader { machine: self, types: &module.types, max_elements };
             let mut variables: Vec<VariableView> = Vec::new();
             for (name, ty, address) in self.names_in(frame, scope, level == 0) {
                 if variables.iter().all(|inner| inner.name != name) {
@@ -57,7 +59,10 @@ impl<'a> Machine<'a> {
                     variables.push(VariableView { name, address, contents });
                 }
             }
-            FrameView { function: &frame.definition.function.name, span, variables }
+            let globals = module.globals.values().filter_map(|global| global.variable.as_ref());
+            let own = globals.filter(|it| it.owner.is_some_and(|it| it.0 == frame.definition.id));
+            let statics = own.map(|variable| variable.name.as_str()).collect();
+            FrameView { function: &frame.definition.function.name, span, variables, statics }
         })
     }
 

@@ -8,7 +8,7 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum, FunctionValue, IntValue, PointerValue};
 
 use super::debug_info::FunctionDebugInfo;
-use super::locations::{Location, Plan, Style};
+use super::locations::{self, Location, Plan, Preface, Step, Style};
 use super::unit::UnitBuilder;
 use super::{abi, ffi, names};
 use crate::ir::*;
@@ -63,7 +63,11 @@ pub fn generate<'f, 'a, 'ctx>(
         blocks,
         debug,
     };
-    this.frame(id, function)?;
+    if style == Style::Anchored && !locations::keeps_its_scopes(body, plan) {
+        function.add_attribute(AttributeLoc::Function, abi::attribute(context, "noinline", 0));
+    }
+    this.frame(function)?;
+    this.describe_variables(id, plan)?;
     this.labels();
     body.blocks
         .ids()
@@ -76,9 +80,8 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         self.blocks[id].expect("what a reachable block jumps to is reachable")
     }
 
-    fn frame(&mut self, id: FunctionId, function: FunctionValue<'ctx>) -> Built {
-        let entry = self.block(BlockId::ENTRY);
-        self.builder.position_at_end(entry);
+    fn frame(&mut self, function: FunctionValue<'ctx>) -> Built {
+        self.builder.position_at_end(self.block(BlockId::ENTRY));
         for (index, argument) in function.get_param_iter().enumerate() {
             if self.unit.readable_names {
                 argument.set_name(names::local(self.body, LocalId::new(index)));
@@ -97,11 +100,19 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             .ids()
             .map(|local| self.slot(local, is_pointed_at[local]))
             .collect::<Built<_>>()?;
-        for (local, &slot) in self.slots.iter() {
-            if slot.is_volatile {
-                self.escape(slot.address)?;
-            }
-            if let Some(debug) = &mut self.debug {
+        let mut in_memory = self.slots.values().filter(|slot| slot.is_volatile);
+        in_memory.try_for_each(|slot| self.escape(slot.address))
+    }
+
+    fn describe_variables(&mut self, id: FunctionId, plan: &Plan) -> Built {
+        let entry = self.block(BlockId::ENTRY);
+        let Some(debug) = &mut self.debug else { return Ok(()) };
+        // gdb would show a variable whose scope has no code all through an inlined copy.
+        let has_code = (self.style != Style::Plain)
+            .then(|| locations::scopes_with_code(self.body, plan, self.body.blocks.ids()));
+        let can_be_seen = |scope| has_code.as_ref().is_none_or(|has_code| has_code[scope]);
+        for (local, slot) in self.slots.iter() {
+            if self.body.locals[local].variable.as_ref().is_none_or(|it| can_be_seen(it.scope)) {
                 debug.variable(
                     local,
                     slot.home.unwrap_or(slot.address),
@@ -110,9 +121,23 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                 );
             }
         }
-        if let Some(debug) = &mut self.debug {
-            for &global in self.unit.unit.static_locals(id) {
-                debug.static_local(&self.unit.job.module.globals[global], self.unit.global(global));
+        let module = self.unit.job.module;
+        for &id in self.unit.unit.static_locals(id) {
+            let (global, value) = (&module.globals[id], self.unit.global(id));
+            let Some((variable, scope)) = hiding_static(module, global) else {
+                debug.static_local(global, value);
+                continue;
+            };
+            // Above `-Og`, `-g` must add no code, so the variable is only "optimized out".
+            let mut pointer = None;
+            if self.style != Style::Optimised {
+                let address = value.as_pointer_value();
+                let slot = pointer.insert(self.builder.build_alloca(address.get_type(), "static")?);
+                let store = self.builder.build_store(*slot, address)?;
+                store.set_volatile(true).expect("stores can be volatile");
+            }
+            if can_be_seen(scope) {
+                debug.static_in_its_scope((variable, scope), global.ty, pointer, entry);
             }
         }
         Ok(())
@@ -163,17 +188,20 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
 
     /// An instruction that exists only to give a stop point an address.
     fn anchor(&self) -> Built {
+        self.pinned_assembly("nop".to_owned())
+    }
+
+    /// Two rows at one address. gdb drops the second, and lldb the first.
+    fn fence(&self, line: u32) -> Built {
+        // The unit's own file, which DWARF 5 numbers 0 and DWARF 4 numbers 1.
+        let file = u8::from(self.unit.job.options.debug.dwarf_version < 5);
+        self.pinned_assembly(format!(".loc {file} {line} 0 is_stmt 0\n.loc {file} 0 0 is_stmt 0"))
+    }
+
+    fn pinned_assembly(&self, text: String) -> Built {
         let context = self.unit.context;
         let ty = context.void_type().fn_type(&[], false);
-        let asm = context.create_inline_asm(
-            ty,
-            "nop".to_owned(),
-            String::new(),
-            true,
-            false,
-            None,
-            false,
-        );
+        let asm = context.create_inline_asm(ty, text, String::new(), true, false, None, false);
         let call = self.builder.build_indirect_call(ty, asm, &[], "")?;
         if self.style == Style::Anchored {
             // Two anchors must not become one, nor one become two.
@@ -192,6 +220,16 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         }
     }
 
+    /// Sets the location for `step`, and generates its preface.
+    fn begin(&mut self, step: &Step) -> Built {
+        if let (Some(Preface::Fence { line }), Some(_)) = (step.preface, &self.debug) {
+            self.locate(Location::None);
+            self.fence(line)?;
+        }
+        self.locate(step.location);
+        if let Some(Preface::Anchor) = step.preface { self.anchor() } else { Ok(()) }
+    }
+
     fn locate(&mut self, location: Location) {
         if let Some(debug) = &mut self.debug {
             ffi::set_location(&self.builder, debug.location(location));
@@ -204,14 +242,14 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         for (operation, step) in
             block.operations.iter().zip(steps).filter(|(_, step)| step.is_emitted)
         {
-            self.locate(step.location);
+            self.begin(step)?;
             if let Op::Stop = operation.op {
                 self.anchor()?;
             } else if let (value, Some(temp)) = (self.operation(operation)?, operation.result) {
                 self.temps[temp] = value;
             }
         }
-        self.locate(steps[block.operations.len()].location);
+        self.begin(&steps[block.operations.len()])?;
         self.terminator(&block.terminator)
     }
 
@@ -278,6 +316,18 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         }
         self.builder.build_unconditional_branch(default).map(drop)
     }
+}
+
+/// A `static` local and its scope, if another variable that its function can see has its name.
+fn hiding_static<'a>(module: &Module, global: &'a Global) -> Option<(&'a GlobalVariable, ScopeId)> {
+    let variable = global.variable.as_ref()?;
+    let (function, scope) = variable.owner?;
+    let locals = module.functions[function].body.as_ref()?.locals.values();
+    let locals = locals.filter_map(|local| Some(&local.variable.as_ref()?.name));
+    let globals = module.globals.values().filter_map(|global| global.variable.as_ref());
+    let globals = globals.filter(|other| other.owner.is_none_or(|(owner, _)| owner == function));
+    let namesakes = locals.chain(globals.map(|it| &it.name)).filter(|&name| *name == variable.name);
+    (namesakes.count() > 1).then_some((variable, scope))
 }
 
 fn set_alignment(slot: PointerValue, align: u64) {

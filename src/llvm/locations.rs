@@ -4,6 +4,8 @@
 //! A debugger stops wherever the line changes. So in code that must step exactly, the line changes
 //! only at a stop point, or at a call, whose own line a backtrace must show.
 
+mod fences;
+
 use crate::ir::*;
 use crate::source::{Sources, Span};
 use crate::support::{Id, Table};
@@ -55,6 +57,16 @@ pub struct Step {
     pub location: Location,
     /// False for a value that nothing uses, and for a stop point that needs no anchor.
     pub is_emitted: bool,
+    pub preface: Option<Preface>,
+}
+
+/// What goes before an operation or terminator for the debugger's sake alone.
+#[derive(Clone, Copy, Debug)]
+pub enum Preface {
+    /// An anchor with the same location.
+    Anchor,
+    /// A row of the line table that covers no code, and is no statement. See [`fences`].
+    Fence { line: u32 },
 }
 
 /// The steps of each block: its operations, then its terminator. An unreachable block has none.
@@ -65,8 +77,9 @@ pub fn plan(sources: &Sources, body: &Body, style: Style) -> Plan {
     match style {
         Style::Plain => follow_stop_points(sources, body, &mut plan),
         Style::Anchored => keep_only_anchors(body, &mut plan),
-        Style::Optimised => {}
+        Style::Optimised => return plan,
     }
+    fences::place(sources, body, style, &mut plan);
     plan
 }
 
@@ -82,6 +95,7 @@ pub fn number(body: &Body, mut before: u32, plan: &mut Plan) {
             let scope =
                 if let Origin::Source { scope, .. } = origin { scope } else { ScopeId::FUNCTION };
             step.location = Location::Number(number, scope);
+            step.preface.take_if(|preface| matches!(preface, Preface::Fence { .. }));
         }
         before += block.operations.len() as u32 + 1;
     }
@@ -106,7 +120,8 @@ fn own_locations(body: &Body) -> Plan {
     for (id, block) in body.blocks.iter().rev().filter(|&(id, _)| reachable[id]) {
         let steps = &mut plan[id];
         steps.reserve_exact(block.operations.len() + 1);
-        steps.push(Step { location: locate(block.terminator_origin, false), is_emitted: true });
+        let location = locate(block.terminator_origin, false);
+        steps.push(Step { location, is_emitted: true, preface: None });
         if has_effect(&block.terminator) {
             block
                 .terminator
@@ -123,7 +138,8 @@ fn own_locations(body: &Body) -> Plan {
             if is_emitted {
                 operation.op.operands().for_each(|operand| mark_used(&mut is_used, operand));
             }
-            steps.push(Step { location: locate(operation.origin, is_call), is_emitted });
+            let location = locate(operation.origin, is_call);
+            steps.push(Step { location, is_emitted, preface: None });
         }
         steps.reverse();
     }
@@ -222,12 +238,57 @@ fn same_place(first: Location, second: Location) -> bool {
 fn keep_only_anchors(body: &Body, plan: &mut Plan) {
     for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
         let ops = block.operations.iter().map(|operation| Some(&operation.op)).chain([None]);
+        let mut follows_a_stop = false;
         for (step, op) in steps.iter_mut().zip(ops) {
             match op {
-                Some(Op::Stop) => step.is_emitted = true,
-                Some(Op::Call(..)) => {}
+                Some(Op::Stop) => (step.is_emitted, follows_a_stop) = (true, true),
+                // Two inlined calls in a row could end and start on one line, and would look like
+                // one. Code on the caller's line keeps them apart.
+                Some(Op::Call(..)) => {
+                    let is_apart = std::mem::take(&mut follows_a_stop);
+                    let has_line = matches!(step.location, Location::At(..));
+                    step.preface = (has_line && !is_apart).then_some(Preface::Anchor);
+                }
                 _ => step.location = Location::None,
             }
         }
     }
+}
+
+/// For each scope, whether some step of `blocks` lies in it or in a scope within it.
+pub fn scopes_with_code(
+    body: &Body,
+    plan: &Plan,
+    blocks: impl Iterator<Item = BlockId>,
+) -> Table<ScopeId, bool> {
+    let mut has_code = body.scopes.map(|_| false);
+    has_code[ScopeId::FUNCTION] = true;
+    for step in blocks.flat_map(|block| &plan[block]).filter(|step| step.is_emitted) {
+        if let Location::At(_, scope) | Location::NoLine(scope) | Location::Number(_, scope) =
+            step.location
+        {
+            has_code[scope] = true;
+        }
+    }
+    for (id, scope) in body.scopes.iter().rev() {
+        if let Some(parent) = scope.parent {
+            has_code[parent] |= has_code[id];
+        }
+    }
+    has_code
+}
+
+/// Whether an inlined copy of the function is sure to keep some code in every variable's scope.
+///
+/// If a copy loses a scope to a constant argument, gdb shows that scope's variables in the scope
+/// around it, where they hide others of the same name.
+pub fn keeps_its_scopes(body: &Body, plan: &Plan) -> bool {
+    let next = |&block: &BlockId| match body.blocks[block].terminator {
+        Terminator::Goto(target) if target > block => Some(target),
+        _ => None,
+    };
+    let always = scopes_with_code(body, plan, std::iter::successors(Some(BlockId::ENTRY), next));
+    let ever = scopes_with_code(body, plan, body.blocks.ids());
+    let mut variables = body.locals.values().filter_map(|local| local.variable.as_ref());
+    variables.all(|variable| always[variable.scope] || !ever[variable.scope])
 }

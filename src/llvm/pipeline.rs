@@ -17,6 +17,13 @@ pub const LLVM_OPTIONS: &[&CStr] = &[
     c"-accel-tables=Disable",
 ];
 
+/// The options for a process that compiles at `level`.
+pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
+    // A breakpoint goes on its line's lowest address, which must be the line's first statement.
+    let keep_order = (level == OptLevel::Og).then_some(c"-disable-block-placement");
+    LLVM_OPTIONS.iter().copied().chain(keep_order).collect()
+}
+
 /// `-Og` leaves out every pass that copies code, such as unrolling, rotation and jump threading: a
 /// debugger sets one breakpoint for a line in a block, and would miss the copies.
 const EXACT_PIPELINE: &str = "function(sroa,early-cse,simplifycfg),\

@@ -5,8 +5,8 @@ use inkwell::values::{FunctionValue, PointerValue};
 use rustc_hash::FxHashMap;
 
 use super::CompileUnit;
-use crate::ir::{Body, Function, Label, Linkage, LocalId, ScopeId};
-use crate::llvm::ffi::{DiFile, DiFunction, DiLocation, DiScope};
+use crate::ir::{Body, Function, GlobalVariable, Label, Linkage, LocalId, ScopeId, TypeId};
+use crate::llvm::ffi::{DiFile, DiFunction, DiLocation, DiScope, DiType};
 use crate::llvm::locations::Location;
 use crate::source::Span;
 use crate::support::{Id, Table};
@@ -73,7 +73,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             Location::NoLine(scope) => self.unit.builder.location(0, 0, self.scope(scope)),
             Location::At(span, scope) => self.location_at(span, scope),
             Location::Number(number, scope) => {
-                self.unit.builder.location(number, 0, self.scope(scope))
+                self.unit.builder.location(number, 1, self.scope(scope))
             }
         };
         self.latest = Some((location, described));
@@ -102,24 +102,54 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         entry: BasicBlock<'ctx>,
     ) {
         let about = &self.body.locals[local];
-        let Some(variable) = about.variable.as_ref().filter(|_| self.unit.describes_variables())
-        else {
-            return;
-        };
-        let Some(ty) = self.unit.describe_type(about.ty) else { return };
         let number = (local.index() < self.function.signature.parameters.len())
             .then(|| local.index() as u32 + 1);
-        let at = self.unit.line(Some(variable.span));
-        let described = self.unit.builder.variable(
-            self.scope(variable.scope),
-            (&variable.name, number),
-            at,
-            ty,
-        );
+        let (name, span, scope) = match &about.variable {
+            Some(variable) => (variable.name.as_str(), Some(variable.span), variable.scope),
+            // A debugger that calls the runtime takes the argument's type from here.
+            None if number.is_some() && self.function.span.is_none() => {
+                ("value", None, ScopeId::FUNCTION)
+            }
+            None => return,
+        };
+        let Some(ty) = self.describe_type(about.ty) else { return };
+        let mut at = self.unit.line(span);
+        if self.unit.job.options.debug.number_operations {
+            at.line = local.index() as u32 + 1;
+        }
+        let described = self.unit.builder.variable(self.scope(scope), (name, number), at, ty);
         let expression: &[_] =
             if is_copy { &[gimli::DW_OP_deref, gimli::DW_OP_stack_value] } else { &[] };
-        let location = self.location_at(variable.span, variable.scope);
+        let location = match span {
+            Some(span) => self.location_at(span, scope),
+            None => self.unit.builder.location(0, 0, self.scope(scope)),
+        };
         self.unit.builder.declare(described, (slot, expression), location, entry);
+    }
+
+    /// Describes a `static` local as a variable of its own scope, which `pointer` points at.
+    ///
+    /// LLVM can put a global only in a whole function, where it would hide its namesakes too soon.
+    pub fn static_in_its_scope(
+        &mut self,
+        (variable, scope): (&GlobalVariable, ScopeId),
+        ty: TypeId,
+        pointer: Option<PointerValue<'ctx>>,
+        entry: BasicBlock<'ctx>,
+    ) {
+        let Some(ty) = self.describe_type(ty) else { return };
+        let at = self.unit.line(Some(variable.span));
+        let described =
+            self.unit.builder.variable(self.scope(scope), (&variable.name, None), at, ty);
+        if let Some(pointer) = pointer {
+            let location = self.location_at(variable.span, scope);
+            self.unit.builder.declare(described, (pointer, &[gimli::DW_OP_deref]), location, entry);
+        }
+    }
+
+    /// A variable's type; `None` if variables are not described.
+    fn describe_type(&mut self, ty: TypeId) -> Option<DiType<'ctx>> {
+        self.unit.describes_variables().then(|| self.unit.describe_type(ty)).flatten()
     }
 
     pub fn label(&mut self, label: &Label, block: BasicBlock<'ctx>) {
