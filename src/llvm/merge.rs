@@ -26,40 +26,60 @@ impl From<write::Error> for Error {
     }
 }
 
-/// Merges `objects`, of which there is at least one, and makes the symbols in `to_localise` local.
-pub fn merge_objects(
-    objects: Vec<Vec<u8>>,
-    to_localise: &FxHashSet<String>,
-) -> Result<Vec<u8>, Error> {
-    let inputs = objects.iter().map(|bytes| Input::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
-    let mut output = write::Object::new(
-        object::BinaryFormat::Elf,
-        inputs[0].architecture(),
-        object::Endianness::Little,
-    );
-    output.flags = inputs[0].flags();
-    let mut merger = Merger {
-        output,
-        sections: FxHashMap::default(),
-        globals: FxHashMap::default(),
-        to_localise,
-    };
-    inputs.iter().try_for_each(|input| merger.add(input))?;
-    Ok(merger.output.write()?)
+/// Takes objects in any order and joins them in the order of their numbers, so that threads can
+/// hand theirs in as they finish, and only a few are in memory at a time.
+pub struct Merger<'a> {
+    /// `None` until the first object says which machine it is for.
+    joined: Option<Joined<'a>>,
+    to_localise: &'a FxHashSet<String>,
+    early: FxHashMap<usize, Vec<u8>>,
+    next: usize,
 }
 
-struct Merger<'a> {
+impl<'a> Merger<'a> {
+    /// The symbols in `to_localise` become local.
+    pub fn new(to_localise: &'a FxHashSet<String>) -> Self {
+        Self { joined: None, to_localise, early: FxHashMap::default(), next: 0 }
+    }
+
+    /// Objects are numbered from 0.
+    pub fn add(&mut self, number: usize, object: Vec<u8>) -> Result<(), Error> {
+        self.early.insert(number, object);
+        while let Some(bytes) = self.early.remove(&self.next) {
+            let input = Input::parse(&bytes)?;
+            self.joined.get_or_insert_with(|| Joined::new(&input, self.to_localise)).add(&input)?;
+            self.next += 1;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Vec<u8>, Error> {
+        Ok(self.joined.ok_or_else(|| Error("there is no object".to_owned()))?.output.write()?)
+    }
+}
+
+struct Joined<'a> {
     output: write::Object<'static>,
-    sections: FxHashMap<&'a [u8], SectionId>,
-    globals: FxHashMap<&'a [u8], SymbolId>,
+    sections: FxHashMap<Vec<u8>, SectionId>,
+    globals: FxHashMap<Vec<u8>, SymbolId>,
     to_localise: &'a FxHashSet<String>,
 }
 
 /// Where an input section went, and at what offset; by section index.
 type Placements = FxHashMap<usize, (SectionId, u64)>;
 
-impl<'a> Merger<'a> {
-    fn add(&mut self, input: &Input<'a>) -> Result<(), Error> {
+impl<'a> Joined<'a> {
+    fn new(first: &Input, to_localise: &'a FxHashSet<String>) -> Self {
+        let mut output = write::Object::new(
+            object::BinaryFormat::Elf,
+            first.architecture(),
+            object::Endianness::Little,
+        );
+        output.flags = first.flags();
+        Self { output, sections: FxHashMap::default(), globals: FxHashMap::default(), to_localise }
+    }
+
+    fn add(&mut self, input: &Input) -> Result<(), Error> {
         let mut placements = Placements::default();
         for section in input.sections().filter(|section| section.kind() != SectionKind::Metadata) {
             placements.insert(section.index().0, self.add_section(&section)?);
@@ -90,14 +110,14 @@ impl<'a> Merger<'a> {
 
     fn add_section(
         &mut self,
-        section: &ElfSection64<'a, '_, LittleEndian>,
+        section: &ElfSection64<LittleEndian>,
     ) -> Result<(SectionId, u64), Error> {
         let name = section.name_bytes()?;
         if let Some(&id) = self.sections.get(name).filter(|_| name == b".riscv.attributes") {
             // It is one record, and the same in each.
             return Ok((id, 0));
         }
-        let id = *self.sections.entry(name).or_insert_with(|| {
+        let id = *self.sections.entry(name.to_vec()).or_insert_with(|| {
             let id = self.output.add_section(Vec::new(), name.to_vec(), section.kind());
             let mut flags = section.flags();
             // The writer has no entry size for mergeable constants, only for strings. And merging
@@ -119,7 +139,7 @@ impl<'a> Merger<'a> {
 
     fn add_symbol(
         &mut self,
-        symbol: &ElfSymbol64<'a, '_, LittleEndian>,
+        symbol: &ElfSymbol64<LittleEndian>,
         placements: &Placements,
     ) -> Result<(SymbolId, u64), Error> {
         let name = symbol.name_bytes()?;
@@ -161,7 +181,7 @@ impl<'a> Merger<'a> {
         }
         let Some(&id) = self.globals.get(name) else {
             let id = self.output.add_symbol(merged);
-            self.globals.insert(name, id);
+            self.globals.insert(name.to_vec(), id);
             return Ok((id, 0));
         };
         let strength = |symbol: &write::Symbol| (!symbol.is_undefined(), !symbol.weak);

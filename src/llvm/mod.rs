@@ -20,6 +20,7 @@ mod pipeline;
 mod unit;
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -29,6 +30,7 @@ use rayon::prelude::*;
 use crate::ir::{self, DebugLevel, OptLevel};
 use crate::source::{FileId, Sources};
 use machine::Machine;
+use merge::Merger;
 use partition::Unit;
 
 /// A failure inside LLVM or in what it wrote. It is our fault, never the program's.
@@ -91,9 +93,13 @@ impl Job<'_> {
                 machine.emit(&self.optimised(&context, &machine, unit, false)?, FileType::Object)
             })
         };
-        let objects: Result<_, _> =
-            partition.units.par_iter().with_max_len(1).map(compile).collect();
-        merge::merge_objects(objects?, &partition.shared_internals)
+        let merger = Mutex::new(Merger::new(&partition.shared_internals));
+        // Units start in order, so that each object can be merged soon after it is made.
+        partition.units.iter().enumerate().par_bridge().try_for_each(|(number, unit)| {
+            let object = compile(unit)?;
+            merger.lock().expect("no thread has panicked").add(number, object)
+        })?;
+        merger.into_inner().expect("no thread has panicked").finish()
     }
 
     /// The optimised LLVM module for one of the job's units.
@@ -131,8 +137,14 @@ pub fn whole(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
 }
 
 /// Joins the objects of several modules into one.
-pub fn join_objects(objects: Vec<Vec<u8>>) -> Result<Vec<u8>, Error> {
-    merge::merge_objects(objects, &Default::default())
+pub fn join_objects(mut objects: Vec<Vec<u8>>) -> Result<Vec<u8>, Error> {
+    if objects.len() == 1 {
+        return Ok(objects.swap_remove(0));
+    }
+    let none = Default::default();
+    let mut merger = Merger::new(&none);
+    objects.into_iter().enumerate().try_for_each(|(number, object)| merger.add(number, object))?;
+    merger.finish()
 }
 
 /// The version of the LLVM that is linked in.
