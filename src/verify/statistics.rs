@@ -45,8 +45,14 @@ pub struct Coverage {
 
 impl Statistics {
     pub fn of(program: &Program) -> Self {
-        let functions: Vec<_> =
-            program.views().into_iter().flat_map(|unit| unit.functions()).collect();
+        // A runtime or a thunk has no lines to cover.
+        let has_source = |die: &Die| !die.is_artificial() || die.declaration().is_some();
+        let functions: Vec<_> = program
+            .views()
+            .into_iter()
+            .flat_map(|unit| unit.functions())
+            .filter(has_source)
+            .collect();
         let mut seen = rustc_hash::FxHashSet::default();
         // Each unit that uses an inline function may describe the one copy that was kept.
         let distinct: Vec<_> = functions

@@ -142,6 +142,12 @@ impl<'u, 'a> Decoder<'u, 'a> {
                 return Ok(false);
             }
             _ if begin == end => return Ok(false),
+            // GCC ends a location one byte before a label, even if it began at that label.
+            _ if found.rule == Rule::LocationRange
+                && end.wrapping_sub(begin) as u32 == u32::MAX =>
+            {
+                return Ok(false);
+            }
             _ if begin > end => "runs backwards",
             _ if !elf.is_code(range) => "is not within the code",
             _ => {
@@ -188,7 +194,6 @@ impl<'u, 'a> Decoder<'u, 'a> {
     }
 
     fn read_list(&mut self, entry: &mut Entry, name: DwAt, value: Value<Reader<'a>>) -> Location {
-        self.clues.has_location_lists = true;
         if entry.flags.is_discarded {
             return Location::Nowhere;
         }
@@ -233,6 +238,8 @@ impl<'u, 'a> Decoder<'u, 'a> {
                     continue;
                 }
             };
+            self.clues.has_moving_values |=
+                name == DW_AT_location && expression.is_some_and(is_value);
             let is_live = self.collect(unit, item, found)?;
             if let Some(expression) = expression.filter(|_| is_live)
                 && self.read_expression(entry, name, expression).is_none()
@@ -241,6 +248,15 @@ impl<'u, 'a> Decoder<'u, 'a> {
             }
         }
         Ok(has_default)
+    }
+}
+
+/// Whether the expression names a register, or ends by saying that it names no memory.
+fn is_value(expression: gimli::Expression<Reader>) -> bool {
+    match *expression.0.slice() {
+        [only] => (DW_OP_reg0.0..=DW_OP_reg31.0).contains(&only),
+        [.., last] => last == DW_OP_stack_value.0,
+        [] => false,
     }
 }
 

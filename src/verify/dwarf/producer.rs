@@ -40,7 +40,8 @@ pub(super) struct Clues {
     /// LLVM describes calls only when it optimises. GCC makes the claim regardless.
     pub claims_all_calls: bool,
     pub has_call_sites: bool,
-    pub has_location_lists: bool,
+    /// Whether a variable moves into a register, or becomes a computed value.
+    pub has_moving_values: bool,
 }
 
 impl Producer {
@@ -57,9 +58,12 @@ impl Producer {
         let is_optimised = match (level, compiler) {
             (Some(level), Compiler::Kaleidoc) => level != "-O0",
             (Some(level), _) if level != "-O0" => true,
-            (_, Compiler::Gcc) => clues.has_call_sites || clues.has_location_lists,
-            (_, Compiler::Clang) => clues.has_call_sites || clues.claims_all_calls,
-            _ => clues.has_call_sites || clues.claims_all_calls || clues.has_location_lists,
+            (_, Compiler::Gcc) => clues.has_call_sites || clues.has_moving_values,
+            // rustc keeps values in registers at every level.
+            _ if clues.language == Some(DW_LANG_Rust) => {
+                clues.has_call_sites || clues.claims_all_calls
+            }
+            _ => clues.has_call_sites || clues.claims_all_calls || clues.has_moving_values,
         };
         let language = language(clues.language, compiler, &text, file_name);
         Self { text, compiler, language, is_optimised }

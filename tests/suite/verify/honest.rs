@@ -1,0 +1,193 @@
+//! What real toolchains emit in good faith gives no error.
+
+use super::*;
+
+const LEVELS: [&str; 4] = ["-O0 -gdwarf-4", "-O0 -gdwarf-5", "-O2 -gdwarf-4", "-O2 -gdwarf-5"];
+
+/// Passes, and was really read: a verifier that gave up would also find no error.
+#[track_caller]
+fn assert_sound(sandbox: &Sandbox, binaries: &[String]) -> Verdict {
+    let verdict = Verdict::of(sandbox, &format!("--stats {}", binaries.join(" "))).passes();
+    for rule in
+        ["section", "reference", "range-nesting", "line-program", "unwind-coverage", "stack-slot"]
+    {
+        assert_eq!(verdict.statuses(rule), ["passed"], "{rule}");
+    }
+    for suite in verdict.report["suites"].as_array().unwrap() {
+        let total = &suite["statistics"]["total"];
+        assert!(
+            total["lines"].as_u64() > Some(3)
+                && total["variables_with_location"].as_u64() > Some(2),
+            "{total}"
+        );
+    }
+    verdict
+}
+
+/// Each object, and what each linker makes of them, at each level.
+fn check_compiler(compile: &[&str], driver: &str) {
+    let sandbox = programs();
+    let mut binaries = Vec::new();
+    for (level, options) in LEVELS.iter().enumerate() {
+        let objects: Vec<_> = (0..compile.len()).map(|part| format!("{level}-{part}.o")).collect();
+        for (command, object) in compile.iter().zip(&objects) {
+            run(
+                &sandbox,
+                &format!("{command} {options} -ffunction-sections -fdata-sections -c -o {object}"),
+            );
+        }
+        for linker in ["bfd", "lld"] {
+            let (objects, binary) = (objects.join(" "), format!("{level}-{linker}"));
+            run(
+                &sandbox,
+                &format!("{driver} -fuse-ld={linker} -Wl,--gc-sections {objects} -o {binary}"),
+            );
+            binaries.push(binary);
+        }
+        binaries.extend(objects);
+    }
+    let verdict = assert_sound(&sandbox, &binaries);
+    assert_eq!(verdict.statuses("declaration-name"), ["passed"]);
+    // Optimisers do overlay a variable that is not yet in use. Nothing else deserves even a warning.
+    let noise: Vec<_> =
+        verdict.findings().filter(|finding| finding["rule"] != "stack-slot").collect();
+    assert!(noise.is_empty(), "{noise:#?}");
+}
+
+#[test]
+fn gcc() {
+    check_compiler(&["gcc awkward.c"], CLANG);
+}
+
+#[test]
+fn clang() {
+    check_compiler(&["clang-22 awkward.c"], CLANG);
+}
+
+#[test]
+fn gcc_for_cpp() {
+    check_compiler(
+        &["g++ -std=c++20 -DENTRY=main awkward.cpp", "g++ -std=c++20 -DENTRY=other awkward.cpp"],
+        "clang++-22",
+    );
+}
+
+#[test]
+fn clang_for_cpp() {
+    let compile =
+        ["main", "other"].map(|entry| format!("clang++-22 -std=c++20 -DENTRY={entry} awkward.cpp"));
+    check_compiler(&[&compile[0], &compile[1]], "clang++-22");
+}
+
+#[test]
+fn rustc() {
+    let sandbox = programs();
+    sandbox.write("awkward.rs", sandbox.read("awkward.rs.txt"));
+    run(&sandbox, "rustc -g awkward.rs -o plain");
+    run(&sandbox, "rustc -g -O -Cdwarf-version=5 --emit obj awkward.rs -o optimised.o");
+    let verdict = assert_sound(&sandbox, &["plain".into(), "optimised.o".into()]);
+    // The standard library's sources are not where it was built.
+    assert!(verdict.statuses("line-exists").contains(&"not-checked"));
+}
+
+#[test]
+fn other_ways_to_build() {
+    let sandbox = programs();
+    let ways = [
+        "gcc -gz",
+        "gcc -gz=zlib-gnu -c",
+        "gcc -O2 -shared -fPIC",
+        "gcc -O2 -flto",
+        "gcc -O2 -gsplit-dwarf -gdwarf-4",
+        "gcc -save-temps",
+        "gcc -gdwarf-2 -gdwarf64",
+        "gcc -fno-asynchronous-unwind-tables",
+        "gcc -fdebug-types-section -c",
+        "clang-22 -gz=zstd -c",
+        "clang-22 -O2 -gsplit-dwarf",
+        "clang-22 -O2 -gdwarf-3",
+        "clang-22 -ffunction-sections -fuse-ld=lld -Wl,--icf=all",
+    ];
+    let binaries: Vec<_> = (0..ways.len()).map(|way| format!("way{way}")).collect();
+    for (command, binary) in ways.iter().zip(&binaries) {
+        run(&sandbox, &format!("{command} -g awkward.c -o {binary}"));
+    }
+    assert_sound(&sandbox, &binaries);
+}
+
+#[test]
+fn objects_for_other_targets() {
+    let sandbox = programs();
+    let targets = [
+        "aarch64-linux-gnu",
+        "riscv64-linux-gnu",
+        "i386-linux-gnu",
+        "powerpc64-linux-gnu",
+        "thumbv7m-none-eabi",
+    ];
+    let mut objects = Vec::new();
+    for target in targets {
+        for (level, options) in LEVELS.iter().enumerate() {
+            objects.push(format!("{target}-{level}.o"));
+            run(
+                &sandbox,
+                &format!("{CLANG} --target={target} {options} -c portable.c -o {target}-{level}.o"),
+            );
+        }
+    }
+    assert_eq!(assert_sound(&sandbox, &objects).findings().count(), 0);
+}
+
+#[test]
+fn line_directives_make_lines_uncertain() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("parser.c", "#line 500\nint main(void) {\n  int state = 0;\n  return state;\n}\n");
+    run(&sandbox, &format!("{CLANG} -g parser.c"));
+    assert!(
+        Verdict::of(&sandbox, "a.out")
+            .passes()
+            .findings()
+            .any(|finding| finding["rule"] == "line-exists")
+    );
+    Verdict::of(&sandbox, "--deny line-exists a.out").trips("line-exists");
+}
+
+#[test]
+fn split_dwarf_is_read_if_it_is_there() {
+    let sandbox = programs();
+    run(&sandbox, &format!("{CLANG} -g -gsplit-dwarf -c sample.c"));
+    run(&sandbox, &format!("{CLANG} sample.o"));
+    run(&sandbox, "llvm-dwp-22 sample.dwo -o package");
+    std::fs::remove_file(sandbox.path("sample.dwo")).unwrap();
+    assert_eq!(Verdict::of(&sandbox, "a.out").passes().statuses("stack-slot"), ["not-checked"]);
+    sandbox.write("a.out.dwp", sandbox.read("package"));
+    assert_sound(&sandbox, &["a.out".into()]);
+}
+
+#[test]
+fn a_debug_link_is_followed() {
+    let sandbox = programs();
+    run(&sandbox, "gcc -g sample.c");
+    run(&sandbox, "objcopy --only-keep-debug a.out a.debug");
+    run(&sandbox, "objcopy --strip-debug --add-gnu-debuglink=a.debug a.out");
+    assert_sound(&sandbox, &["a.out".into()]);
+    assert_eq!(
+        Verdict::of(&sandbox, "a.debug").passes().statuses("unwind-coverage"),
+        ["not-checked"]
+    );
+    run(&sandbox, "gcc -g -O1 sample.c -o a.debug");
+    let verdict = Verdict::of(&sandbox, "a.out");
+    assert!(verdict.trips("no-dwarf")["message"].as_str().unwrap().contains("another build"));
+}
+
+#[test]
+fn each_member_of_an_archive_is_verified() {
+    let sandbox = programs();
+    run(&sandbox, "gcc -g -c sample.c");
+    run(&sandbox, "gcc -c portable.c");
+    run(&sandbox, "ar rc both.a sample.o portable.o");
+    let verdict = Verdict::of(&sandbox, "both.a");
+    assert_eq!(verdict.report["suites"][1]["name"], "both.a(portable.o)");
+    assert_eq!(verdict.statuses("no-dwarf"), ["failed", "passed"]);
+}
