@@ -14,7 +14,9 @@ def main()
   var total = exit(1) in                # @main
     printd(total);
 
-#> break main
+# Under the JIT, kaleidoc's own `main` would come first.
+#> exe: break main
+#> jit: break @main
 #> break @sin
 #> run => main @main
 #> continue => sin @sin
@@ -23,5 +25,3 @@ def main()
 #> continue => exit 0
 #> output => "44.000000\nEvaluated to 0.000000\n"
 
-# Under the JIT, kaleidoc has a `main` of its own.
-#> only exe

@@ -10,7 +10,6 @@ def digit(n)
   var last = n % 10 in                  # @digit
     last;
 
-#> only exe
 #> with host.cpp by g++ -g -c
 #> flags -lstdc++
 

@@ -8,7 +8,6 @@ def halve(x)
 
 apply_twice(20);                        # @call
 
-#> only exe
 #> with apply.c by gcc -g -c
 
 #> break @apply

@@ -17,7 +17,7 @@ mod value;
 
 pub use commands::{BreakpointId, Location, Motion};
 pub use find::{Debugger, Kind};
-pub use model::{Frame, Hits, Reason, Stop, Variable};
+pub use model::{Frame, Hits, Placement, Reason, Stop, Variable};
 pub use session::{Launch, Session};
 pub use value::Value;
 

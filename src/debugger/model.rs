@@ -48,10 +48,19 @@ pub struct Variable {
     pub shadowed: bool,
 }
 
-/// What became of a breakpoint.
+/// Where a debugger put a breakpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Placement {
+    Exact,
+    /// On a later line, since the line has no code.
+    Moved,
+    Nowhere,
+}
+
+/// What became of a counter.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Hits {
-    /// Whether the debugger ever found code to put it on.
-    pub placed: bool,
+    pub placement: Placement,
     pub count: u64,
 }

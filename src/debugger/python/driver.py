@@ -55,9 +55,6 @@ class Driver(ABC):
         self.jit = jit
         self.open(program)
 
-    def set_counter(self, location: Json) -> int:
-        return self.set_breakpoint(location, ignore=FOREVER)
-
     def resume(self, motion: str) -> Json:
         if motion == "run":
             self.end_program()
@@ -113,6 +110,10 @@ class Driver(ABC):
     @abstractmethod
     def set_breakpoint(self, location: Json, condition: str | None = None, ignore: int = 0) -> int:
         """`location` has a `file` and a `line`, or a `function`."""
+
+    @abstractmethod
+    def set_counter(self, location: Json) -> int:
+        """A breakpoint that never stops the program, and that `hits` can be asked about."""
 
     @abstractmethod
     def watch(self, expression: str, frame: int) -> int: ...

@@ -10,7 +10,7 @@ from typing import Any
 import gdb  # type: ignore
 import gdb_values
 
-from driver import Driver, Json, NativeFrame, Refused, frame_json
+from driver import FOREVER, Driver, Json, NativeFrame, Refused, frame_json
 
 SETTINGS = [
     "debuginfod enabled off",
@@ -33,6 +33,21 @@ def refusals() -> Iterator[None]:
         raise Refused(str(error)) from error
 
 
+def quote(name: str) -> str:
+    """gdb's locations have two kinds of quotes, and no escapes."""
+    for mark in "'\"":
+        if mark not in name and "\n" not in name:
+            return mark + name + mark
+    raise Refused(f"gdb has no way to quote {name!r}")
+
+
+def has_code(location: Json) -> bool:
+    if "function" in location:
+        return True
+    _, places = gdb.decode_line(f"{quote(location['file'])}:{location['line']}")
+    return any(place.symtab.linetable().has_line(location["line"]) for place in places)
+
+
 class GdbDriver(Driver):
     name = "gdb"
 
@@ -43,7 +58,8 @@ class GdbDriver(Driver):
                 gdb.execute(f"set {setting}")
         self.event: Any = None
         self.breakpoints: dict[int, Any] = {}
-        self.placed: set[int] = set()
+        self.counted: dict[int, Json] = {}
+        self.placements: dict[int, str] = {}
         gdb.events.stop.connect(self.record)
         gdb.events.exited.connect(self.record)
         gdb.events.new_thread.connect(self.note_process)
@@ -56,8 +72,10 @@ class GdbDriver(Driver):
         self.pid = gdb.selected_inferior().pid or None
 
     def note_placement(self, point: Any) -> None:
-        if not point.pending:
-            self.placed.add(point.number)
+        # Noted at once, since JIT code has gone by the time the program ends.
+        number = point.number
+        if number in self.counted and number not in self.placements and not point.pending:
+            self.placements[number] = "exact" if has_code(self.counted[number]) else "moved"
 
     def open(self, program: str) -> None:
         escaped = program.replace("\\", "\\\\").replace('"', '\\"')
@@ -66,17 +84,30 @@ class GdbDriver(Driver):
 
     def set_breakpoint(self, location: Json, condition: str | None = None, ignore: int = 0) -> int:
         with refusals():
-            if "function" in location:
+            if condition:
+                # Given a condition afterwards, a pending breakpoint is disabled at the first run.
+                gdb.execute(f"break {self.spell(location)} if {condition}")
+                point = gdb.breakpoints()[-1]
+            elif "function" in location:
                 # The JIT's host has functions of the same names in its modules.
                 point = gdb.Breakpoint(function=location["function"], qualified=self.jit)
             else:
                 point = gdb.Breakpoint(source=location["file"], line=location["line"])
             self.breakpoints[point.number] = point
-            self.note_placement(point)
-            point.condition = condition
             if ignore:
                 point.ignore_count = ignore
         return int(point.number)
+
+    def set_counter(self, location: Json) -> int:
+        number = self.set_breakpoint(location, ignore=FOREVER)
+        self.counted[number] = location
+        self.note_placement(self.breakpoints[number])
+        return number
+
+    def spell(self, location: Json) -> str:
+        if "function" in location:
+            return f"{'-qualified' if self.jit else ''} -function {quote(location['function'])}"
+        return f"-source {quote(location['file'])} -line {location['line']}"
 
     def watch(self, expression: str, frame: int) -> int:
         with refusals():
@@ -86,7 +117,8 @@ class GdbDriver(Driver):
         return int(point.number)
 
     def hits(self, number: int) -> Json:
-        return {"placed": number in self.placed, "count": self.breakpoints[number].hit_count}
+        placement = self.placements.get(number, "nowhere")
+        return {"placement": placement, "count": self.breakpoints[number].hit_count}
 
     def delete_all(self) -> None:
         gdb.execute("delete")

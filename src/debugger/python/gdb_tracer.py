@@ -44,9 +44,7 @@ def is_described(frame: NativeFrame) -> bool:
 
 
 def locals_of(frame: NativeFrame) -> list[Json]:
-    outermost_first = (
-        symbol for block in reversed(scopes_of(frame)) for symbol in block
-    )
+    outermost_first = (symbol for block in reversed(scopes_of(frame)) for symbol in block)
     visible = {symbol.name: symbol for symbol in outermost_first if is_variable(symbol)}
     return [variable(symbol, frame) for symbol in visible.values()]
 
@@ -55,9 +53,7 @@ def global_named(frame: NativeFrame, name: str) -> Json:
     if not is_described(frame):
         return None
     symbol, _ = gdb.lookup_symbol(name, frame.block())
-    return (
-        variable(symbol, frame) if symbol is not None and is_variable(symbol) else None
-    )
+    return variable(symbol, frame) if symbol is not None and is_variable(symbol) else None
 
 
 def variable(symbol: Any, frame: NativeFrame) -> Json:
@@ -76,12 +72,7 @@ def variable(symbol: Any, frame: NativeFrame) -> Json:
 def follow(pointer: Any) -> Json:
     if int(pointer) == 0:
         # A pointer to an object that was optimised out of memory has no address to show.
-        return (
-            {"value": "unavailable"} if "synthetic" in pointer.format_string() else {}
-        )
-    if (
-        pointer.type.strip_typedefs().target().strip_typedefs().code
-        == gdb.TYPE_CODE_VOID
-    ):
+        return {"value": "unavailable"} if "synthetic" in pointer.format_string() else {}
+    if pointer.type.strip_typedefs().target().strip_typedefs().code == gdb.TYPE_CODE_VOID:
         return {}
     return {"pointee": gdb_values.read(pointer.dereference())}

@@ -12,7 +12,7 @@ from typing import Any
 import lldb  # type: ignore
 import lldb_values
 
-from driver import Driver, Json, NativeFrame, Refused, frame_json
+from driver import FOREVER, Driver, Json, NativeFrame, Refused, frame_json
 
 SETTINGS = [
     "clear plugin.symbol-locator.debuginfod.server-urls",
@@ -50,6 +50,8 @@ class LldbDriver(Driver):
     def __init__(self) -> None:
         self.debugger = lldb.SBDebugger.Create(False)
         self.debugger.SetAsync(False)
+        # For each counter, a disabled twin that may not move to a later line.
+        self.twins: dict[int, Any] = {}
         for setting in SETTINGS:
             self.debugger.HandleCommand(f"settings {setting}")
 
@@ -68,13 +70,29 @@ class LldbDriver(Driver):
 
     def set_breakpoint(self, location: Json, condition: str | None = None, ignore: int = 0) -> int:
         if "function" in location:
-            point = self.target.BreakpointCreateByName(location["function"])
+            # The JIT's host has functions of the same names in its modules.
+            kind = lldb.eFunctionNameTypeFull if self.jit else lldb.eFunctionNameTypeAuto
+            anywhere = lldb.SBFileSpecList()
+            point = self.target.BreakpointCreateByName(
+                location["function"], kind, anywhere, anywhere
+            )
         else:
             point = self.target.BreakpointCreateByLocation(location["file"], location["line"])
         if condition:
             point.SetCondition(condition)
         point.SetIgnoreCount(ignore)
         return int(point.GetID())
+
+    def set_counter(self, location: Json) -> int:
+        number = self.set_breakpoint(location, ignore=FOREVER)
+        if "line" in location:
+            file, anywhere = lldb.SBFileSpec(location["file"], False), lldb.SBFileSpecList()
+            twin = self.target.BreakpointCreateByLocation(
+                file, location["line"], 0, 0, anywhere, False
+            )
+            twin.SetEnabled(False)
+            self.twins[number] = twin
+        return number
 
     def watch(self, expression: str, frame: int) -> int:
         value = self.frame(frame).GetValueForVariablePath(expression)
@@ -89,7 +107,10 @@ class LldbDriver(Driver):
 
     def hits(self, number: int) -> Json:
         point = self.target.FindBreakpointByID(number)
-        return {"placed": point.GetNumLocations() > 0, "count": point.GetHitCount()}
+        placement = "moved" if point.GetNumLocations() else "nowhere"
+        if self.twins.get(number, point).GetNumLocations():
+            placement = "exact"
+        return {"placement": placement, "count": point.GetHitCount()}
 
     def delete_all(self) -> None:
         self.target.DeleteAllBreakpoints()
@@ -99,6 +120,8 @@ class LldbDriver(Driver):
         error = lldb.SBError()
         if motion == "run":
             self.launch()
+        signalled = self.thread.GetStopReason() == lldb.eStopReasonSignal and motion != "run"
+        delivered = self.thread.GetStopReasonDataAtIndex(0) if signalled else None
         if motion in ("run", "continue"):
             error = self.process.Continue()
         else:
@@ -111,7 +134,7 @@ class LldbDriver(Driver):
                 self.thread.StepOut(error)
         check(error)
         if self.process.GetState() == lldb.eStateExited:
-            return {"exited": self.process.GetExitStatus()}, None
+            return self.ending(delivered), None
         returned = self.thread.GetStopReturnValue()
         shows_value = motion == "finish" and returned.IsValid()
         return self.reason(), lldb_values.read(returned) if shows_value else None
@@ -147,6 +170,13 @@ class LldbDriver(Driver):
             ["/bin/sh", "-c", f"read -r _; kill -9 -{self.pid} 2> /dev/null"],
             stdin=subprocess.PIPE,
         )
+
+    def ending(self, delivered: int | None) -> Json:
+        status = self.process.GetExitStatus()
+        if status < 0:
+            raise RuntimeError(f"lldb lost the program: {self.process.GetExitDescription()}")
+        # lldb gives the number of a fatal signal as if it were an exit status.
+        return "killed" if status == delivered else {"exited": status}
 
     def reason(self) -> Json:
         thread = self.thread
