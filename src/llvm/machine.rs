@@ -20,7 +20,7 @@ pub struct Machine {
 impl Machine {
     pub fn new(options: &Options) -> Result<Self, Error> {
         let architecture = options.target.architecture;
-        initialise(architecture);
+        initialise(architecture, options.opt_level);
         let (cpu, features, abi) = match architecture {
             Architecture::X86_64 => ("x86-64", "", ""),
             Architecture::AArch64 => ("generic", "+neon", ""),
@@ -61,10 +61,10 @@ impl Machine {
 }
 
 /// Registers only the back end that is asked for, since each costs start-up time.
-fn initialise(architecture: Architecture) {
+fn initialise(architecture: Architecture, level: OptLevel) {
     static OPTIONS: Once = Once::new();
     static BACK_ENDS: [Once; 3] = [const { Once::new() }; 3];
-    OPTIONS.call_once(|| ffi::set_llvm_options(pipeline::LLVM_OPTIONS));
+    OPTIONS.call_once(|| ffi::set_llvm_options(&pipeline::llvm_options(level)));
     let config = InitializationConfig { disassembler: false, ..Default::default() };
     BACK_ENDS[architecture as usize].call_once(|| match architecture {
         Architecture::X86_64 => Target::initialize_x86(&config),

@@ -11,17 +11,15 @@ use super::abi;
 use super::locations::Style;
 use crate::ir::OptLevel;
 
-/// Set once for the process.
-pub const LLVM_OPTIONS: &[&CStr] = &[
-    // With LLVM's `.debug_names`, gdb 13 loses the sources of the program's other objects.
-    c"-accel-tables=Disable",
-];
-
-/// The options for a process that compiles at `level`.
+/// Set once for the process, which compiles at one level.
 pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
-    // A breakpoint goes on its line's lowest address, which must be the line's first statement.
-    let keep_order = (level == OptLevel::Og).then_some(c"-disable-block-placement");
-    LLVM_OPTIONS.iter().copied().chain(keep_order).collect()
+    // With LLVM's `.debug_names`, gdb 13 loses the sources of the program's other objects.
+    let mut options = vec![c"-accel-tables=Disable"];
+    if level == OptLevel::Og {
+        // A breakpoint goes on its line's lowest address, which must be the first statement's.
+        options.push(c"-disable-block-placement");
+    }
+    options
 }
 
 /// `-Og` leaves out every pass that copies code, such as unrolling, rotation and jump threading: a
