@@ -43,7 +43,12 @@ pub struct Ast {
 
 impl Ast {
     pub fn clear(&mut self) {
-        *self = Self::default();
+        self.expressions.clear();
+        self.statements.clear();
+        self.specifiers.clear();
+        self.declarators.clear();
+        self.lists.clear();
+        self.excused.clear();
     }
 }
 

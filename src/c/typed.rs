@@ -43,7 +43,12 @@ define_id!(
 
 impl Tree {
     pub fn clear(&mut self) {
-        *self = Self::default();
+        self.nodes.clear();
+        self.statements.clear();
+        self.locals.clear();
+        self.targets.clear();
+        self.initials.clear();
+        self.argument_lists.clear();
     }
 }
 

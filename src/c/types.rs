@@ -1,5 +1,6 @@
 //! C's view of the IR's types: what each is behind its typedefs, and which are compatible.
 
+use super::ast::Qualifiers;
 use crate::diagnostic::abbreviate;
 use crate::ir::{self, EnumId, Layout, Scalar, Signedness, StructId, Type, TypeId, Width};
 use crate::support::{Id, Table, with_stack};
@@ -115,6 +116,7 @@ impl Types {
                 Facts { layout, is_const, ..plain(Class::Array(element, length)) }
             }
             Type::Const(target) => Facts { is_const: true, ..self.facts[target] },
+            Type::Restrict(target) => self.facts[target],
             Type::Typedef { target, .. } if self.is_const(target) => self.facts[target],
             Type::Typedef { target, .. } => Facts { unqualified: id, ..self.facts[target] },
         }
@@ -154,10 +156,22 @@ impl Types {
             _ if !is_const || self.is_const(ty) => ty,
             Class::Array(element, length) => {
                 let element = with_stack(|| self.with_const(element, true));
-                self.array_of(element, length)
+                let array = self.array_of(element, length);
+                if matches!(self.ir[ty], Type::Array { .. }) {
+                    return array;
+                }
+                // It is that array, but a debugger should show the typedef's name.
+                let named = self.intern(Type::Const(ty));
+                self.facts[named] = self.facts[array];
+                named
             }
             _ => self.intern(Type::Const(ty)),
         }
+    }
+
+    pub fn qualified(&mut self, ty: TypeId, qualifiers: Qualifiers) -> TypeId {
+        let ty = if qualifiers.is_restrict { self.intern(Type::Restrict(ty)) } else { ty };
+        self.with_const(ty, qualifiers.is_const)
     }
 
     pub fn pointer_to(&mut self, pointee: TypeId) -> TypeId {
@@ -268,6 +282,7 @@ impl Types {
                     qualifier = "const ";
                     target
                 }
+                Type::Restrict(target) => target,
                 Type::Pointer(pointee) => {
                     declarator = format!("*{}{declarator}", std::mem::take(&mut qualifier));
                     pointee

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::FunctionId;
 use crate::source::Span;
 use crate::support::{Table, define_id};
 
@@ -84,14 +85,19 @@ pub enum Type {
         name: String,
         span: Span,
         target: TypeId,
+        /// Declared inside a function.
+        is_local: bool,
     },
     Const(TypeId),
+    Restrict(TypeId),
 }
 
 #[derive(Clone, Debug)]
 pub struct Struct {
     pub tag: Option<String>,
     pub span: Span,
+    /// Declared inside a function.
+    pub is_local: bool,
     /// `None` while it is incomplete.
     pub definition: Option<StructDefinition>,
 }
@@ -115,6 +121,8 @@ pub struct Member {
 pub struct Enum {
     pub tag: Option<String>,
     pub span: Span,
+    /// Declared inside a function.
+    pub is_local: bool,
     /// The integer type that holds it.
     pub underlying: TypeId,
     pub enumerators: Vec<(String, i64)>,
@@ -134,6 +142,9 @@ pub struct Types {
     ids: FxHashMap<Type, TypeId>,
     pub structs: Table<StructId, Struct>,
     pub enums: Table<EnumId, Enum>,
+    /// The types that each function names in a cast or through an enumerator. Debuggers should know
+    /// them even if no variable has them.
+    pub mentioned: FxHashMap<FunctionId, Vec<TypeId>>,
 }
 
 impl TypeId {
@@ -144,8 +155,8 @@ impl TypeId {
 
 impl Default for Types {
     fn default() -> Self {
-        let (types, ids, structs, enums) = Default::default();
-        let mut this = Self { types, ids, structs, enums };
+        let (types, ids, structs, enums, mentioned) = Default::default();
+        let mut this = Self { types, ids, structs, enums, mentioned };
         for ty in [Type::Void, Type::Integer(Width::Int, Signedness::Signed), Type::Double] {
             this.intern(ty);
         }
@@ -168,7 +179,9 @@ impl Types {
 
     /// The type behind any typedefs and qualifiers.
     pub fn resolve(&self, mut id: TypeId) -> &Type {
-        while let Type::Typedef { target, .. } | Type::Const(target) = self[id] {
+        while let Type::Typedef { target, .. } | Type::Const(target) | Type::Restrict(target) =
+            self[id]
+        {
             id = target;
         }
         &self[id]

@@ -216,6 +216,7 @@ impl Checker<'_> {
             let (from, to) = (self.describe(self.node(value).ty), self.describe(ty));
             return self.fail("invalid-cast", span, format!("cannot cast {from} to {to}"));
         }
+        self.mention(ty);
         let converted = self.convert(value, ty);
         let node = &mut self.unit.tree.nodes[converted];
         // A call keeps its own span, which is where a backtrace points.

@@ -147,6 +147,7 @@ impl Checker<'_> {
                     name: self.names[name.name].to_owned(),
                     span: name.span,
                     target: ty,
+                    is_local: self.function.is_some(),
                 };
                 let ty = self.unit.types.intern(typedef);
                 self.bind(name, Meaning::Typedef(ty));
@@ -372,6 +373,10 @@ impl Checker<'_> {
         let ast::Block { opening, closing, .. } = definition.body;
         let (function, result, parameter_count) =
             (function?, prototype.result?, prototype.parameters.len());
+        let mentioned = self.function.take()?.mentioned;
+        if !mentioned.is_empty() {
+            self.unit.types.ir.mentioned.insert(function, mentioned);
+        }
         let must_return =
             self.unit.types.class(result) != Class::Void && &self.names[name.name] != "main";
         (!self.has_error).then_some(Definition {

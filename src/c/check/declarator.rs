@@ -45,9 +45,9 @@ impl Checker<'_> {
             BaseType::Invalid => return None,
         };
         if specifiers.qualifiers.is_restrict && !self.unit.types.class(ty).is_pointer() {
-            self.complain("invalid-type", specifiers.span, "only a pointer can be `restrict`");
+            return self.fail("invalid-type", specifiers.span, "only a pointer can be `restrict`");
         }
-        Some(self.unit.types.with_const(ty, specifiers.qualifiers.is_const))
+        Some(self.unit.types.qualified(ty, specifiers.qualifiers))
     }
 
     /// For specifiers that do not declare a function. `subject` may have the storage `allowed`.
@@ -133,7 +133,7 @@ impl Checker<'_> {
 
     fn pointer_type(&mut self, pointee: TypeId, qualifiers: Qualifiers) -> TypeId {
         let pointer = self.unit.types.pointer_to(pointee);
-        self.unit.types.with_const(pointer, qualifiers.is_const)
+        self.unit.types.qualified(pointer, qualifiers)
     }
 
     fn array_type(

@@ -76,7 +76,13 @@ impl Checker<'_> {
                 let global = self.global_of(object);
                 Some(self.global_object(global, ty, span))
             }
-            Meaning::Enumerator(value) => {
+            Meaning::Enumerator(value, enumeration) => {
+                // Inside its own definition the enum is not a type yet.
+                if !self.unit.types.ir.enums[enumeration].enumerators.is_empty() {
+                    let ty = self.unit.types.intern(Type::Enum(enumeration));
+                    self.mention(ty);
+                }
+
                 Some(self.add(NodeKind::Integer(value.into()), TypeId::INT, span))
             }
             Meaning::Function(_) => {

@@ -92,6 +92,15 @@ impl Checker<'_> {
         self.redeclared("conflicting-linkage", name, problem, earlier)
     }
 
+    /// The composite of two declarations' types, spelled as in the definition, which debuggers show.
+    fn merged(&mut self, known: TypeId, new: TypeId, is_defined: bool) -> TypeId {
+        if is_defined || !self.unit.symbols.is_file_scope() {
+            self.unit.types.composite(known, new)
+        } else {
+            self.unit.types.composite(new, known)
+        }
+    }
+
     /// Gives the object, and its type in this scope.
     pub(super) fn link_object(
         &mut self,
@@ -133,7 +142,8 @@ impl Checker<'_> {
             return self.redeclared("conflicting-types", name, &problem, earlier.span);
         }
         self.check_linkage(name, linkage, old_linkage, earlier.span)?;
-        self.unit.linked.objects[id].ty = self.unit.types.composite(ty, old_type);
+        let is_final = self.unit.linked.objects[id].state == ObjectState::Defined;
+        self.unit.linked.objects[id].ty = self.merged(old_type, ty, is_final);
         Some(match self.unit.symbols.get(name.name).map(|symbol| symbol.meaning) {
             Some(Meaning::Object(_, visible)) => (id, self.unit.types.composite(ty, visible)),
             _ => (id, ty),
@@ -206,11 +216,13 @@ impl Checker<'_> {
             return self.redeclared("conflicting-types", name, problem, earlier);
         }
         self.check_linkage(name, linkage, old_linkage, earlier)?;
-        let known = &mut self.unit.linked.routines[id].signature;
-        known.result = self.unit.types.composite(signature.result, known.result);
+        let Routine { signature: ref known, is_defined, .. } = self.unit.linked.routines[id];
+        let mut known = known.clone();
+        known.result = self.merged(known.result, signature.result, is_defined);
         for (known, new) in known.parameters.iter_mut().zip(signature.parameters) {
-            *known = self.unit.types.composite(new, *known);
+            *known = self.merged(*known, new, is_defined);
         }
+        self.unit.linked.routines[id].signature = known;
         Some(id)
     }
 

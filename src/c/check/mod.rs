@@ -42,7 +42,7 @@ enum Meaning {
     Object(linkage::ObjectId, TypeId),
     Function(linkage::RoutineId),
     Typedef(TypeId),
-    Enumerator(i32),
+    Enumerator(i32, ir::EnumId),
     /// Its declaration has an error.
     Poisoned,
 }
@@ -164,6 +164,13 @@ impl Checker<'_> {
     fn may_suggest(&mut self) -> bool {
         self.unit.suggestions_left = self.unit.suggestions_left.saturating_sub(1);
         self.unit.suggestions_left > 0
+    }
+
+    /// Notes a type that debuggers should know although no variable may have it.
+    fn mention(&mut self, ty: TypeId) {
+        if let Some(function) = &mut self.function {
+            function.mentioned.push(ty);
+        }
     }
 
     /// A name in backquotes, for a message.

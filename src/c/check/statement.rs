@@ -14,6 +14,7 @@ pub struct FunctionState {
     pub excused: FxHashSet<Name>,
     /// The names of its `static` variables so far.
     pub statics: FxHashSet<Name>,
+    pub mentioned: Vec<TypeId>,
     result: Checked<TypeId>,
     /// Each label, and where it was first mentioned.
     labels: FxHashMap<Name, (TargetId, Span)>,
@@ -25,8 +26,19 @@ pub struct FunctionState {
 impl FunctionState {
     pub fn new(name: Name, result: Checked<TypeId>, excused: &[Name]) -> Self {
         let excused = excused.iter().copied().collect();
-        let (statics, labels, break_target, continue_target, switch) = Default::default();
-        Self { name, excused, statics, result, labels, break_target, continue_target, switch }
+        let (statics, mentioned, labels, break_target, continue_target, switch) =
+            Default::default();
+        Self {
+            name,
+            excused,
+            statics,
+            mentioned,
+            result,
+            labels,
+            break_target,
+            continue_target,
+            switch,
+        }
     }
 }
 

@@ -33,8 +33,12 @@ impl Checker<'_> {
         let ty = known.unwrap_or_else(|| {
             let name = tag.map(|tag| self.names[tag.name].to_owned());
             self.unit.structs.push(StructFacts::default());
-            let id =
-                self.unit.types.ir.structs.push(ir::Struct { tag: name, span, definition: None });
+            let id = self.unit.types.ir.structs.push(ir::Struct {
+                tag: name,
+                span,
+                is_local: self.function.is_some(),
+                definition: None,
+            });
             let ty = self.unit.types.intern(Type::Struct(id));
             tag.into_iter().for_each(|tag| self.unit.tags.bind(tag.name, ty));
             ty
@@ -273,6 +277,14 @@ impl Checker<'_> {
     pub(super) fn enum_type(&mut self, tagged: &Tagged<Enumerator>) -> Checked<TypeId> {
         let Tagged { tag, ref body, span, .. } = *tagged;
         let Some(body) = body else { return self.known_enum(tag?) };
+        // The enumerators refer to the type, so it comes first and is filled in afterwards.
+        let id = self.unit.types.ir.enums.push(ir::Enum {
+            tag: tag.map(|tag| self.names[tag.name].to_owned()),
+            span,
+            is_local: self.function.is_some(),
+            underlying: TypeId::INT,
+            enumerators: Vec::new(),
+        });
         let mut enumerators = Vec::with_capacity(body.len());
         let mut next = Some(0);
         for enumerator in body {
@@ -287,7 +299,10 @@ impl Checker<'_> {
                     self.fail("invalid-enumerator", name.span, message)
                 })
             });
-            self.bind(name, value.map_or(Meaning::Poisoned, Meaning::Enumerator));
+            self.bind(
+                name,
+                value.map_or(Meaning::Poisoned, |value| Meaning::Enumerator(value, id)),
+            );
             enumerators.extend(value.map(|value| (self.names[name.name].to_owned(), value.into())));
             next = value.map(|value| i128::from(value) + 1);
         }
@@ -295,9 +310,8 @@ impl Checker<'_> {
         let needs_sign = enumerators.iter().any(|&(_, value)| value < 0);
         let signedness = if needs_sign { Signedness::Signed } else { Signedness::Unsigned };
         let underlying = self.unit.types.integer(Width::Int, signedness);
-        let name = tag.map(|tag| self.names[tag.name].to_owned());
-        let id =
-            self.unit.types.ir.enums.push(ir::Enum { tag: name, span, underlying, enumerators });
+        let definition = &mut self.unit.types.ir.enums[id];
+        (definition.underlying, definition.enumerators) = (underlying, enumerators);
         let ty = self.unit.types.intern(Type::Enum(id));
         if let Some(tag) = tag {
             if let Some(known) = self.unit.tags.get_innermost(tag.name) {

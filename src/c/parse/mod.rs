@@ -39,6 +39,8 @@ pub struct Parser<'a> {
     syntax_errors: usize,
     /// Where the latest syntax error was found. One is enough for any token.
     failed_at: Option<Span>,
+    /// The input was halted inside this declaration, so it is not worth checking.
+    is_cut_short: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -55,6 +57,7 @@ impl<'a> Parser<'a> {
             unclosed_braces: 0,
             syntax_errors: 0,
             failed_at: None,
+            is_cut_short: false,
         }
     }
 
@@ -65,11 +68,12 @@ impl<'a> Parser<'a> {
             return None;
         }
         let external = self.external().unwrap_or_else(|| {
-            self.recover();
-            self.eat(TokenKind::CloseBrace);
+            if self.unclosed_braces > 0 || !self.eat(TokenKind::CloseBrace) {
+                self.recover();
+            }
             External::Nothing
         });
-        (!self.preprocessor.is_halted()).then_some(external)
+        (!self.is_cut_short).then_some(external)
     }
 
     #[inline]
@@ -182,6 +186,7 @@ impl<'a> Parser<'a> {
         if self.failed_at.replace(self.token.span) != Some(self.token.span) {
             self.preprocessor.report(error);
         }
+        self.is_cut_short |= self.preprocessor.is_halted();
         self.syntax_errors += 1;
         None
     }
@@ -208,6 +213,7 @@ impl<'a> Parser<'a> {
             return Some(());
         }
         self.preprocessor.halt(Diagnostic::too_deep(self.token.span));
+        self.is_cut_short = true;
         self.lookahead = None;
         self.advance();
         None
@@ -245,7 +251,20 @@ impl<'a> Parser<'a> {
                 _ => {}
             }
             self.skip_token();
+            if depth == 0 && unclosed == 0 && self.at_likely_statement() {
+                return;
+            }
         }
+    }
+
+    /// Whether a line starts here with a keyword that hardly ever continues a statement.
+    fn at_likely_statement(&self) -> bool {
+        use TokenKind::*;
+        self.token.starts_line
+            && (matches!(
+                self.token.kind,
+                If | While | For | Do | Switch | Case | Return | Break | Continue | Goto
+            ) || (self.starts_specifiers(self.token) && !self.at(Identifier)))
     }
 
     /// Skips past the `)` that closes a `(` already taken, unless a block gets in the way.

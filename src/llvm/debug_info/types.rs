@@ -2,14 +2,41 @@
 
 use rustc_hash::FxHashMap;
 
-use super::CompileUnit;
-use crate::ir::{self, Signature, Signedness, StructId, Type, TypeId, Width};
-use crate::llvm::ffi::{DiName, DiSignature, DiType};
+use super::{CompileUnit, FunctionDebugInfo};
+use crate::ir::{self, FunctionId, ScopeId, Signature, Signedness, StructId, Type, TypeId, Width};
+use crate::llvm::ffi::{DiName, DiScope, DiSignature, DiType};
 use crate::source::Span;
 use crate::support::with_stack;
 
 /// The types that a compile unit has described.
-pub type Described<'ctx> = FxHashMap<TypeId, DiType<'ctx>>;
+#[derive(Default)]
+pub struct Described<'ctx> {
+    by_id: FxHashMap<TypeId, DiType<'ctx>>,
+    /// The function being described, which owns the types that are declared inside one.
+    function: Option<DiScope<'ctx>>,
+    /// Those that LLVM must write even if nothing refers to them.
+    retained: Vec<DiType<'ctx>>,
+}
+
+impl Drop for CompileUnit<'_, '_> {
+    fn drop(&mut self) {
+        self.builder.retain_types(&self.types.retained);
+    }
+}
+
+impl FunctionDebugInfo<'_, '_, '_> {
+    /// Describes the types that the function mentions. It must come before its variables.
+    pub fn types(&mut self, function: FunctionId) {
+        self.unit.types.function = Some(self.scope(ScopeId::FUNCTION));
+        let mentioned = self.unit.job.module.types.mentioned.get(&function);
+        for &ty in mentioned.filter(|_| self.unit.describes_variables()).into_iter().flatten() {
+            if !self.unit.types.by_id.contains_key(&ty) {
+                let described = self.unit.describe_type(ty);
+                self.unit.types.retained.extend(described);
+            }
+        }
+    }
+}
 
 impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
     pub(super) fn signature(&mut self, signature: &Signature) -> DiSignature<'ctx> {
@@ -23,16 +50,20 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
 
     /// `None` for `void`.
     pub(super) fn describe_type(&mut self, id: TypeId) -> Option<DiType<'ctx>> {
-        if let Some(&described) = self.types.get(&id) {
+        if let Some(&described) = self.types.by_id.get(&id) {
             return Some(described);
         }
         let described = with_stack(|| self.new_type(id))?;
-        self.types.insert(id, described);
+        self.types.by_id.insert(id, described);
         Some(described)
     }
 
     fn name<'name>(&mut self, name: Option<&'name str>, span: Span) -> DiName<'name, 'ctx> {
         DiName { name: name.unwrap_or_default(), at: self.line(Some(span)) }
+    }
+
+    fn owner(&self, is_local: bool) -> Option<DiScope<'ctx>> {
+        self.types.function.filter(|_| is_local)
     }
 
     fn size_of(&self, id: TypeId) -> u64 {
@@ -64,11 +95,15 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
             }
             Type::Const(target) => {
                 let target = self.describe_type(target);
-                self.builder.const_type(target)
+                self.builder.qualified_type(gimli::DW_TAG_const_type, target)
             }
-            Type::Typedef { ref name, span, target } => {
+            Type::Restrict(target) => {
+                let target = self.describe_type(target);
+                self.builder.qualified_type(gimli::DW_TAG_restrict_type, target)
+            }
+            Type::Typedef { ref name, span, target, is_local } => {
                 let (name, target) = (self.name(Some(name), span), self.describe_type(target));
-                self.builder.typedef(name, target)
+                self.builder.typedef(name, self.owner(is_local), target)
             }
             Type::Array { .. } => {
                 let (mut lengths, mut innermost) = (Vec::new(), id);
@@ -80,33 +115,53 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
                 self.builder.array_type(element, &lengths, self.size_of(id))
             }
             Type::Enum(enumeration) => {
-                let ir::Enum { tag, span, underlying, enumerators } = &types.enums[enumeration];
+                let ir::Enum { tag, span, is_local, underlying, enumerators } =
+                    &types.enums[enumeration];
                 let is_unsigned = types.signedness(id) == Some(Signedness::Unsigned);
                 let (name, underlying) =
                     (self.name(tag.as_deref(), *span), self.describe_type(*underlying));
                 self.builder.enum_type(
                     name,
+                    self.owner(*is_local),
                     (underlying, self.size_of(id), is_unsigned),
                     enumerators,
                 )
             }
-            Type::Struct(structure) => self.struct_type(id, structure),
+            Type::Struct(structure) => {
+                self.struct_type(id, structure, self.owner(types.structs[structure].is_local))
+            }
         })
     }
 
-    fn struct_type(&mut self, id: TypeId, structure: StructId) -> DiType<'ctx> {
-        let ir::Struct { tag, span, definition } = &self.job.module.types.structs[structure];
+    fn struct_type(
+        &mut self,
+        id: TypeId,
+        structure: StructId,
+        owner: Option<DiScope<'ctx>>,
+    ) -> DiType<'ctx> {
+        let types = &self.job.module.types;
+        let ir::Struct { tag, span, definition, .. } = &types.structs[structure];
         let name = self.name(tag.as_deref(), *span);
-        let Some(definition) = definition else { return self.builder.incomplete_struct(name) };
+        let Some(definition) = definition else {
+            return self.builder.incomplete_struct(name, owner);
+        };
         let pending = self.builder.pending_struct(name);
-        self.types.insert(id, pending.as_type());
+        self.types.by_id.insert(id, pending.as_type());
         let members = definition.members.iter().map(|member| {
-            let (name, ty) =
-                (self.name(Some(&member.name), member.span), self.describe_type(member.ty));
+            let ty = match *types.resolve(member.ty) {
+                // lldb lists an anonymous member only if its type is nested in the outer struct.
+                Type::Struct(inner) if member.name.is_empty() => {
+                    let ty = self.struct_type(member.ty, inner, Some(pending.as_scope()));
+                    self.types.by_id.remove(&member.ty);
+                    Some(ty)
+                }
+                _ => self.describe_type(member.ty),
+            };
+            let name = self.name(Some(&member.name), member.span);
             self.builder.member(name, ty, member.offset, self.size_of(member.ty))
         });
         let members: Vec<_> = members.collect();
         // The caller replaces the pending handle in `self.types`.
-        self.builder.finish_struct(pending, name, definition.layout.size, &members)
+        self.builder.finish_struct(pending, name, owner, definition.layout.size, &members)
     }
 }

@@ -20,9 +20,18 @@ pub struct DiName<'a, 'ctx> {
 pub struct DiPendingStruct<'ctx>(DiType<'ctx>);
 
 impl<'ctx> DiPendingStruct<'ctx> {
+    pub fn as_scope(&self) -> DiScope<'ctx> {
+        DiScope::new(self.0.raw())
+    }
+
     pub fn as_type(&self) -> DiType<'ctx> {
         self.0
     }
+}
+
+/// With no owner, a type belongs to the whole unit.
+fn raw_or_unit(owner: Option<DiScope>) -> LLVMMetadataRef {
+    owner.map_or(null_mut(), DiScope::raw)
 }
 
 fn raw_or_void(ty: Option<DiType>) -> LLVMMetadataRef {
@@ -50,14 +59,15 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         })
     }
 
-    pub fn const_type(&self, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
-        let tag = gimli::DW_TAG_const_type.0.into();
+    pub fn qualified_type(&self, tag: gimli::DwTag, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
+        let tag = tag.0.into();
         DiType::new(unsafe { LLVMDIBuilderCreateQualifiedType(self.raw, tag, raw_or_void(target)) })
     }
 
     pub fn typedef(
         &self,
         DiName { name, at }: DiName<'_, 'ctx>,
+        owner: Option<DiScope<'ctx>>,
         target: Option<DiType<'ctx>>,
     ) -> DiType<'ctx> {
         let (text, target) = (name.as_ptr().cast(), raw_or_void(target));
@@ -69,7 +79,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                 name.len(),
                 at.file.raw(),
                 at.line,
-                null_mut(),
+                raw_or_unit(owner),
                 0,
             )
         })
@@ -94,6 +104,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
     pub fn enum_type(
         &self,
         DiName { name, at }: DiName<'_, 'ctx>,
+        owner: Option<DiScope<'ctx>>,
         (underlying, size, is_unsigned): (Option<DiType<'ctx>>, u64, bool),
         enumerators: &[(String, i64)],
     ) -> DiType<'ctx> {
@@ -110,7 +121,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         DiType::new(unsafe {
             LLVMDIBuilderCreateEnumerationType(
                 self.raw,
-                null_mut(),
+                raw_or_unit(owner),
                 name.as_ptr().cast(),
                 name.len(),
                 at.file.raw(),
@@ -124,7 +135,11 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         })
     }
 
-    pub fn incomplete_struct(&self, DiName { name, at }: DiName<'_, 'ctx>) -> DiType<'ctx> {
+    pub fn incomplete_struct(
+        &self,
+        DiName { name, at }: DiName<'_, 'ctx>,
+        owner: Option<DiScope<'ctx>>,
+    ) -> DiType<'ctx> {
         let (tag, text) = (gimli::DW_TAG_structure_type.0.into(), name.as_ptr().cast());
         DiType::new(unsafe {
             LLVMDIBuilderCreateForwardDecl(
@@ -132,7 +147,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                 tag,
                 text,
                 name.len(),
-                null_mut(),
+                raw_or_unit(owner),
                 at.file.raw(),
                 at.line,
                 0,
@@ -196,6 +211,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         &self,
         pending: DiPendingStruct<'ctx>,
         DiName { name, at }: DiName<'_, 'ctx>,
+        owner: Option<DiScope<'ctx>>,
         size: u64,
         members: &[DiMember<'ctx>],
     ) -> DiType<'ctx> {
@@ -203,7 +219,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         unsafe {
             let finished = LLVMDIBuilderCreateStructType(
                 self.raw,
-                null_mut(),
+                raw_or_unit(owner),
                 name.as_ptr().cast(),
                 name.len(),
                 at.file.raw(),
@@ -221,6 +237,22 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
             );
             LLVMMetadataReplaceAllUsesWith(pending.0.raw(), finished);
             DiType::new(finished)
+        }
+    }
+
+    /// Has `types` written even if nothing refers to them. The C API has no `retainType`, so this
+    /// sets the unit's list directly.
+    pub fn retain_types(&self, types: &[DiType<'ctx>]) {
+        /// Its place in `DICompileUnit`, after the file, three strings and the enums.
+        const RETAINED_TYPES: u32 = 5;
+        if types.is_empty() {
+            return;
+        }
+        let mut types: Vec<_> = types.iter().map(|ty| ty.raw()).collect();
+        unsafe {
+            let list = LLVMDIBuilderGetOrCreateArray(self.raw, types.as_mut_ptr(), types.len());
+            let unit = core::LLVMMetadataAsValue(self.context.raw(), self.unit);
+            core::LLVMReplaceMDNodeOperandWith(unit, RETAINED_TYPES, list);
         }
     }
 
