@@ -16,7 +16,7 @@ use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::Context;
 use inkwell::llvm_sys::{core, support};
 use inkwell::types::{ArrayType, AsTypeRef};
-use inkwell::values::{AsValueRef, GlobalValue, IntValue, PointerValue};
+use inkwell::values::{IntValue, PointerValue};
 
 pub use debug::*;
 pub use debug_types::*;
@@ -38,11 +38,6 @@ pub fn set_llvm_options(options: &[&CStr]) {
 /// Stops LLVM keeping the names of values and blocks.
 pub fn discard_value_names(context: &Context) {
     unsafe { core::LLVMContextSetDiscardValueNames(context.raw(), 1) }
-}
-
-/// Takes every metadata attachment off a global.
-pub fn clear_metadata(global: GlobalValue) {
-    unsafe { core::LLVMGlobalClearMetadata(global.as_value_ref()) }
 }
 
 /// `[length x i8]`. inkwell's array lengths have only 32 bits.
