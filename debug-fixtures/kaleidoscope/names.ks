@@ -1,8 +1,11 @@
 # A debugger knows each function by its name in the source, even if the C library or the C language
 # has a use for that name, and `def main()` is where `break main` stops.
 
+def double(x)
+  x * 2;                                # @double
+
 def sin(x)
-  x + 42;                               # @sin
+  double(x) + 40;                       # @sin
 
 def printf(format)
   sin(format);                          # @printf
@@ -18,10 +21,12 @@ def main()
 #> exe: break main
 #> jit: break @main
 #> break @sin
+#> break double
 #> run => main @main
 #> continue => sin @sin
 #> backtrace => sin @sin < printf @printf < exit @exit < main @main
 #> locals => x = 2
+#> continue => double @double
 #> continue => exit 0
 #> output => "44.000000\nEvaluated to 0.000000\n"
 

@@ -1,7 +1,6 @@
 //! Hands the user's terminal to a debugger.
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
@@ -54,9 +53,6 @@ impl Debugger {
 
 /// The command that starts the program in lldb.
 fn lldb_launch() -> String {
-    if !std::io::stdin().is_terminal() {
-        return "process launch".into();
-    }
     // A JSON string is a Python string too.
     let script = serde_json::Value::from(include_str!("python/lldb_launch.py"));
     format!("script --language python -- exec({script}, {{}})")

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-import gdb  # type: ignore
+import gdb
 import gdb_values
 
 from driver import FOREVER, Driver, Json, NativeFrame, Refused, frame_json

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import gdb  # type: ignore
+import gdb
 
 from driver import MAX_DEPTH, MAX_TEXT, Json, array, floating
 

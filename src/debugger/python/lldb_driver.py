@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import Any
 
-import lldb  # type: ignore
+import lldb
 import lldb_values
 
 from driver import FOREVER, Driver, Json, NativeFrame, Refused, frame_json

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import lldb  # type: ignore
+import lldb
 
 from driver import MAX_DEPTH, MAX_TEXT, Json, array, floating
 
@@ -53,9 +53,11 @@ def enumerator(value: Any, kind: Any) -> Json:
 def integer_in(value: Any, kind: Any) -> int:
     if kind.GetByteSize() > 8:
         return int(value.GetValue(), 0)
-    if kind.GetTypeFlags() & lldb.eTypeIsSigned:
-        return int(value.GetValueAsSigned())
-    return int(value.GetValueAsUnsigned() % 256 ** kind.GetByteSize())
+    # A computed value arrives as a whole word, whatever its type.
+    bits: int = 8 * kind.GetByteSize()
+    number = int(value.GetValueAsUnsigned()) % (1 << bits)
+    is_negative = kind.GetTypeFlags() & lldb.eTypeIsSigned and number >> (bits - 1)
+    return number - (1 << bits) if is_negative else number
 
 
 def float_in(value: Any, size: int) -> float:
