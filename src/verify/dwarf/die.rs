@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gimli::constants::*;
 
-use super::{Coordinates, Entry, EntryId, ReferenceId, UnitView};
+use super::{Coordinates, Entry, EntryId, Language, ReferenceId, UnitView};
 use crate::report::Location;
 use crate::support::Id;
 use crate::verify::addresses::Range;
@@ -143,6 +143,13 @@ impl<'a> Die<'a> {
             }
             match ty.tag {
                 _ if ty.flags.is_irregular => return None,
+                // rustc describes a function item, which has no size, as a pointer to a function.
+                DW_TAG_pointer_type
+                    if ty.unit.producer.language == Language::Rust
+                        && ty.ty().is_some_and(|to| to.tag == DW_TAG_subroutine_type) =>
+                {
+                    return None;
+                }
                 DW_TAG_pointer_type | DW_TAG_reference_type | DW_TAG_rvalue_reference_type => {
                     return elements.checked_mul(8 * u64::from(self.unit.program.elf.address_size));
                 }

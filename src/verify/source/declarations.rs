@@ -34,7 +34,7 @@ pub fn check(sources: &UnitSources, findings: &mut Findings) {
         let excuse = match language {
             Language::C => c_excuse(sources, text, line, &name),
             Language::Kaleidoscope => Excuse::None,
-            _ => foreign_excuse(text, line, language),
+            _ => foreign_excuse(text, line, &name, language),
         };
         // The top-level code of a script has a name that nobody wrote.
         let is_script = language != Language::C && die.tag == DW_TAG_subprogram && name == b"main";
@@ -180,16 +180,18 @@ fn with_arguments(text: &Text, line: u32) -> &[u8] {
 }
 
 /// Templates, derives and desugaring are beyond a look at the text, so nothing here is certain.
-fn foreign_excuse(text: &Text, line: u32, language: Language) -> Excuse {
+fn foreign_excuse(text: &Text, line: u32, name: &[u8], language: Language) -> Excuse {
     let code = text.line(line);
     let is_generated = match language {
         _ if code.len() > LONG_LINE => true,
         Language::Cpp => {
             is_system(text.file.path()) || words(code).any(|(_, word)| looks_like_macro(word))
         }
-        // Macros, attributes, `?`, `for` and `await` all bind names of their own.
+        // Macros, derives, `?`, `for`, `await` and closures all bind names of their own.
         Language::Rust => {
-            code.iter().any(|byte| b"!#$?".contains(byte))
+            matches!(name, b"iter" | b"val" | b"residual" | b"cmp")
+                || memchr::memmem::find(name, b"__").is_some()
+                || code.iter().any(|byte| b"!#$?".contains(byte))
                 || words(code).any(|(_, word)| matches!(word, b"for" | b"await" | b"async"))
         }
         _ => false,

@@ -19,7 +19,10 @@ pub fn check(unit: UnitView, findings: &mut Findings) {
             matches!(record.tag, DW_TAG_structure_type | DW_TAG_class_type | DW_TAG_union_type);
         let Some(size) = record.size.filter(|_| is_record) else { continue };
         let mut members: Vec<_> = record.children().filter_map(|die| member(record, die)).collect();
-        for member in members.iter().filter(|member| member.end > size) {
+        // rustc describes an unsized last field as one element of it.
+        let is_tail =
+            |member: &Member| unit.producer.language == Language::Rust && member.start == size;
+        for member in members.iter().filter(|member| member.end > size && !is_tail(member)) {
             let message = format!(
                 "member `{}` takes {}, but `{}` has {} bytes",
                 member.die.label(),
