@@ -26,12 +26,20 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
         Places { sources: &program.sources, numbers: FxHashMap::default(), files: Vec::new() };
     let (mut functions, mut statics) = (Vec::new(), Vec::new());
     for module in &program.modules {
-        for (_, function, body) in module.definitions() {
-            functions.extend(function.span.map(|span| places.function(function, span, body)));
-        }
+        let mut locals: FxHashMap<ir::FunctionId, Vec<Declaration>> = FxHashMap::default();
         let defined = module.globals.values().filter(|global| global.contents.is_some());
         for variable in defined.filter_map(|global| global.variable.as_ref()) {
-            statics.push(places.declaration(&variable.name, variable.span));
+            let declaration = places.declaration(&variable.name, variable.span);
+            if let Some((owner, _)) = variable.owner {
+                locals.entry(owner).or_default().push(declaration.clone());
+            }
+            statics.push(declaration);
+        }
+        for (id, function, body) in module.definitions() {
+            let Some(span) = function.span else { continue };
+            let statics = locals.remove(&id).unwrap_or_default();
+            functions
+                .push(Function { statics, ..places.function(&module.types, function, span, body) });
         }
     }
     Ok(Requirements {
@@ -68,7 +76,13 @@ impl Places<'_> {
         Declaration { name: name.to_owned(), place: self.place(span) }
     }
 
-    fn function(&mut self, function: &ir::Function, span: Span, body: &ir::Body) -> Function {
+    fn function(
+        &mut self,
+        types: &ir::Types,
+        function: &ir::Function,
+        span: Span,
+        body: &ir::Body,
+    ) -> Function {
         let reachable = body.reachable();
         let blocks = body.blocks.iter().filter(|&(id, _)| reachable[id]);
         let operations = blocks.flat_map(|(_, block)| &block.operations);
@@ -84,11 +98,16 @@ impl Places<'_> {
             Some(Variable {
                 declaration: self.declaration(&variable.name, variable.span),
                 scope: variable.scope.index(),
+                shape: Shape {
+                    bytes: types.layout(local.ty)?.size,
+                    is_float: types.scalar(local.ty).is_some_and(ir::Scalar::is_float),
+                },
                 is_parameter: id.index() < function.signature.parameters.len(),
             })
         });
         Function {
             variables: variables.collect(),
+            statics: Vec::new(),
             declaration: self.declaration(&function.name, span),
             is_exported: function.linkage != Linkage::Internal,
             scopes: body.scopes.values().map(|scope| scope.parent.map(Id::index)).collect(),

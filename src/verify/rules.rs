@@ -126,6 +126,7 @@ rules! {
     Completeness {
         MissingFunction "missing-function" "Every function of the source is described, on its line"
         MissingVariable "missing-variable" "Every parameter and variable is described and located"
+        VariableType "variable-type" "A local variable's type has the right size, and is a float or not"
         VariableScope "variable-scope" "Each stop point sees exactly the variables in scope"
         MissingStop "missing-stop" "Every stop point of unoptimised code has its row"
     }

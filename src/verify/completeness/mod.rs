@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use requirements::{Declaration, Function, Place, Requirements, Stop};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dwarf::{Compiler, Die, Language, Location as Home, Program, Row, Storage, UnitView};
+use super::dwarf::{Compiler, Die, Language, Location as Home, Program, Row, UnitView};
 use super::findings::{Findings, Site};
 use super::rules::{Rule, Tier};
 use super::{Options, rows, source};
@@ -148,7 +148,12 @@ impl<'a> Compilation<'a> {
     fn report_gaps(&self, findings: &mut Findings) {
         let name = &self.units[0].name;
         if !self.required.has_variables {
-            let rules = [Rule::MissingFunction, Rule::MissingVariable, Rule::VariableScope];
+            let rules = [
+                Rule::MissingFunction,
+                Rule::MissingVariable,
+                Rule::VariableType,
+                Rule::VariableScope,
+            ];
             findings.skip(rules, "it has line tables only", name);
         }
         if self.required.is_optimised {
@@ -260,9 +265,7 @@ impl<'a> Compilation<'a> {
         }
         let variables =
             self.units.iter().flat_map(|unit| unit.dies()).filter(|die| die.is_variable());
-        let is_located = |die: &Die| {
-            self.required.is_optimised || matches!(die.location, Home::Single(Storage::Static(_)))
-        };
+        let is_located = |die: &Die| self.required.is_optimised || die.location != Home::Nowhere;
         let described: FxHashSet<_> = variables
             .filter(is_located)
             .filter_map(|die| Some((die.name()?, die.declaration()?.line)))

@@ -29,7 +29,7 @@ pub struct Place {
     pub column: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Declaration {
     pub name: String,
     pub place: Place,
@@ -42,6 +42,8 @@ pub struct Function {
     /// For each scope, its parent, which comes before it. The first is the whole function.
     pub scopes: Vec<Option<usize>>,
     pub variables: Vec<Variable>,
+    /// Its `static` locals, which may be described as locals that point to the real thing.
+    pub statics: Vec<Declaration>,
     /// Those that can be reached.
     pub stops: Vec<Stop>,
     /// The lines of its name and of all its code, sorted.
@@ -53,6 +55,14 @@ pub struct Variable {
     pub declaration: Declaration,
     pub scope: usize,
     pub is_parameter: bool,
+    pub shape: Shape,
+}
+
+/// What a debugger must know of a type to read a value at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub bytes: u64,
+    pub is_float: bool,
 }
 
 #[derive(Debug)]

@@ -6,10 +6,10 @@
 use std::hash::BuildHasher;
 
 use gimli::constants::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Compilation;
-use super::requirements::{Function, Place, Stop, Variable};
+use super::requirements::{Function, Place, Shape, Stop, Variable};
 use crate::diagnostic::abbreviate;
 use crate::verify::addresses::Range;
 use crate::verify::dwarf::{Die, EntryId, Location, Storage, display_name};
@@ -27,6 +27,9 @@ pub struct Counts {
     written: usize,
     required: usize,
     described: usize,
+    /// `None` if those that are written differ.
+    shape: Option<Shape>,
+    is_static: bool,
 }
 
 fn key_of(variable: &Variable) -> Key<'_> {
@@ -61,13 +64,29 @@ pub fn match_variables<'a>(
 ) -> Tally<'a> {
     let mut tally = Tally::default();
     for variable in &function.variables {
-        tally.entry(key_of(variable)).or_default().written += 1;
+        let counts = tally.entry(key_of(variable)).or_default();
+        counts.shape = Some(variable.shape)
+            .filter(|&shape| counts.written == 0 || counts.shape == Some(shape));
+        counts.written += 1;
     }
+    let statics: FxHashSet<Key> = function
+        .statics
+        .iter()
+        .map(|local| (local.name.as_bytes(), local.place.line, false))
+        .collect();
     let is_exact = !compilation.required.is_optimised && !die.code().is_empty();
     for entry in own_scopes(die).into_iter().flat_map(Die::children) {
         let Some(key) = key_of_entry(entry) else { continue };
         let counts = tally.entry(key).or_default();
+        if statics.contains(&key) {
+            // It cannot be told from a namesake on its line, so neither is judged any further.
+            counts.is_static = true;
+            continue;
+        }
         counts.described += 1;
+        if let Some(shape) = counts.shape {
+            check_shape(entry, shape, findings);
+        }
         if is_exact && counts.described > counts.written {
             let message = format!("the source has no such {} `{}`", kind(key), entry.label());
             findings.error(Rule::VariableScope, entry.site(), message);
@@ -90,7 +109,7 @@ pub fn match_variables<'a>(
         let key = key_of(variable);
         let counts = tally.entry(key).or_default();
         counts.required += 1;
-        if counts.required > counts.described {
+        if counts.required > counts.described && !counts.is_static {
             let site = compilation.site(function, Some(die), variable.declaration.place);
             let message = format!(
                 "{} `{}` is not described",
@@ -101,6 +120,27 @@ pub fn match_variables<'a>(
         }
     }
     tally
+}
+
+fn check_shape(variable: Die, expected: Shape, findings: &mut Findings) {
+    let named = variable.ty().into_iter().flat_map(Die::underlying_types);
+    let is_float = named.take_while(|ty| ty.tag != DW_TAG_array_type).any(|ty| ty.flags.is_float);
+    let described = variable.value_size().map(|bits| Shape { bytes: bits / 8, is_float });
+    if described != Some(expected) {
+        let words = |Shape { bytes, is_float }| {
+            format!(
+                "{} of {bytes} bytes",
+                if is_float { "a float" } else { "an integer, pointer or aggregate" }
+            )
+        };
+        let described = described.map_or("having no size".to_owned(), words);
+        let message = format!(
+            "`{}` is {}, but is described as {described}",
+            variable.label(),
+            words(expected)
+        );
+        findings.error(Rule::VariableType, variable.site(), message);
+    }
 }
 
 fn kind((_, _, is_parameter): Key) -> &'static str {
@@ -118,9 +158,9 @@ pub fn check_visibility(
 ) {
     // A variable that is missing or spurious has had its finding.
     let is_agreed = |key: &Key| {
-        tally
-            .get(key)
-            .is_some_and(|counts| (counts.required..=counts.written).contains(&counts.described))
+        tally.get(key).is_some_and(|counts| {
+            !counts.is_static && (counts.required..=counts.written).contains(&counts.described)
+        })
     };
     let weight = |key: Key| if is_agreed(&key) { FxBuildHasher.hash_one(key) } else { 0 };
     let mut expected = vec![0_u64; function.scopes.len()];

@@ -141,6 +141,7 @@ impl<'a> Decoder<'_, 'a> {
             DW_AT_call_column => return set(&mut entry.called.column),
             DW_AT_location | DW_AT_frame_base => return self.read_location(entry, name, value),
             DW_AT_const_value => entry.location = Location::Single(Storage::Elsewhere),
+            DW_AT_encoding => entry.flags.is_float = matches!(value, Value::Encoding(DW_ATE_float)),
             DW_AT_declaration => entry.flags.is_declaration = is_set,
             DW_AT_artificial => entry.flags.is_artificial = is_set,
             DW_AT_language => self.clues.language = attribute.u16_value().map(DwLang),

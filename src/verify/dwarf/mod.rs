@@ -115,6 +115,7 @@ pub struct Flags {
     pub is_artificial: bool,
     /// The linker dropped its code, or that of a scope around it.
     pub is_discarded: bool,
+    pub is_float: bool,
     pub has_frame_base: bool,
     pub needs_frame_base: bool,
     /// Its size is not the plain product of its parts, or its life not the whole of its scope.

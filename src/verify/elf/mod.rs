@@ -108,6 +108,10 @@ impl Elf {
         !self.section(".debug_info").is_empty()
     }
 
+    pub fn function_symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().filter(|symbol| addresses::find(&self.code, symbol.address).is_some())
+    }
+
     pub fn symbols_at(&self, address: u64) -> &[Symbol] {
         let later =
             &self.symbols[self.symbols.partition_point(|symbol| symbol.address < address)..];

@@ -16,7 +16,9 @@ use crate::verify::rows;
 use crate::verify::rules::Rule;
 
 /// An optimiser can honestly reduce a body to a few instructions of one line.
-const MANY_ROWS: usize = 4;
+const FEW_ROWS: usize = 3;
+/// Where the evidence is not certain, it takes this many rows on one line to earn a warning.
+const MANY_ROWS: usize = 8;
 
 /// A function that has code, with its text.
 struct Function<'a> {
@@ -96,7 +98,7 @@ impl Function<'_> {
         let (text, producer) = (self.text, &self.die.unit.producer);
         let (_, block) = self.definition()?;
         let has_many_rows = self.rows.len() >= MANY_ROWS;
-        if !producer.is_literal() && (!has_many_rows || self.has_inlined_calls()) {
+        if !producer.is_literal() && (self.rows.len() <= FEW_ROWS || self.has_inlined_calls()) {
             return None;
         }
         let variables: FxHashSet<_> =
@@ -113,7 +115,10 @@ impl Function<'_> {
             let (hit, missed): (Vec<_>, Vec<_>) = statements
                 .into_iter()
                 .partition(|statement| lines(&statement.extent).contains(&only.line));
-            Some((text.line_at(missed.first()?.extent.start), hit))
+            Some((
+                text.line_at(missed.iter().find(|statement| !statement.is_macro)?.extent.start),
+                hit,
+            ))
         };
         // The cheap guess at macros spares most honest functions the search for real ones.
         let (missed_line, hit) = match (scan(&looks_like_macro)?, producer.language) {
@@ -124,13 +129,14 @@ impl Function<'_> {
         };
         let is_off_statements = hit.is_empty() && self.rows[0].line == only.line;
         if !producer.is_literal() {
-            let is_suspect = !producer.is_optimised || is_off_statements;
-            return is_suspect.then_some((missed_line, producer.is_plain()));
+            let is_certain = producer.is_plain() && is_off_statements;
+            let is_suspect = !producer.is_optimised || has_many_rows;
+            return (is_certain || is_suspect).then_some((missed_line, is_certain));
         }
         // Nothing after `abort()` gets code.
-        let may_not_return = hit.iter().any(|statement| statement.is_call)
-            && self.rows[0].line <= text.line_at(block.start)
-            && !self.rows.iter().any(|row| row.begins_epilogue);
+        let returns = self.rows.iter().any(|row| row.begins_epilogue);
+        let may_not_return = self.rows[0].line <= text.line_at(block.start)
+            && hit.iter().any(|statement| statement.is_macro || statement.is_call && !returns);
         (!may_not_return || has_many_rows).then_some((missed_line, !may_not_return))
     }
 

@@ -103,8 +103,13 @@ impl<'a> Macros<'a> {
         let is_keyword = || KEYWORDS.split(' ').any(|keyword| keyword.as_bytes() == word);
         (self.is_incomplete || looks_like_macro(word))
             && !self.defines(word)
-            && !self.names.contains(word)
+            && !self.is_name(word)
             && !is_keyword()
+    }
+
+    /// Whether an entry is called `word`. Any macro of that name was then not in force.
+    pub fn is_name(&self, word: &[u8]) -> bool {
+        self.names.contains(word)
     }
 
     pub fn may_define(&self, word: &[u8]) -> bool {

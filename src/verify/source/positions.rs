@@ -96,20 +96,20 @@ fn is_certain(sources: &UnitSources, source: &Source, rule: Rule, place: SourceP
         let is_own = source.is_verified || producer.compiler == Compiler::Kaleidoc;
         rule == Rule::LineExists
             || is_own
-            || survives_preprocessing(sources, &source.text, place.line)
+            || survives_preprocessing(sources, &source.text, place.line, rule)
     };
     is_trusted && is_known && sources.has_true_lines(place) && is_as_compiled()
 }
 
-/// Whether the columns of `line` hold even if the compiler read the output of `cc -E`, as it does
-/// with `-save-temps`, ccache and distcc.
-fn survives_preprocessing(sources: &UnitSources, text: &Text, line: u32) -> bool {
+/// Whether the finding holds even if the compiler read the output of `cc -E`, as it does with
+/// `-save-temps`, ccache and distcc. That lengthens a line with macros, and closes up any other.
+fn survives_preprocessing(sources: &UnitSources, text: &Text, line: u32, rule: Rule) -> bool {
     let Some(macros) = sources.macros() else { return true };
     let code = text.line(line).trim_ascii();
+    let closes_up = || code.contains(&b'\t') || code.array_windows().any(|pair| pair == b"  ");
     code.len() <= text::LONG_LINE
-        && !code.array_windows().any(|pair| pair == b"  ")
-        && !code.contains(&b'\t')
-        && !text.line(line - 1).ends_with(b"\\")
-        && !code.ends_with(b"\\")
-        && !text::words(code).any(|(_, word)| macros.may_define(word))
+        && (rule == Rule::ColumnExists || !closes_up())
+        && !text.is_continued(line)
+        && !text.is_continued(line - 1)
+        && !text::words(code).any(|(_, word)| macros.may_define(word) && !macros.is_name(word))
 }

@@ -9,10 +9,12 @@ pub struct Statement {
     pub extent: Range<usize>,
     /// Whether it is just a call, which might never return.
     pub is_call: bool,
+    /// Whether it is the use of a macro, which may have no code, or may leave the function.
+    pub is_macro: bool,
 }
 
 /// The sure statements within `block`, up to the first thing that casts doubt on the rest: a
-/// directive, a macro, a condition that may be constant, or a jump that is always taken.
+/// directive, an odd macro, a condition that may be constant, or a jump that is always taken.
 pub fn sure_statements(
     code: &[u8],
     block: Range<usize>,
@@ -30,8 +32,16 @@ pub fn sure_statements(
         let rest = &code[at..];
         let word = &rest[..rest.iter().take_while(|&&byte| is_word_byte(byte)).count()];
         let after_word = rest[word.len()..].trim_ascii_start();
+        let is_macro = !word.is_empty() && may_be_macro(word);
         let (length, is_sure) = match word {
-            _ if first == b'#' || !word.is_empty() && may_be_macro(word) => break,
+            _ if first == b'#' => break,
+            _ if is_macro => {
+                let is_statement = |&end: &usize| {
+                    after_word.starts_with(b"(") && rest[end..].trim_ascii_start().starts_with(b";")
+                };
+                let Some(length) = after_parentheses(rest).filter(is_statement) else { break };
+                (length, true)
+            }
             b"else" | b"do" => (word.len(), false),
             b"case" => (
                 rest.iter().position(|&byte| byte == b':').map_or(rest.len(), |end| end + 1),
@@ -45,7 +55,18 @@ pub fn sure_statements(
                 let mentions = |test: &dyn Fn(&[u8]) -> bool| {
                     words(&rest[..length]).any(|(_, word)| test(word))
                 };
+                // `if (DEBUG && x)` has no code if `DEBUG` is 0.
+                let operand = rest[word.len()..length]
+                    .trim_ascii_start()
+                    .get(1..)
+                    .unwrap_or_default()
+                    .trim_ascii_start();
+                let starts_with_variable =
+                    words(operand).next().is_some_and(|(at, word)| at == 0 && is_variable(word));
+                let short_circuits =
+                    operand.array_windows().any(|pair| pair == b"&&" || pair == b"||");
                 if !mentions(&is_variable)
+                    || short_circuits && !starts_with_variable && word != b"for"
                     || mentions(&|word| matches!(word, b"sizeof" | b"constexpr"))
                 {
                     break;
@@ -63,7 +84,7 @@ pub fn sure_statements(
         }
         if is_sure {
             let is_call = after_word.starts_with(b"(") && !is_conditional && word != b"return";
-            statements.push(Statement { extent: at..at + length, is_call });
+            statements.push(Statement { extent: at..at + length, is_call, is_macro });
         }
         if matches!(word, b"return" | b"goto") && !is_conditional {
             break;

@@ -89,6 +89,13 @@ impl Text {
         &self.code[start..end]
     }
 
+    /// Whether a backslash or a comment joins code on `line` to the next.
+    pub fn is_continued(&self, line: u32) -> bool {
+        let (code, end) = (self.line(line), self.start_of(line) + self.line(line).len());
+        code.ends_with(b"\\")
+            || !code.trim_ascii().is_empty() && self.comment_breaks.binary_search(&end).is_ok()
+    }
+
     /// The most bytes that `line` can have on disk.
     pub fn byte_length(&self, line: u32) -> usize {
         let mark = if line == 1 { self.mark_size } else { 0 };

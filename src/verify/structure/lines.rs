@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::verify::addresses;
-use crate::verify::dwarf::{Die, Language, UnitView};
+use crate::verify::dwarf::{Die, Language, Program, UnitView, display_name};
 use crate::verify::findings::Findings;
 use crate::verify::rows::RowSites;
 use crate::verify::rules::Rule;
@@ -32,6 +32,23 @@ pub fn check(unit: UnitView, findings: &mut Findings) {
     }
     if unit.producer.language != Language::Assembly {
         unit.functions().for_each(|function| check_coverage(function, findings));
+    }
+}
+
+/// No rule sees a function that was compiled without `-g`, so it must not seem to have passed.
+pub fn list_undescribed(program: &Program, units: &[UnitView], findings: &mut Findings) {
+    let sequences =
+        units.iter().flat_map(|unit| &unit.unit.lines.sequences).map(|sequence| sequence.range);
+    let functions = units.iter().flat_map(|unit| unit.functions()).flat_map(Die::code).copied();
+    let mut described = sequences.chain(functions).collect();
+    addresses::normalize(&mut described);
+    for symbol in program.elf.function_symbols() {
+        // Start-up code has reserved names, though so has all of C++.
+        let is_start_up = symbol.name.starts_with('_') && !symbol.name.starts_with("_Z");
+        if !is_start_up && addresses::find(&described, symbol.address).is_none() {
+            let name = display_name(symbol.name.as_bytes());
+            findings.skip([Rule::LineCoverage], "functions have no debug information", &name);
+        }
     }
 }
 

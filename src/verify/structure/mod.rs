@@ -20,6 +20,7 @@ pub fn check(program: &Program, binary: &Elf) -> Findings {
     let (frames, mut findings) = unwind::read(binary, program.elf);
     ranges::check_functions_apart(&units, &mut findings);
     ranges::check_address_table(program, &units, &mut findings);
+    lines::list_undescribed(program, &units, &mut findings);
     let check_unit = |&unit: &UnitView| {
         let mut findings = Findings::default();
         report_faults(unit, &mut findings);

@@ -166,3 +166,25 @@ fn sources_that_moved_are_found_through_the_map() {
     assert_eq!(Verdict::of(&sandbox, "a.out").passes().statuses("missing-stop"), ["not-checked"]);
     Verdict::of(&sandbox, "--source-map /gone=. --require all a.out").passes();
 }
+
+#[test]
+fn a_variable_of_the_wrong_type() {
+    edited("sample.ks", |ir| ir.replace("DW_ATE_float", "DW_ATE_signed")).trips_at(
+        "variable-type",
+        (Some("binary|>"), 1),
+        "`low` is a float",
+    );
+    edited("sample.c", |ir| replace_after(ir, "name: \"int\"", "size: 32", "size: 16")).trips_at(
+        "variable-type",
+        (AREA, 9),
+        "of 2 bytes",
+    );
+}
+
+#[test]
+fn static_locals_that_hide_each_other_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hide.c", "int main(void) {\n  static int n = 1;\n  { static int n = 2;\n    n++; }\n  return n;\n}\n");
+    run(&sandbox, "kaleidoc -g hide.c");
+    Verdict::of(&sandbox, "--require all a.out").passes();
+}

@@ -191,3 +191,37 @@ fn each_member_of_an_archive_is_verified() {
     assert_eq!(verdict.report["suites"][1]["name"], "both.a(portable.o)");
     assert_eq!(verdict.statuses("no-dwarf"), ["failed", "passed"]);
 }
+
+#[test]
+fn a_function_compiled_without_debug_information_is_not_checked() {
+    let sandbox = programs();
+    sandbox.write("bare.c", "int bare(void) { return 1; }");
+    run(&sandbox, "gcc -c bare.c");
+    run(&sandbox, "gcc -g sample.c bare.o");
+    assert!(
+        run(&sandbox, "kaleidoc verify a.out")
+            .contains("no debug information: bare [line-coverage]")
+    );
+}
+
+#[test]
+fn sources_pass_however_they_were_saved() {
+    let sandbox = programs();
+    let clean = String::from_utf8(sandbox.read("sample.c")).unwrap().replace("    ", "\t");
+    let variants = [
+        clean.replace('\n', "\r\n").into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
+        format!("\u{feff}int first(int größe) {{ return /* 日本 */ größe; }}\n{clean}")
+            .into_bytes(),
+        [b"int first(int x) { /* caf\xe9 */ return x; }\n", clean.trim_end().as_bytes()].concat(),
+    ];
+    let mut objects = String::new();
+    for (number, variant) in variants.iter().enumerate() {
+        sandbox.write(format!("{number}.c"), variant);
+        for compiler in ["gcc", CLANG] {
+            run(&sandbox, &format!("{compiler} -g -c {number}.c -o {number}-{compiler}.o"));
+            objects += &format!(" {number}-{compiler}.o");
+        }
+    }
+    Verdict::of(&sandbox, &format!("--deny all --require line-exists {objects}")).passes();
+}

@@ -391,3 +391,15 @@ fn a_row_in_another_function() {
         "lines 9 to 21",
     );
 }
+
+#[test]
+fn collapsed_lines_in_a_body_that_starts_with_a_macro() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "m.c",
+        "#include <assert.h>\nint main(int n, char **v) {\n  assert(v);\n  n++;\n  return n;\n}\n",
+    );
+    let ir = run(&sandbox, &format!("{CLANG} -g -S -emit-llvm m.c -o -"));
+    run(sandbox.write("lie.ll", edit_locations(&ir, "line", |_| 2)), &format!("{CLANG} lie.ll"));
+    Verdict::of(&sandbox, "a.out").trips_at("lines-collapsed", (Some("main"), 2), "code on line 4");
+}

@@ -92,3 +92,17 @@ int main(int argc, char **argv) {
 failed:
     return give_up();
 }
+
+#define TRACING 0
+#define leave(value) return value
+
+int folded(int x) {
+    if (TRACING && x)
+        puts("x");
+    return x;
+}
+
+int left_early(int x) {
+    leave(x + 1);
+    return 0;
+}
