@@ -45,7 +45,6 @@ impl<'t> Comparison<'t> {
             let reach = if level == 0 { 1 } else { rest.len() };
             let found = rest[..reach].iter().position(|frame| is_it(frame));
             let expected = found.map_or(&[][..], |at| &rest[at].1.variables);
-            let statics = found.map_or(&[][..], |at| &rest[at].1.statics);
             rest = &rest[found.map_or(usize::from(level == 0), |at| at + 1)..];
             paired += usize::from(found.is_some());
 
@@ -60,9 +59,7 @@ impl<'t> Comparison<'t> {
             }));
             let is_extra = |seen: &&SeenVariable| expected.iter().all(|it| it.name != seen.name);
             checks.extend(seen.variables.iter().filter(is_extra).map(|seen| {
-                // A `static` has its value all the time, and here it hides nothing.
-                let is_harmless = statics.contains(&seen.name.as_str());
-                let is_wrong = standard.is_strict && found.is_some() && !is_harmless;
+                let is_wrong = standard.is_strict && found.is_some();
                 let verdict = if is_wrong { Verdict::Wrong } else { Verdict::NotComparable };
                 Check { level, expected: None, seen: Some(seen), verdict }
             }));

@@ -14,7 +14,7 @@ use super::values::{Verdict, describe_expected, describe_seen};
 use crate::debugger::Reason;
 use crate::debugger::trace::{Mode, Sighting, Trace};
 use crate::diagnostic::abbreviate;
-use crate::report::{Finding, Location};
+use crate::report::{Finding, Location, Severity};
 
 /// The counts, and each distinct disagreement in the order of the run.
 pub fn judge(truth: &Truth, trace: &Trace, mode: Mode) -> (Tally, Vec<Finding>) {
@@ -35,12 +35,25 @@ pub fn judge(truth: &Truth, trace: &Trace, mode: Mode) -> (Tally, Vec<Finding>) 
         Aligner { timeline, mode, lines: &lines, is_lenient: !standard.is_strict, misfit };
 
     let mut judge = Judge { truth, mode, now: 0, tally: Tally::default(), findings: Vec::new() };
-    let mut met = FxHashSet::default();
-    for (index, (stop, placement)) in stops.iter().zip(aligner.align()).enumerate() {
+    let placements = aligner.align();
+    let visit = |at: usize| timeline.moments[at].role(mode).satisfies;
+    let in_order = placements.iter().filter_map(|&placement| match placement {
+        Placement::InOrder(at) => visit(at),
+        _ => None,
+    });
+    let mut met: FxHashSet<_> = in_order.collect();
+    for (index, (stop, placement)) in stops.iter().zip(placements).enumerate() {
         judge.tally.stops += 1;
         match placement {
             Placement::Nowhere if is_neutral(truth, stop) => judge.leave_out(stop),
             Placement::Nowhere => judge.stray(stop),
+            Placement::OutOfOrder(at)
+                if !standard.allows_late_stops()
+                    && !timeline.moments[at].is_unordered
+                    && visit(at).is_none_or(|visit| met.contains(&visit)) =>
+            {
+                judge.bounce(stop);
+            }
             Placement::InOrder(at) | Placement::OutOfOrder(at) => {
                 let moment = &timeline.moments[at];
                 if placement == Placement::InOrder(at) {
@@ -48,7 +61,7 @@ pub fn judge(truth: &Truth, trace: &Trace, mode: Mode) -> (Tally, Vec<Finding>) 
                 } else if !moment.is_unordered {
                     judge.out_of_order(stop);
                 }
-                met.extend(moment.role(mode).satisfies);
+                met.extend(visit(at));
                 judge.stop(stop, moment, &compare(index, at));
             }
         }
@@ -108,6 +121,7 @@ struct Judge<'t> {
 
 /// A finding before it has a place.
 struct Complaint {
+    severity: Severity,
     rule: &'static str,
     message: String,
     /// What was expected, and what was seen.
@@ -116,7 +130,7 @@ struct Complaint {
 
 impl Complaint {
     fn new(rule: &'static str, message: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), contrast: None }
+        Self { severity: Severity::Error, rule, message: message.into(), contrast: None }
     }
 
     fn contrasting(self, expected: String, seen: String) -> Self {
@@ -139,6 +153,7 @@ impl Judge<'_> {
             }),
             function: function.map(|name| abbreviate(name).into_owned()),
             detail: Some(quote.into_iter().chain(contrast).collect()),
+            severity: complaint.severity,
             ..Finding::error(complaint.rule, complaint.message)
         };
         self.findings.push((self.now, finding));
@@ -176,6 +191,16 @@ impl Judge<'_> {
                 Complaint::new("out-of-order", "a stop when this line was not about to run");
             self.complain_at(stop, 0, complaint);
         }
+    }
+
+    /// A stop too many in another compiler's unoptimised code, where no line is lost by it. gcc
+    /// gives the jump over an `else` the line of its `if`.
+    fn bounce(&mut self, stop: &Stop) {
+        self.leave_out(stop);
+        self.tally.out_of_order += 1;
+        let complaint =
+            Complaint::new("bounce", "an extra stop on a line that runs at another time");
+        self.complain_at(stop, 0, Complaint { severity: Severity::Warning, ..complaint });
     }
 
     fn missed(&mut self, moment: &Moment) {
@@ -233,7 +258,8 @@ impl Judge<'_> {
     }
 
     fn finish(mut self) -> (Tally, Vec<Finding>) {
-        self.findings.sort_by_key(|&(moment, _)| moment);
+        // Errors go first, so that cutting the list short cannot turn a failure into a pass.
+        self.findings.sort_by_key(|(moment, it)| (it.severity != Severity::Error, *moment));
         let mut said = FxHashSet::default();
         let findings = self.findings.into_iter().map(|(_, finding)| finding).filter(|finding| {
             let place = finding.location.as_ref().map(|it| (it.path.clone(), it.line));

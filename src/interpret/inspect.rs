@@ -14,8 +14,6 @@ pub struct FrameView<'a> {
     pub span: Span,
     /// What each name means here, innermost first. Only the innermost frame lists the globals.
     pub variables: Vec<VariableView<'a>>,
-    /// The names of the function's `static` locals, in scope or not.
-    pub statics: Vec<&'a str>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -59,10 +57,7 @@ impl<'a> Machine<'a> {
                     variables.push(VariableView { name, address, contents });
                 }
             }
-            let globals = module.globals.values().filter_map(|global| global.variable.as_ref());
-            let own = globals.filter(|it| it.owner.is_some_and(|it| it.0 == frame.definition.id));
-            let statics = own.map(|variable| variable.name.as_str()).collect();
-            FrameView { function: &frame.definition.function.name, span, variables, statics }
+            FrameView { function: &frame.definition.function.name, span, variables }
         })
     }
 

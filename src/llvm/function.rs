@@ -8,7 +8,7 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum, FunctionValue, IntValue, PointerValue};
 
 use super::debug_info::FunctionDebugInfo;
-use super::locations::{self, Location, Plan, Preface, Step, Style};
+use super::locations::{Location, Plan, Preface, Step, Style, scopes};
 use super::unit::UnitBuilder;
 use super::{abi, ffi, names};
 use crate::ir::*;
@@ -63,7 +63,7 @@ pub fn generate<'f, 'a, 'ctx>(
         blocks,
         debug,
     };
-    if style == Style::Anchored && !locations::keeps_its_scopes(body, plan) {
+    if style == Style::Anchored && !scopes::survive_inlining(body, plan) {
         function.add_attribute(AttributeLoc::Function, abi::attribute(context, "noinline", 0));
     }
     this.frame(function)?;
@@ -107,9 +107,10 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     fn describe_variables(&mut self, id: FunctionId, plan: &Plan) -> Built {
         let entry = self.block(BlockId::ENTRY);
         let Some(debug) = &mut self.debug else { return Ok(()) };
+        debug.types(id);
         // gdb would show a variable whose scope has no code all through an inlined copy.
         let has_code = (self.style != Style::Plain)
-            .then(|| locations::scopes_with_code(self.body, plan, self.body.blocks.ids()));
+            .then(|| scopes::with_code(self.body, plan, self.body.blocks.ids()));
         let can_be_seen = |scope| has_code.as_ref().is_none_or(|has_code| has_code[scope]);
         for (local, slot) in self.slots.iter() {
             if self.body.locals[local].variable.as_ref().is_none_or(|it| can_be_seen(it.scope)) {
@@ -122,12 +123,19 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             }
         }
         let module = self.unit.job.module;
-        for &id in self.unit.unit.static_locals(id) {
+        let statics = self.unit.unit.static_locals(id);
+        let covers_all = (!statics.is_empty()).then(|| scopes::around_every_stop(self.body));
+        for &id in statics {
             let (global, value) = (&module.globals[id], self.unit.global(id));
-            let Some((variable, scope)) = hiding_static(module, global) else {
-                debug.static_local(global, value);
+            let Some(variable @ &GlobalVariable { owner: Some((_, scope)), .. }) =
+                global.variable.as_ref()
+            else {
                 continue;
             };
+            if covers_all.as_ref().is_some_and(|covers_all| covers_all[scope]) {
+                debug.static_local(global, value);
+                continue;
+            }
             // Above `-Og`, `-g` must add no code, so the variable is only "optimized out".
             let mut pointer = None;
             if self.style != Style::Optimised {
@@ -316,18 +324,6 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         }
         self.builder.build_unconditional_branch(default).map(drop)
     }
-}
-
-/// A `static` local and its scope, if another variable that its function can see has its name.
-fn hiding_static<'a>(module: &Module, global: &'a Global) -> Option<(&'a GlobalVariable, ScopeId)> {
-    let variable = global.variable.as_ref()?;
-    let (function, scope) = variable.owner?;
-    let locals = module.functions[function].body.as_ref()?.locals.values();
-    let locals = locals.filter_map(|local| Some(&local.variable.as_ref()?.name));
-    let globals = module.globals.values().filter_map(|global| global.variable.as_ref());
-    let globals = globals.filter(|other| other.owner.is_none_or(|(owner, _)| owner == function));
-    let namesakes = locals.chain(globals.map(|it| &it.name)).filter(|&name| *name == variable.name);
-    (namesakes.count() > 1).then_some((variable, scope))
 }
 
 fn set_alignment(slot: PointerValue, align: u64) {

@@ -5,6 +5,7 @@
 //! only at a stop point, or at a call, whose own line a backtrace must show.
 
 mod fences;
+pub mod scopes;
 
 use crate::ir::*;
 use crate::source::{Sources, Span};
@@ -168,6 +169,7 @@ fn follow_stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
         let steps = &mut plan[id];
         // The latest stop point, while no instruction is sure to have its location.
         let mut bare_stop: Option<usize> = None;
+        let (mut latest_stop, mut unchanged) = (None, None);
         for (index, operation) in block.operations.iter().enumerate() {
             let own = steps[index].location;
             let moves = match (&operation.op, own) {
@@ -179,8 +181,11 @@ fn follow_stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
                 bare_stop.take().into_iter().for_each(|stop| steps[stop].is_emitted = true);
                 current = own;
             }
+            if stores_what_is_there(operation, &mut unchanged) {
+                latest_stop.into_iter().for_each(|stop: usize| steps[stop].is_emitted = true);
+            }
             match operation.op {
-                Op::Stop => bare_stop = Some(index),
+                Op::Stop => (bare_stop, latest_stop) = (Some(index), Some(index)),
                 // The others can fold into a constant or an address.
                 Op::Load(_) | Op::Store(..) | Op::Call(..) if steps[index].is_emitted => {
                     bare_stop = None
@@ -196,6 +201,34 @@ fn follow_stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
         }
         steps[block.operations.len()].location = current;
     }
+}
+
+/// Whether `operation` may end a statement such as `x = x` or `x += 0`, which LLVM can drop even at
+/// `-O0`. `unchanged` follows the latest loaded value through operations that may not alter it.
+fn stores_what_is_there(operation: &Operation, unchanged: &mut Option<(Operand, Place)>) -> bool {
+    let may_keep = |operator, operand| match (operator, operand) {
+        // Only the low byte is sure to survive a narrowing.
+        (BinaryOp::Multiply | BinaryOp::Divide, Operand::Integer(_, number)) => number as u8 == 1,
+        (BinaryOp::And, Operand::Integer(_, number)) => number as u8 == u8::MAX,
+        (_, Operand::Integer(_, number)) => number as u8 == 0,
+        (BinaryOp::Multiply | BinaryOp::Divide, Operand::Float(_, number)) => number == 1.0,
+        (_, Operand::Float(_, number)) => number == 0.0,
+        _ => false,
+    };
+    let source = |value| unchanged.filter(|&(it, _)| it == value).map(|(_, place)| place);
+    let place = match operation.op {
+        Op::Load(place) => Some(place),
+        Op::Convert(_, value) => source(value),
+        Op::Binary(operator, _, left, right) if may_keep(operator, right) => source(left),
+        Op::Binary(operator, _, left, right) if may_keep(operator, left) => source(right),
+        Op::Store(Place::Memory(_), value) => {
+            return matches!(source(value), Some(Place::Memory(_)));
+        }
+        Op::Store(place, value) => return source(value) == Some(place),
+        _ => None,
+    };
+    *unchanged = operation.result.map(Operand::Temp).zip(place).or(*unchanged);
+    false
 }
 
 /// A block goes on with the line that all its predecessors end on. Where they differ, any line
@@ -253,42 +286,4 @@ fn keep_only_anchors(body: &Body, plan: &mut Plan) {
             }
         }
     }
-}
-
-/// For each scope, whether some step of `blocks` lies in it or in a scope within it.
-pub fn scopes_with_code(
-    body: &Body,
-    plan: &Plan,
-    blocks: impl Iterator<Item = BlockId>,
-) -> Table<ScopeId, bool> {
-    let mut has_code = body.scopes.map(|_| false);
-    has_code[ScopeId::FUNCTION] = true;
-    for step in blocks.flat_map(|block| &plan[block]).filter(|step| step.is_emitted) {
-        if let Location::At(_, scope) | Location::NoLine(scope) | Location::Number(_, scope) =
-            step.location
-        {
-            has_code[scope] = true;
-        }
-    }
-    for (id, scope) in body.scopes.iter().rev() {
-        if let Some(parent) = scope.parent {
-            has_code[parent] |= has_code[id];
-        }
-    }
-    has_code
-}
-
-/// Whether an inlined copy of the function is sure to keep some code in every variable's scope.
-///
-/// If a copy loses a scope to a constant argument, gdb shows that scope's variables in the scope
-/// around it, where they hide others of the same name.
-pub fn keeps_its_scopes(body: &Body, plan: &Plan) -> bool {
-    let next = |&block: &BlockId| match body.blocks[block].terminator {
-        Terminator::Goto(target) if target > block => Some(target),
-        _ => None,
-    };
-    let always = scopes_with_code(body, plan, std::iter::successors(Some(BlockId::ENTRY), next));
-    let ever = scopes_with_code(body, plan, body.blocks.ids());
-    let mut variables = body.locals.values().filter_map(|local| local.variable.as_ref());
-    variables.all(|variable| always[variable.scope] || !ever[variable.scope])
 }

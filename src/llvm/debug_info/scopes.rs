@@ -129,7 +129,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
 
     /// Describes a `static` local as a variable of its own scope, which `pointer` points at.
     ///
-    /// LLVM can put a global only in a whole function, where it would hide its namesakes too soon.
+    /// LLVM can put a global only in a whole function, where it would be visible too soon.
     pub fn static_in_its_scope(
         &mut self,
         (variable, scope): (&GlobalVariable, ScopeId),

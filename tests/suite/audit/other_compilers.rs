@@ -1,0 +1,53 @@
+//! `--cc`. gcc shares no code with the interpreter, so its passing shows that the expectations are
+//! those of C and not only of our front end.
+
+use super::{Audit, generate, with_files};
+use crate::support::Sandbox;
+
+const LATE_SHADOW: &str = "\
+int main(void) {
+  int s = 0;
+  int x = 12345;
+  {
+    s += x;
+    int x = 2;
+    s += x;
+  }
+  return s != 12347;
+}
+";
+
+#[test]
+fn clang_shows_a_variable_before_its_declaration_and_we_do_not() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", LATE_SHADOW);
+    let clang = Audit::run(&sandbox, &["--cc", "clang-22 -g -O0", "a.c"]).expect_status(1);
+    for debugger in ["gdb", "lldb"] {
+        assert_eq!(clang.findings(debugger), [("wrong-value", 5), ("wrong-value", 6)].into());
+    }
+    Audit::run(&sandbox, &["a.c"]).expect_clean();
+}
+
+#[test]
+fn gcc_passes_on_plain_programs() {
+    let sandbox = Sandbox::new();
+    let programs = generate(&sandbox, &["--plain", "--count", "8"]);
+    Audit::run(&sandbox, &with_files(&["--cc", "gcc -g -O0"], &programs)).expect_clean();
+}
+
+#[test]
+fn c_leaves_the_order_of_arguments_open() {
+    let sandbox = Sandbox::new();
+    let program = "int twice(int n) {\n  return 2 * n;\n}\nint add(int a, int b) {\n  return a + b;\n}\n\
+                   int main(void) {\n  return add(twice(1), twice(2));\n}\n";
+    sandbox.write("a.c", program);
+    Audit::run(&sandbox, &["--cc", "gcc -g", "--debugger", "gdb", "a.c"]).expect_clean();
+}
+
+#[test]
+fn a_build_with_no_debug_information_fails_at_any_level() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", LATE_SHADOW);
+    let audit = Audit::run(&sandbox, &["--cc", "gcc -O2", "a.c"]).expect_status(1);
+    assert_eq!(audit.findings(""), [("no-stops", 0)].into());
+}
