@@ -2,8 +2,9 @@
 
 use super::build::{Build, BuildOptions};
 use super::{Error, Exports, Program, Recipe, externs, read_source};
+use crate::annotate::{self, Annotator};
 use crate::ir::Language;
-use crate::llvm::{self, Form};
+use crate::llvm::{self, Form, Job};
 use crate::{c, kaleidoscope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -12,10 +13,39 @@ pub enum Emit {
     Tokens,
     /// The syntax tree, with locations
     Ast,
+    /// Basic blocks, with their edges and source lines
+    Cfg,
+    /// The same graph for Graphviz
+    CfgDot,
     /// LLVM IR
     LlvmIr,
     /// LLVM bitcode
     LlvmBc,
+    /// LLVM IR, with the source of each instruction in comments
+    AnnotatedIr,
+    /// Assembly, with the source of each instruction and the place of each variable
+    AnnotatedAsm,
+    /// A page with source, IR and assembly side by side
+    Html,
+    /// What `--print-changes` writes.
+    #[value(skip)]
+    Changes,
+}
+
+impl Emit {
+    /// Whether it relates code to source, and so can be narrowed to some functions.
+    pub fn is_annotated(self) -> bool {
+        !matches!(self, Emit::Tokens | Emit::Ast | Emit::LlvmIr | Emit::LlvmBc)
+    }
+}
+
+/// Why there is no text, though the program may be right.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Build(#[from] Error),
+    #[error(transparent)]
+    Annotation(#[from] annotate::Error),
 }
 
 /// Runs as much of the pipeline as the text `form` needs. The text is `None` after an error.
@@ -23,7 +53,8 @@ pub fn text(
     form: Emit,
     recipe: &Recipe,
     options: &BuildOptions,
-) -> Result<(Program, Option<Vec<u8>>), Error> {
+    view: &annotate::Options,
+) -> Result<(Program, Option<Vec<u8>>), Failure> {
     if let Emit::Tokens | Emit::Ast = form {
         let mut program = Program::load(recipe, &read_source)?;
         let text = syntax(form, recipe, &mut program);
@@ -34,8 +65,31 @@ pub fn text(
     if program.has_errors() {
         return Ok((program, None));
     }
-    let text = llvm::whole(&Build::new(&program, recipe, options)?.jobs(), Form::LlvmIr)?;
+    let build = Build::new(&program, recipe, options)?;
+    let text = match form {
+        Emit::LlvmIr => llvm::whole(&build.jobs(), Form::LlvmIr).map_err(Error::from)?,
+        _ => annotated(form, &build.jobs(), view)?.into_bytes(),
+    };
     Ok((program, Some(text)))
+}
+
+fn annotated(
+    form: Emit,
+    jobs: &[Job],
+    view: &annotate::Options,
+) -> Result<String, annotate::Error> {
+    let annotator = Annotator::new(jobs, view)?;
+    match form {
+        Emit::Cfg => annotator.cfg(),
+        Emit::CfgDot => annotator.cfg_dot(),
+        Emit::AnnotatedIr => annotator.annotated_ir(),
+        Emit::AnnotatedAsm => annotator.annotated_assembly(),
+        Emit::Html => annotator.html(),
+        Emit::Changes => annotator.changes(),
+        Emit::Tokens | Emit::Ast | Emit::LlvmIr | Emit::LlvmBc => {
+            unreachable!("{form:?} is not annotated")
+        }
+    }
 }
 
 fn syntax(form: Emit, recipe: &Recipe, program: &mut Program) -> String {

@@ -1,1 +1,115 @@
 //! Shows modules on their way through LLVM.
+//!
+//! LLVM's C API has no hooks for this, so it is done with LLVM's command-line options. They hold
+//! for the whole process: nothing else may compile while one of these functions runs.
+
+use std::ffi::CString;
+use std::io::{Read, Seek};
+
+use inkwell::context::Context;
+use inkwell::module::Module;
+use inkwell::targets::FileType;
+
+pub use super::locations::Style;
+use super::machine::Machine;
+use super::{Error, Form, Job, Options, ffi, partition, unit};
+
+/// An option of LLVM's, the value that we want, and its default.
+type Setting = (&'static str, &'static str, &'static str);
+
+/// Each instruction of printed IR ends with a comment: `; FILE:LINE:COLUMN @[ CALL ]`.
+const LOCATION_COMMENTS: Setting = ("print-inst-debug-locs", "true", "false");
+
+/// A machine instruction without a location gets line 0, and not the line of the one before.
+const NO_INHERITED_LINES: Setting = ("use-unknown-locations", "Enable", "Default");
+
+const PRINT_CHANGES: [Setting; 3] = [
+    ("print-before-changed", "true", "false"),
+    ("print-loop-func-scope", "true", "false"),
+    LOCATION_COMMENTS,
+];
+
+/// Like [`super::whole`], but the text spells out the location of every instruction.
+pub fn with_locations(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
+    with_settings(&[LOCATION_COMMENTS, NO_INHERITED_LINES], || super::whole(jobs, form))
+}
+
+/// Assembles `text` into an ELF object.
+pub fn assemble(options: &Options, text: &str) -> Result<Vec<u8>, Error> {
+    let (context, machine) = (Context::create(), Machine::new(options)?);
+    let module = context.create_module("");
+    machine.configure(&module);
+    module.set_inline_assembly(text);
+    machine.emit(&module, FileType::Object)
+}
+
+/// What the optimiser did to one module. Instructions have their locations in comments.
+pub struct PassLog {
+    /// What `opt -print-changed -print-before-changed` writes. It starts with the whole module.
+    pub dumps: String,
+    /// The module after the last pass.
+    pub result: String,
+}
+
+/// Optimises `job`, and logs each pass that changes one of `symbols`, or any if there are none.
+pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
+    let whole = partition::whole(job);
+    stacker::grow(whole.stack_size(job.module), || {
+        let (context, machine) = (Context::create(), Machine::new(job.options)?);
+        let module = unit::generate(&context, &machine, job, &whole, true)?;
+        pin_metadata_numbers(&module)?;
+        // These two cannot be taken back, and matter only to the optimiser. The name `*` keeps the
+        // metadata in the dumps of a whole module.
+        set_option("print-changed", "");
+        if !symbols.is_empty() {
+            set_option("filter-print-funcs", &format!("*,{}", symbols.join(",")));
+        }
+        with_settings(&PRINT_CHANGES, || {
+            let (outcome, dumps) = capture_stderr(|| machine.optimise(&module))
+                .map_err(|error| Error(format!("cannot record the passes: {error}")))?;
+            outcome?;
+            let dumps = String::from_utf8_lossy(&dumps).into_owned();
+            Ok(PassLog { dumps, result: module.print_to_string().to_string() })
+        })
+    })
+}
+
+/// The dump of a function mentions variables by number, and does not define them. What a module
+/// names is numbered before any function's own metadata, so naming every function's description
+/// gives its variables the numbers that they have in the latest dump of the whole module.
+fn pin_metadata_numbers(module: &Module) -> Result<(), Error> {
+    let kind = module.get_context().get_kind_id("dbg");
+    for function in module.get_functions() {
+        let end = function.get_first_basic_block().and_then(|entry| entry.get_terminator());
+        if let Some(location) = end.and_then(|end| end.get_metadata(kind)) {
+            module
+                .add_global_metadata("kaleidoc.functions", &location)
+                .map_err(|error| Error(error.to_string()))?;
+        }
+    }
+    Ok(())
+}
+
+fn with_settings<R>(settings: &[Setting], work: impl FnOnce() -> R) -> R {
+    settings.iter().for_each(|(name, value, _)| set_option(name, value));
+    let result = work();
+    settings.iter().for_each(|(name, _, default)| set_option(name, default));
+    result
+}
+
+fn set_option(name: &str, value: &str) {
+    let option = CString::new(format!("-{name}={value}")).expect("no symbol holds a NUL");
+    ffi::set_llvm_options(&[&option]);
+}
+
+/// LLVM writes its dumps to standard error and nowhere else.
+fn capture_stderr<R>(work: impl FnOnce() -> R) -> std::io::Result<(R, Vec<u8>)> {
+    let (mut file, original) = (tempfile::tempfile()?, rustix::io::dup(std::io::stderr())?);
+    rustix::stdio::dup2_stderr(&file)?;
+    let result = work();
+    rustix::stdio::dup2_stderr(original)?;
+    let mut captured = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut captured)?;
+    Ok((result, captured))
+}

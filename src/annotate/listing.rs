@@ -1,0 +1,295 @@
+//! LLVM IR or assembly as lines, and what is known about each.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::catalog::{Catalog, FunctionKey, OperationId, VariableId};
+use crate::ir::Origin;
+use crate::llvm::inspect::Style;
+
+/// How a language writes comments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Syntax {
+    pub comment: &'static str,
+    pub indent: &'static str,
+}
+
+/// An operation, then the inlined call that it is in, then the call that that is in, and so on.
+pub type Trail = Vec<OperationId>;
+
+/// Where an instruction came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    /// Each operation of the trail has a span.
+    Written(Trail),
+    /// It runs on entry, before the first statement.
+    Entry,
+    /// Our front end added it.
+    Added,
+    /// A `phi` that stands for several assignments.
+    Join,
+    /// It saves a register in the frame, or brings it back.
+    Spill,
+    /// LLVM made, moved or merged it, and so gave it no location.
+    Unlocated,
+    /// The twin has no such instruction.
+    #[default]
+    Unknown,
+}
+
+impl Source {
+    /// Reads a location of the twin: `MODULE:NUMBER:1`, with `@[ CALL ]` for each inlined call.
+    pub fn parse(catalog: &Catalog, location: &str) -> Self {
+        let operation = |place: &str| {
+            let (module, number) = place.strip_suffix(":1")?.split_once(':')?;
+            catalog.operation(module.parse().ok()?, number.parse().ok()?)
+        };
+        let places = location.split_whitespace().filter(|word| word.contains(':'));
+        let mut trail: Vec<_> = places.map(operation).collect();
+        // What an inlined function does without a source of its own is part of the call.
+        let is_written =
+            |it: &Option<_>| it.is_some_and(|id| catalog.operations[id].span().is_some());
+        let written = trail.iter().rev().take_while(|it| is_written(it)).count();
+        match trail.last() {
+            _ if written > 0 => {
+                Source::Written(trail.drain(trail.len() - written..).flatten().collect())
+            }
+            Some(&Some(id)) if catalog.operations[id].origin == Origin::Prologue => Source::Entry,
+            Some(Some(_)) => Source::Added,
+            _ => Source::Unlocated,
+        }
+    }
+
+    pub fn trail(&self) -> &[OperationId] {
+        if let Source::Written(trail) = self { trail } else { &[] }
+    }
+
+    /// What to say of an instruction that has no span.
+    pub fn explanation(&self) -> Option<&'static str> {
+        match self {
+            Source::Written(_) => None,
+            Source::Entry => Some("on entry"),
+            Source::Added => Some("added by the compiler"),
+            Source::Join => Some("paths join: each value is picked by the block that ran before"),
+            Source::Spill => Some("a value is kept on the stack while its register is needed"),
+            Source::Unlocated => Some("made, moved or merged by LLVM, so no one piece of source"),
+            Source::Unknown => Some("source unknown: debug information changes this code"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    Instruction,
+    /// Starts a basic block.
+    Label,
+    /// Says where a variable is. The note says it in words.
+    Record,
+    /// Only for debuggers and unwinders.
+    Metadata,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    pub kind: Kind,
+    /// Everything but a comment at its end. A `switch` has line breaks in it.
+    pub code: String,
+    /// The part of `code` that attaches metadata.
+    pub attachments: Range<usize>,
+    /// The comment at its end.
+    pub note: String,
+    /// The attachments in words.
+    pub attachment_note: String,
+    pub source: Source,
+    /// The stop point that this instruction is the first of.
+    pub stop: Option<OperationId>,
+}
+
+impl Line {
+    pub fn new(kind: Kind, code: &str) -> Self {
+        Self { kind, code: code.to_owned(), ..Self::default() }
+    }
+
+    pub fn without_attachments(&self) -> String {
+        [&self.code[..self.attachments.start], &self.code[self.attachments.end..]].concat()
+    }
+}
+
+/// Where a variable is while some instructions run.
+#[derive(Clone, Debug)]
+pub struct Home {
+    /// Counted among the function's instructions.
+    pub instructions: Range<usize>,
+    /// What follows "x is": `in %xmm0`.
+    pub place: String,
+}
+
+/// One function.
+#[derive(Debug, Default)]
+pub struct Code {
+    pub symbol: String,
+    pub function: Option<FunctionKey>,
+    pub lines: Vec<Line>,
+    /// For each chain of inlined calls, the homes of its variables, in order.
+    pub homes: BTreeMap<Trail, BTreeMap<VariableId, Vec<Home>>>,
+    /// The variables that are in one stack slot throughout, and the operand that names it.
+    pub slots: BTreeMap<VariableId, String>,
+    /// The variables that have a location somewhere. `None` if that is not known.
+    pub located: Option<BTreeSet<VariableId>>,
+    /// The variables that LLVM marks as having lost their value somewhere.
+    pub interrupted: BTreeSet<VariableId>,
+}
+
+impl Code {
+    pub fn instructions(&self) -> impl Iterator<Item = &Line> {
+        self.lines.iter().filter(|line| line.kind == Kind::Instruction)
+    }
+
+    pub fn add_home(&mut self, calls: &[OperationId], variable: VariableId, home: Home) {
+        let homes = self.homes.entry(calls.to_vec()).or_default().entry(variable).or_default();
+        let index = homes.partition_point(|it| it.instructions.start < home.instructions.start);
+        homes.insert(index, home);
+    }
+
+    /// Where `variable` is just before the instruction with that index runs.
+    pub fn place(&self, calls: &[OperationId], variable: VariableId, index: usize) -> Option<&str> {
+        let homes = self.homes.get(calls)?.get(&variable)?;
+        let home = homes.get(homes.partition_point(|home| home.instructions.end <= index))?;
+        home.instructions.contains(&index).then_some(&home.place)
+    }
+
+    /// The variables that have no location anywhere, of this function and of those inlined in it.
+    pub fn lost(&self, catalog: &Catalog) -> BTreeSet<VariableId> {
+        let Some(located) = &self.located else { return BTreeSet::new() };
+        let operations = self.instructions().flat_map(|line| line.source.trail());
+        let inlined = operations.map(|&operation| catalog.operations[operation].function);
+        let functions: FxHashSet<_> = inlined.chain(self.function).collect();
+        let variables = functions.into_iter().flat_map(|key| catalog.functions[key].locals.iter());
+        variables.flatten().filter(|variable| !located.contains(variable)).copied().collect()
+    }
+
+    /// Gives each stop point to its anchor, or else to the first instruction of its statement.
+    pub fn mark_stop_points(&mut self, catalog: &Catalog) {
+        let mut seen = FxHashSet::default();
+        for line in &mut self.lines {
+            let Some((&operation, calls)) = line.source.trail().split_first() else { continue };
+            line.stop = catalog.operations[operation].stop.filter(|&stop| {
+                match catalog.function_of(operation).style {
+                    Style::Anchored => stop == operation,
+                    Style::Plain | Style::Optimised => seen.insert((stop, calls.to_vec())),
+                }
+            });
+        }
+    }
+
+    /// Takes over what the twin knows. Should LLVM break its rule that debug information leaves
+    /// code alone, only the instructions before the first difference and after the last get a
+    /// source, and no variable gets a place: a likely match in between could be a false one.
+    fn learn_from(&mut self, twin: Code) {
+        let texts = |code: &Code| code.instructions().map(Line::without_attachments).collect();
+        let (ours, theirs): (Vec<_>, Vec<_>) = (texts(self), texts(&twin));
+        let before = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
+        let ends = ours[before..].iter().rev().zip(theirs[before..].iter().rev());
+        let after = ends.take_while(|(a, b)| a == b).count();
+        let is_same = ours == theirs;
+        let takes_records = is_same && !self.lines.iter().any(|line| line.kind == Kind::Record);
+
+        let mut counterparts = Vec::new();
+        let mut records = Vec::new();
+        for line in twin.lines {
+            match line.kind {
+                Kind::Record if takes_records => records.push(Line { code: String::new(), ..line }),
+                Kind::Instruction => counterparts.push((std::mem::take(&mut records), line)),
+                _ => {}
+            }
+        }
+        let differing = (before..ours.len() - after).map(|_| Default::default());
+        counterparts.splice(before..theirs.len() - after, differing);
+        let mut counterparts = counterparts.into_iter();
+        for mut line in std::mem::take(&mut self.lines) {
+            if line.kind == Kind::Instruction
+                && let Some((records, counterpart)) = counterparts.next()
+            {
+                self.lines.extend(records);
+                (line.source, line.stop) = (counterpart.source, counterpart.stop);
+            }
+            self.lines.push(line);
+        }
+        self.function = twin.function;
+        if is_same {
+            (self.homes, self.slots, self.located) = (twin.homes, twin.slots, twin.located);
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Part {
+    Function(Code),
+    Outside(Line),
+}
+
+#[derive(Debug)]
+pub struct Listing {
+    pub syntax: Syntax,
+    pub parts: Vec<Part>,
+}
+
+impl Listing {
+    pub fn functions(&self) -> impl Iterator<Item = &Code> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Function(code) => Some(code),
+            Part::Outside(_) => None,
+        })
+    }
+
+    pub fn functions_mut(&mut self) -> impl Iterator<Item = &mut Code> {
+        self.parts.iter_mut().filter_map(|part| match part {
+            Part::Function(code) => Some(code),
+            Part::Outside(_) => None,
+        })
+    }
+
+    pub fn learn_from(&mut self, twins: Vec<Code>) {
+        let mut twins: FxHashMap<_, _> =
+            twins.into_iter().map(|code| (code.symbol.clone(), code)).collect();
+        for code in self.functions_mut() {
+            if let Some(twin) = twins.remove(&code.symbol) {
+                code.learn_from(twin);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Aligns two functions in which each letter is an instruction, and masks those left unknown.
+    fn aligned(real: &str, twin: &str) -> (String, bool) {
+        let code = |letters: &str, source: Source| {
+            let line = |letter: char| Line {
+                source: source.clone(),
+                ..Line::new(Kind::Instruction, &letter.to_string())
+            };
+            Code { lines: letters.chars().map(line).collect(), ..Code::default() }
+        };
+        let mut real = code(real, Source::Unknown);
+        real.learn_from(Code { located: Some(BTreeSet::new()), ..code(twin, Source::Added) });
+        let known =
+            real.lines.iter().map(|it| if it.source == Source::Added { &it.code } else { "?" });
+        (known.collect(), real.located.is_some())
+    }
+
+    #[test]
+    fn code_that_differs_from_the_twin_is_never_guessed_at() {
+        assert_eq!(aligned("abcd", "abcd"), ("abcd".into(), true));
+        assert_eq!(aligned("abcde", "axcyye"), ("a???e".into(), false));
+        assert_eq!(aligned("aab", "ab"), ("a?b".into(), false));
+        assert_eq!(aligned("ab", "axb"), ("ab".into(), false));
+        assert_eq!(aligned("ab", ""), ("??".into(), false));
+    }
+}
