@@ -53,8 +53,9 @@ impl Debugger {
 
 /// The command that starts the program in lldb.
 fn lldb_launch() -> String {
-    // A JSON string is a Python string too.
-    let script = serde_json::Value::from(include_str!("python/lldb_launch.py"));
+    // A JSON string is a Python string too. lldb would evaluate what stands between backticks.
+    let script = serde_json::Value::from(include_str!("python/lldb_launch.py")).to_string();
+    let script = script.replace('`', "\\x60");
     format!("script --language python -- exec({script}, {{}})")
 }
 
