@@ -1,6 +1,7 @@
 //! Hands the user's terminal to a debugger.
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
@@ -16,7 +17,7 @@ impl Debugger {
         let mut signals =
             signal_hook::iterator::Signals::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
         let mut child =
-            self.stopping_at(entry).arg(program).args(arguments).spawn().map_err(|cause| {
+            self.stopping_at(entry)?.arg(program).args(arguments).spawn().map_err(|cause| {
                 Error::CannotRun { program: self.program().display().to_string(), cause }
             })?;
         loop {
@@ -31,7 +32,7 @@ impl Debugger {
     }
 
     /// The command line as far as the program.
-    fn stopping_at(&self, entry: &str) -> Command {
+    fn stopping_at(&self, entry: &str) -> Result<Command> {
         let mut command = self.command();
         match self.kind {
             // gdb steps into any function that it has lines for. `skip` would need a list of the
@@ -45,18 +46,26 @@ impl Debugger {
                 // Containers often forbid it, and lldb then refuses to launch.
                 .args(["-O", "settings set target.disable-aslr false"])
                 .args(["-o", &format!("breakpoint set --one-shot true --name {entry}")])
-                .args(["-o", &lldb_launch(), "--"]),
+                .args(lldb_launch()?)
+                .arg("--"),
         };
-        command
+        Ok(command)
     }
 }
 
-/// The command that starts the program in lldb.
-fn lldb_launch() -> String {
+/// The arguments that start the program in lldb.
+fn lldb_launch() -> Result<Vec<String>> {
+    if !std::io::stdin().is_terminal() {
+        // At its prompt, lldb would not wait for one piped command to finish before the next.
+        let piped = std::io::read_to_string(std::io::stdin())?;
+        let commands = ["process launch"].into_iter().chain(piped.lines());
+        let arguments = ["--batch"].into_iter().chain(commands.flat_map(|line| ["-o", line]));
+        return Ok(arguments.map(String::from).collect());
+    }
     // A JSON string is a Python string too. lldb would evaluate what stands between backticks.
     let script = serde_json::Value::from(include_str!("python/lldb_launch.py")).to_string();
     let script = script.replace('`', "\\x60");
-    format!("script --language python -- exec({script}, {{}})")
+    Ok(vec!["-o".into(), format!("script --language python -- exec({script}, {{}})")])
 }
 
 const LLDB_AVOIDS_LIBC: &str =

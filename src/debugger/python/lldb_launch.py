@@ -1,6 +1,5 @@
-"""Launches the program for `kaleidoc debug`, in place of lldb's own "-o run"."""
+"""Launches the program in an interactive lldb, once its prompt is up."""
 
-import os
 import threading
 import time
 
@@ -17,18 +16,6 @@ def launch_at_prompt(debugger: lldb.SBDebugger) -> None:
     debugger.HandleCommand("process launch")
 
 
-def launch_and_obey_pipe(debugger: lldb.SBDebugger) -> None:
-    """At its prompt, lldb would not wait for one piped command to finish before the next."""
-    debugger.HandleCommand("settings set auto-confirm true")
-    debugger.HandleCommand("process launch")
-    with open(0, closefd=False) as commands:
-        for command in commands:
-            debugger.HandleCommand(command.strip())
-
-
 # lldb lends its global debugger only until this script returns.
 own_debugger = lldb.SBDebugger.FindDebuggerWithID(lldb.debugger.GetID())
-if os.isatty(0):
-    threading.Thread(target=launch_at_prompt, args=[own_debugger], daemon=True).start()
-else:
-    launch_and_obey_pipe(own_debugger)
+threading.Thread(target=launch_at_prompt, args=[own_debugger], daemon=True).start()
