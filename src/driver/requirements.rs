@@ -1,5 +1,9 @@
 //! What the source requires of its debug information: the IR, reduced to what `verify` reads.
 
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Exports, Program, Recipe};
@@ -14,7 +18,7 @@ const LAST_COLUMN: u32 = u16::MAX as u32;
 /// Runs the front end again as `producer` records.
 pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, String> {
     let recipe = Recipe::from_producer(producer).ok_or("its options are not understood")?;
-    // Without exports the program needs the least, and the producer does not say which it was.
+    // Exporting changes only which warnings there are.
     let program =
         Program::translate(&recipe, read, Exports::No).map_err(|error| error.to_string())?;
     if let Some(error) = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
@@ -22,8 +26,7 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
             (program.path(error.primary.span.file), program.sources.position(error.primary.span));
         return Err(format!("{}:{}: {}", path.display(), at.line, error.message));
     }
-    let mut places =
-        Places { sources: &program.sources, numbers: FxHashMap::default(), files: Vec::new() };
+    let places = Places::new(&program);
     let (mut functions, mut statics) = (Vec::new(), Vec::new());
     for module in &program.modules {
         let mut locals: FxHashMap<ir::FunctionId, Vec<Declaration>> = FxHashMap::default();
@@ -31,19 +34,21 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
         for variable in defined.filter_map(|global| global.variable.as_ref()) {
             let declaration = places.declaration(&variable.name, variable.span);
             if let Some((owner, _)) = variable.owner {
-                locals.entry(owner).or_default().push(declaration.clone());
+                locals.entry(owner).or_default().extend(declaration.clone());
             }
-            statics.push(declaration);
+            statics.extend(declaration);
         }
-        for (id, function, body) in module.definitions() {
-            let Some(span) = function.span else { continue };
-            let statics = locals.remove(&id).unwrap_or_default();
-            functions
-                .push(Function { statics, ..places.function(&module.types, function, span, body) });
-        }
+        let definitions: Vec<_> = module.definitions().collect();
+        functions.par_extend(definitions.into_par_iter().filter_map(|(id, function, body)| {
+            let statics = locals.get(&id).cloned().unwrap_or_default();
+            Some(Function { statics, ..places.function(&module.types, function, body)? })
+        }));
     }
+    let files = places.files;
+    // Freeing the IR takes as long as the checks that are waiting.
+    rayon::spawn(|| drop(program));
     Ok(Requirements {
-        files: places.files,
+        files,
         functions,
         statics,
         has_variables: recipe.debug_level == DebugLevel::Full,
@@ -51,94 +56,90 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
     })
 }
 
-/// Turns spans into places, numbering their files as it goes.
+/// Turns spans into places. Those in built-in headers have none.
 struct Places<'a> {
     sources: &'a Sources,
     numbers: FxHashMap<FileId, usize>,
-    files: Vec<std::path::PathBuf>,
+    files: Vec<PathBuf>,
 }
 
-impl Places<'_> {
-    fn place(&mut self, span: Span) -> Place {
-        let file = *self.numbers.entry(span.file).or_insert_with(|| {
-            // A header that is included twice is read twice, but is one file to a debugger.
-            let path = self.sources.file(span.file).path();
-            self.files.iter().position(|known| known == path).unwrap_or_else(|| {
-                self.files.push(path.to_owned());
-                self.files.len() - 1
-            })
-        });
-        let at = self.sources.position(span);
-        Place { file, line: at.line, column: if at.column > LAST_COLUMN { 0 } else { at.column } }
+impl<'a> Places<'a> {
+    fn new(program: &'a Program) -> Self {
+        let included = program.included.iter().flat_map(|(_, included)| included);
+        let (mut numbers, mut files, mut by_path) =
+            (FxHashMap::default(), Vec::new(), FxHashMap::default());
+        for &file in program.inputs.iter().map(|(file, _)| file).chain(included) {
+            // A header that is included twice is one file to a debugger.
+            let number = by_path.entry(program.path(file)).or_insert_with(|| {
+                files.push(program.path(file).to_owned());
+                files.len() - 1
+            });
+            numbers.insert(file, *number);
+        }
+        Self { sources: &program.sources, numbers, files }
     }
 
-    fn declaration(&mut self, name: &str, span: Span) -> Declaration {
-        Declaration { name: name.to_owned(), place: self.place(span) }
+    fn place(&self, span: Span) -> Option<Place> {
+        let (file, at) = (*self.numbers.get(&span.file)?, self.sources.position(span));
+        Some(Place {
+            file,
+            line: at.line,
+            column: if at.column > LAST_COLUMN { 0 } else { at.column },
+        })
     }
 
+    fn declaration(&self, name: &str, span: Span) -> Option<Declaration> {
+        Some(Declaration { name: name.to_owned(), place: self.place(span)? })
+    }
+
+    /// `None` for the runtime.
     fn function(
-        &mut self,
+        &self,
         types: &ir::Types,
         function: &ir::Function,
-        span: Span,
         body: &ir::Body,
-    ) -> Function {
+    ) -> Option<Function> {
+        let name = function.span?;
         let reachable = body.reachable();
-        let blocks = body.blocks.iter().filter(|&(id, _)| reachable[id]);
-        let operations = blocks.flat_map(|(_, block)| &block.operations);
-        let stops = operations.filter_map(|operation| match (&operation.op, operation.origin) {
-            (Op::Stop, Origin::Source { span, scope }) => {
-                Some(Stop { place: self.place(span), scope: scope.index() })
+        let (mut stops, mut extent) = (Vec::new(), Some(name));
+        for (_, block) in body.blocks.iter().filter(|&(id, _)| reachable[id]) {
+            let operations = block.operations.iter();
+            let steps =
+                operations.map(|operation| (matches!(operation.op, Op::Stop), operation.origin));
+            for (is_stop, origin) in steps.chain([(false, block.terminator_origin)]) {
+                let Origin::Source { span, scope } = origin else { continue };
+                extent = extent
+                    .filter(|extent| extent.file == span.file)
+                    .map(|extent| Span { start: extent.start.min(span.start), ..extent.to(span) });
+                if is_stop {
+                    stops
+                        .extend(self.place(span).map(|place| Stop { place, scope: scope.index() }));
+                }
             }
-            _ => None,
-        });
-        let stops = stops.collect();
+        }
         let variables = body.locals.iter().filter_map(|(id, local)| {
             let variable = local.variable.as_ref()?;
+            let is_float = types.scalar(local.ty).is_some_and(ir::Scalar::is_float);
             Some(Variable {
-                declaration: self.declaration(&variable.name, variable.span),
+                declaration: self.declaration(&variable.name, variable.span)?,
                 scope: variable.scope.index(),
-                shape: Shape {
-                    bytes: types.layout(local.ty)?.size,
-                    is_float: types.scalar(local.ty).is_some_and(ir::Scalar::is_float),
-                },
                 is_parameter: id.index() < function.signature.parameters.len(),
+                shape: Shape { bytes: types.layout(local.ty)?.size, is_float },
             })
         });
-        Function {
-            variables: variables.collect(),
-            statics: Vec::new(),
-            declaration: self.declaration(&function.name, span),
+        Some(Function {
+            declaration: self.declaration(&function.name, name)?,
             is_exported: function.linkage != Linkage::Internal,
             scopes: body.scopes.values().map(|scope| scope.parent.map(Id::index)).collect(),
+            variables: variables.collect(),
+            statics: Vec::new(),
             stops,
-            lines: self.lines(span, body),
-        }
+            lines: extent.map(|extent| self.lines(extent)),
+        })
     }
 
-    fn lines(&self, name: Span, body: &ir::Body) -> Vec<u32> {
-        let origins = body.blocks.values().flat_map(|block| {
-            block
-                .operations
-                .iter()
-                .map(|operation| operation.origin)
-                .chain([block.terminator_origin])
-        });
-        let spans = origins.filter_map(|origin| match origin {
-            Origin::Source { span, .. } => Some(span),
-            Origin::Prologue | Origin::Artificial => None,
-        });
-        let mut lines = Vec::new();
-        // Most operations are on the line of the one before, which saves the search.
-        let mut latest = (name.file, 0..0);
-        for span in spans.chain([name]) {
-            if latest.0 != span.file || !latest.1.contains(&span.start) {
-                let (file, line) = (self.sources.file(span.file), self.sources.position(span).line);
-                latest = (span.file, file.line_start(line)..file.line_start(line + 1));
-                lines.push(line);
-            }
-        }
-        lines.sort_unstable();
-        lines
+    fn lines(&self, span: Span) -> RangeInclusive<u32> {
+        let line = |offset| self.sources.file(span.file).position(offset).line;
+        line(span.start)..=line(span.end)
     }
 }

@@ -148,16 +148,17 @@ fn check(
     findings: &mut Findings,
 ) -> Option<Statistics> {
     let split_files = SplitFiles::beside(path);
-    let program = Program::decode(debug_file, &split_files, &options.source_map, findings);
-    let (completeness, (structure, source)) = rayon::join(
-        || completeness::check(&program, options),
-        || {
-            rayon::join(
-                || structure::check(&program, binary),
-                || source::check(&program, &options.library),
-            )
-        },
-    );
+    let first_tiers = || {
+        let program = Program::decode(debug_file, &split_files, &options.source_map, findings);
+        let (structure, source) = rayon::join(
+            || structure::check(&program, binary),
+            || source::check(&program, &options.library),
+        );
+        (program, structure, source)
+    };
+    let (prepared, (program, structure, source)) =
+        rayon::join(|| completeness::prepare(debug_file, options), first_tiers);
+    let completeness = completeness::check(&program, &prepared, options);
     *findings = std::mem::take(findings).merge(structure).merge(source).merge(completeness);
 
     if let Some(kind) = &debug_file.unknown_relocation {

@@ -14,9 +14,10 @@ use requirements::{Declaration, Function, Place, Requirements, Stop};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dwarf::{Compiler, Die, Language, Location as Home, Program, Row, UnitView};
+use super::elf::Elf;
 use super::findings::{Findings, Site};
 use super::rules::{Rule, Tier};
-use super::{Options, rows, source};
+use super::{Options, dwarf, rows, source};
 use crate::diagnostic::abbreviate;
 use crate::report::Location;
 
@@ -24,7 +25,23 @@ use crate::report::Location;
 /// front end can tell, so those rules are checked here.
 const ON_ROWS: [Rule; 2] = [Rule::LinesCollapsed, Rule::RowOutsideFunction];
 
-pub fn check(program: &Program, options: &Options) -> Findings {
+/// What each compilation requires, by its producer and folder.
+pub struct Prepared(BTreeMap<(String, PathBuf), Result<Requirements, String>>);
+
+/// Runs the front end again. It takes longer than all the rules, so it does not wait for decoding.
+pub fn prepare(elf: &Elf, options: &Options) -> Prepared {
+    let is_wanted = Tier::Completeness.rules().any(|rule| !options.policy.allowed.contains(&rule));
+    let compilations =
+        if is_wanted { dwarf::kaleidoc_compilations(elf) } else { Default::default() };
+    let prepared = compilations.into_par_iter().map(|(producer, folder)| {
+        let read = |path: &Path| source::read(&options.source_map.apply(folder.join(path)));
+        let required = (options.requirements)(&producer, &read);
+        ((producer, folder), required)
+    });
+    Prepared(prepared.collect())
+}
+
+pub fn check(program: &Program, prepared: &Prepared, options: &Options) -> Findings {
     let mut findings = Findings::default();
     let mut compilations: BTreeMap<(&str, &Path), Vec<UnitView>> = BTreeMap::new();
     for view in program.views() {
@@ -35,11 +52,12 @@ pub fn check(program: &Program, options: &Options) -> Findings {
             findings.skip(Tier::Completeness.rules(), "not compiled by kaleidoc", &unit.name);
         }
     }
-    let checked = compilations.into_par_iter().map(|(_, units)| check_compilation(&units, options));
+    let checked =
+        compilations.into_par_iter().map(|(_, units)| check_compilation(&units, prepared, options));
     findings.merge(checked.reduce(Findings::default, Findings::merge))
 }
 
-fn check_compilation(units: &[UnitView], options: &Options) -> Findings {
+fn check_compilation(units: &[UnitView], prepared: &Prepared, options: &Options) -> Findings {
     let first = units[0];
     let locate = |path: &Path| options.source_map.apply(first.folder.join(path));
     let skipped = |reason, subject: &str| {
@@ -50,17 +68,17 @@ fn check_compilation(units: &[UnitView], options: &Options) -> Findings {
         }
         findings
     };
-    let required =
-        (options.requirements)(&first.producer.text, &|path| source::read(&locate(path)));
+
     if units.iter().any(|&unit| source::is_stale(unit, &options.library)) {
         return skipped("source has changed", &first.name);
     }
-    let required = match required {
-        Ok(required) => required,
-        Err(why) => return skipped("the source cannot be compiled again", &why),
+    let required = match prepared.0.get(&(first.producer.text.clone(), first.folder.clone())) {
+        Some(Ok(required)) => required,
+        Some(Err(why)) => return skipped("the source cannot be compiled again", why),
+        None => return skipped("the front end was not run", &first.name),
     };
     let paths: Vec<_> = required.files.iter().map(|path| locate(path)).collect();
-    let compilation = Compilation { required: &required, paths: &paths, units };
+    let compilation = Compilation { required, paths: &paths, units };
     let mut findings = compilation.check();
     // Another version may put its stop points elsewhere.
     if first.producer.text.split(' ').nth(1) != Some(env!("CARGO_PKG_VERSION")) {
@@ -248,9 +266,10 @@ impl<'a> Compilation<'a> {
             let message = source::collapse_message(only, stop.place.line);
             findings.error(Rule::LinesCollapsed, die.site(), message);
         }
-        if let Some(row) = rows.iter().find(|row| function.lines.binary_search(&row.line).is_err())
+        if let Some(lines) = &function.lines
+            && let Some(row) = rows.iter().find(|row| !lines.contains(&row.line))
         {
-            let message = format!("a row is on line {}, where the function has no code", row.line);
+            let message = source::stray_message(row.line, lines);
             findings.error(
                 Rule::RowOutsideFunction,
                 die.site_at(rows::place(die.unit, row)),

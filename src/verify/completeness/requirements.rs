@@ -46,8 +46,8 @@ pub struct Function {
     pub statics: Vec<Declaration>,
     /// Those that can be reached.
     pub stops: Vec<Stop>,
-    /// The lines of its name and of all its code, sorted.
-    pub lines: Vec<u32>,
+    /// The lines that its name and code span; `None` if they lie in several files.
+    pub lines: Option<std::ops::RangeInclusive<u32>>,
 }
 
 #[derive(Debug)]

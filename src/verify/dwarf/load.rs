@@ -1,5 +1,6 @@
 //! Finds the units of a binary, split ones included, and decodes them in parallel.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -9,6 +10,7 @@ use std::sync::OnceLock;
 use gimli::{Dwarf, SectionId, UnitHeader, UnitType};
 use rayon::prelude::*;
 
+use super::producer::KALEIDOC;
 use super::tree::Decoder;
 use super::{Program, Section, Unit, lines};
 use crate::verify::SourceMap;
@@ -56,7 +58,7 @@ impl<'a> Program<'a> {
         source_map: &'a SourceMap,
         findings: &mut Findings,
     ) -> Self {
-        let Ok(mut dwarf) = Dwarf::load(|id| Ok::<_, Infallible>(elf.section(id.name())));
+        let mut dwarf = sections(elf);
         dwarf.populate_abbreviations_cache(gimli::AbbreviationsCacheStrategy::Duplicates);
         let mut headers = read_headers(dwarf.units(), ".debug_info", findings);
         headers.extend(read_headers(dwarf.type_units(), ".debug_types", findings));
@@ -73,6 +75,31 @@ impl<'a> Program<'a> {
         });
         Self { elf, signatures: signatures.collect(), units }
     }
+}
+
+/// The producer and folder of each unit that kaleidoc made, read from the root entries alone.
+pub fn kaleidoc_compilations(elf: &Elf) -> BTreeSet<(String, PathBuf)> {
+    let mentions = |name| memchr::memmem::find(&elf.section(name), KALEIDOC.as_bytes()).is_some();
+    if !mentions(".debug_str") && !mentions(".debug_info") {
+        return BTreeSet::new();
+    }
+    let dwarf = sections(elf);
+    let compilation = |header: UnitHeader<_>| {
+        let unit = dwarf.unit(header).ok()?;
+        let producer = unit.entry(header.root_offset()).ok()?.attr_value(gimli::DW_AT_producer)?;
+        let producer = dwarf.attr_string(&unit, producer).ok()?.to_string_lossy().into_owned();
+        producer.starts_with(KALEIDOC).then(|| (producer, folder_of(&unit)))
+    };
+    dwarf.units().map_while(Result::ok).filter_map(compilation).collect()
+}
+
+fn sections(elf: &Elf) -> Dwarf<Reader<'_>> {
+    let Ok(dwarf) = Dwarf::load(|id| Ok::<_, Infallible>(elf.section(id.name())));
+    dwarf
+}
+
+fn folder_of(unit: &GimliUnit) -> PathBuf {
+    unit.comp_dir.map(path_of).unwrap_or(Path::new("")).to_owned()
 }
 
 fn read_headers<'a>(
@@ -123,7 +150,7 @@ impl<'a> Loader<'a> {
                 return unit.given_up(rule, message);
             }
         };
-        unit.folder = skeleton.comp_dir.map(path_of).unwrap_or(Path::new("")).to_owned();
+        unit.folder = folder_of(&skeleton);
         let folder = unit.folder.clone();
         let split = self.split_unit(number, &skeleton, &mut unit);
         let outer = skeleton.unit_ref(&self.dwarf);

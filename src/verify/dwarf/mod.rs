@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 pub use die::{Die, SourcePlace, display_name};
 pub use expression::Storage;
 pub use lines::{LineTable, Row};
-pub use load::SplitFiles;
+pub use load::{SplitFiles, kaleidoc_compilations};
 pub use producer::{Compiler, Language, Producer};
 
 use super::addresses::Range;

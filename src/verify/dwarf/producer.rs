@@ -4,6 +4,9 @@ use std::path::Path;
 
 use gimli::constants::*;
 
+/// How kaleidoc's producer strings start.
+pub(super) const KALEIDOC: &str = "kaleidoc ";
+
 #[derive(Clone, Debug, Default)]
 pub struct Producer {
     /// `DW_AT_producer`.
@@ -47,7 +50,7 @@ pub(super) struct Clues {
 impl Producer {
     pub(super) fn new(text: String, file_name: &str, clues: &Clues) -> Self {
         let compiler = match &text {
-            text if text.starts_with("kaleidoc ") => Compiler::Kaleidoc,
+            text if text.starts_with(KALEIDOC) => Compiler::Kaleidoc,
             text if text.starts_with("GNU ") => Compiler::Gcc,
             text if text.contains("clang") => Compiler::Clang,
             _ => Compiler::Other,

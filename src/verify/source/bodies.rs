@@ -1,6 +1,6 @@
 //! A function's rows spread over its body, and stay within it.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use gimli::constants::*;
 use rustc_hash::FxHashSet;
@@ -63,6 +63,14 @@ pub fn collapsed<'a>(rows: &[&'a Row]) -> Option<&'a Row> {
 pub fn collapse_message(only_line: u32, missed_line: u32) -> String {
     format!(
         "the function's rows are all on line {only_line}, but it has code on line {missed_line}"
+    )
+}
+
+pub fn stray_message(line: u32, function: &RangeInclusive<u32>) -> String {
+    format!(
+        "a row is on line {line}, but the function spans lines {} to {}",
+        function.start(),
+        function.end()
     )
 }
 
@@ -188,12 +196,7 @@ impl Function<'_> {
             let reason = "the preprocessor hides where a function ends";
             return findings.skip([Rule::RowOutsideFunction], reason, &self.die.label());
         }
-        let message = format!(
-            "a row is on line {}, but the function spans lines {} to {}",
-            row.line,
-            lines.start(),
-            lines.end()
-        );
+        let message = stray_message(row.line, &lines);
         let is_certain = self.sources.has_true_lines(self.place)
             && !words(code).any(|(_, word)| macros.is_incomplete() && macros.is_unknown(word));
         findings.report(

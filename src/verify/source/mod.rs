@@ -12,7 +12,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use bodies::{collapse_message, collapsed};
+pub use bodies::{collapse_message, collapsed, stray_message};
 pub use library::{Library, SourceMap, read};
 use macros::Macros;
 use rayon::prelude::*;

@@ -138,7 +138,7 @@ fn lost_and_misplaced_rows() {
         })
     };
     moved(8, 0).trips_at("missing-stop", (AREA, 8), "no statement row");
-    moved(8, 12).trips_at("row-outside-function", (AREA, 12), "has no code");
+    moved(8, 12).trips_at("row-outside-function", (AREA, 12), "lines 3 to 10");
     edited("sample.ks", |ir| {
         edit_locations(ir, "line", |line| if (4..12).contains(&line) { 4 } else { line })
     })
