@@ -1,7 +1,7 @@
-//! The syntax tree of one external declaration.
+//! The syntax tree of a few external declarations.
 //!
 //! Nodes that can nest refer to each other by id, so the tree is freed without recursion and its
-//! memory serves the next declaration.
+//! memory serves the next few.
 
 use super::names::Name;
 use super::token::TokenKind;
@@ -37,18 +37,20 @@ pub struct Ast {
     pub specifiers: Table<SpecifiersId, Specifiers>,
     pub declarators: Table<DeclaratorId, Declarator>,
     pub lists: Table<ListId, InitializerList>,
-    /// Names that text with a syntax error may have declared. Nobody should be told they are not.
-    pub excused: Vec<Name>,
 }
 
 impl Ast {
+    /// Roughly how many nodes there are.
+    pub fn size(&self) -> usize {
+        self.expressions.len() + self.statements.len() + self.declarators.len()
+    }
+
     pub fn clear(&mut self) {
         self.expressions.clear();
         self.statements.clear();
         self.specifiers.clear();
         self.declarators.clear();
         self.lists.clear();
-        self.excused.clear();
     }
 }
 

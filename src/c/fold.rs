@@ -20,37 +20,55 @@ pub fn widen(bits: i64, signedness: Signedness) -> i128 {
     }
 }
 
-/// `None` if there is no sensible result. Overflow wraps, as it does when gcc folds.
+/// An operation whose result C does not define.
+#[derive(Clone, Copy)]
+pub enum Undefined {
+    /// With the result wrapped, which is what gcc makes of it.
+    Overflow(i64),
+    DivisionByZero,
+    ShiftCount,
+}
+
+impl Undefined {
+    pub fn description(self) -> &'static str {
+        match self {
+            Undefined::Overflow(_) => "the result does not fit in its signed type",
+            Undefined::DivisionByZero => "division by zero",
+            Undefined::ShiftCount => "the shift count is out of range",
+        }
+    }
+}
+
 pub fn integers(
     op: BinaryOp,
     scalar: Scalar,
     signedness: Signedness,
     left: i64,
     right: i64,
-) -> Option<i64> {
+) -> Result<i64, Undefined> {
     let (left, right) = (widen(left, signedness), widen(right, signedness));
-    let count = || (0..8 * i128::from(scalar.size())).contains(&right).then_some(right);
+    let count = || {
+        (0..8 * i128::from(scalar.size()))
+            .contains(&right)
+            .then_some(right)
+            .ok_or(Undefined::ShiftCount)
+    };
     let exact = match op {
         BinaryOp::Add => left + right,
         BinaryOp::Subtract => left - right,
         BinaryOp::Multiply => left.wrapping_mul(right),
-        BinaryOp::Divide => left.checked_div(right)?,
-        BinaryOp::Remainder => left.checked_rem(right)?,
+        BinaryOp::Divide => left.checked_div(right).ok_or(Undefined::DivisionByZero)?,
+        BinaryOp::Remainder => left.checked_rem(right).ok_or(Undefined::DivisionByZero)?,
         BinaryOp::And => left & right,
         BinaryOp::Or => left | right,
         BinaryOp::Xor => left ^ right,
-        BinaryOp::ShiftLeft => left << count()?,
+        // gcc and clang define `1 << 31`, and programs rely on it.
+        BinaryOp::ShiftLeft => wrap((left << count()?) as i64, scalar, signedness).into(),
         BinaryOp::ShiftRight => left >> count()?,
     };
-    Some(wrap(exact as i64, scalar, signedness))
-}
-
-/// Why [`integers`] gave no result.
-pub fn why_undefined(op: BinaryOp) -> &'static str {
-    match op {
-        BinaryOp::ShiftLeft | BinaryOp::ShiftRight => "the shift count is out of range",
-        _ => "division by zero",
-    }
+    let wrapped = wrap(exact as i64, scalar, signedness);
+    let overflows = signedness == Signedness::Signed && i128::from(wrapped) != exact;
+    if overflows { Err(Undefined::Overflow(wrapped)) } else { Ok(wrapped) }
 }
 
 /// Rounds to `float` if that is the type. A double is precise enough for the result of one

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::names::{Name, Names};
+use super::names::{Interner, Name};
 use super::token::{Token, TokenKind};
 use crate::source::{FileId, SourceFile, Span};
 use crate::support::Id;
@@ -46,8 +46,8 @@ impl Lexer {
         self.file
     }
 
-    #[inline]
-    pub fn next(&mut self, names: &mut Names) -> Token {
+    #[inline(always)]
+    pub fn next(&mut self, names: &mut Interner) -> Token {
         let text = self.source.text();
         let bytes = text.as_bytes();
         let byte = |at: usize| bytes.get(at).copied().unwrap_or(0);
@@ -149,7 +149,7 @@ fn line_end(bytes: &[u8], from: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |length| from + length)
 }
 
-#[inline]
+#[inline(always)]
 fn word(text: &str, start: usize) -> (TokenKind, usize) {
     let bytes = text.as_bytes();
     let mut end = start;
@@ -180,7 +180,7 @@ fn non_ascii(text: &str, start: usize) -> (TokenKind, usize) {
 }
 
 /// A preprocessing number, which takes in more than the valid constants: `1.2.3`, `0xe+1`.
-#[inline]
+#[inline(always)]
 fn number(bytes: &[u8], start: usize) -> (TokenKind, usize) {
     let mut end = start + 1;
     while let Some(&byte) = bytes.get(end) {
@@ -209,7 +209,7 @@ fn quoted(bytes: &[u8], opening: usize) -> (TokenKind, usize) {
 }
 
 /// The longest punctuator that starts with `first`, and its length.
-#[inline]
+#[inline(always)]
 fn punctuator(first: u8, ahead: impl Fn(usize) -> u8) -> (TokenKind, usize) {
     use TokenKind::*;
     match (first, ahead(1)) {

@@ -1,6 +1,6 @@
 //! The Small C front end.
 //!
-//! It takes one external declaration at a time through every stage, so its memory stays small:
+//! `pipeline` takes a few declarations at a time through every stage, so memory stays small:
 //! `lexer` and `preprocess` make tokens, `parse` an `ast`, `check` a `typed` tree, `lower` the IR,
 //! and `flow` warns from that.
 
@@ -13,14 +13,18 @@ mod literal;
 mod lower;
 mod names;
 mod parse;
+mod pipeline;
 mod preprocess;
 mod print;
+#[cfg(test)]
+mod tests;
 mod token;
 mod typed;
 mod types;
 
 use std::path::{Path, PathBuf};
 
+use self::lower::Detail;
 use self::parse::Parser;
 use self::preprocess::Preprocessor;
 use crate::diagnostic::Diagnostic;
@@ -56,7 +60,8 @@ pub fn translate(
     options: &Options,
     reader: Reader,
 ) -> Translation {
-    compile(Preprocessor::new(sources, file, options, reader), file, options, true)
+    let preprocessor = Preprocessor::new(sources, file, options, reader);
+    pipeline::run(preprocessor, file, options.target, Detail::Everything)
 }
 
 /// Only the diagnostics of [`translate`], as fast as they can be had.
@@ -66,7 +71,8 @@ pub fn check(
     options: &Options,
     reader: Reader,
 ) -> Vec<Diagnostic> {
-    compile(Preprocessor::new(sources, file, options, reader), file, options, false).diagnostics
+    let preprocessor = Preprocessor::new(sources, file, options, reader);
+    pipeline::run(preprocessor, file, options.target, Detail::FlowOnly).diagnostics
 }
 
 /// `--emit tokens`: the preprocessed tokens, one to a line.
@@ -97,43 +103,14 @@ pub fn print_ast(
     reader: Reader,
 ) -> (String, Vec<Diagnostic>) {
     let mut parser = Parser::new(Preprocessor::new(sources, file, options, reader));
-    let mut lines = Vec::new();
-    while let Some(external) = parser.next() {
-        print::tree_lines(&external, &parser.ast, &parser.preprocessor.names, &mut lines);
+    let (mut lines, mut diagnostics) = (Vec::new(), Vec::new());
+    while let Some(item) = parser.next() {
+        print::tree_lines(&item.external, &parser.ast, &parser.preprocessor.names, &mut lines);
+        diagnostics.extend(item.diagnostics);
+        parser.ast.clear();
     }
-    let diagnostics = parser.preprocessor.diagnostics;
+    diagnostics.extend(parser.preprocessor.diagnostics);
     (print::render_tree(&lines, sources, file), diagnostics)
-}
-
-fn compile(
-    preprocessor: Preprocessor,
-    file: FileId,
-    options: &Options,
-    keeps_bodies: bool,
-) -> Translation {
-    let mut parser = Parser::new(preprocessor);
-    let mut unit = check::Unit::new(options.target);
-    while let Some(external) = parser.next() {
-        let names = &parser.preprocessor.names;
-        let earlier = unit.diagnostics.len();
-        unit.diagnostics.append(&mut parser.preprocessor.diagnostics);
-        if let Some(definition) = unit.check(&external, &parser.ast, names) {
-            let lowered =
-                lower::lower(&definition, &unit.tree, &unit.types, names, &mut unit.globals);
-            flow::warn(&definition, &lowered, &unit.diverging, &mut unit.diagnostics);
-            unit.functions[definition.function].body = keeps_bodies.then_some(lowered.body);
-        }
-        unit.diagnostics[earlier..].sort_by_key(|it| (it.primary.span.file, it.primary.span.start));
-    }
-    let is_halted = parser.preprocessor.is_halted();
-    let Preprocessor { names, mut diagnostics, included, .. } = parser.preprocessor;
-    unit.diagnostics.append(&mut diagnostics);
-    if is_halted {
-        return Translation { module: None, diagnostics: unit.diagnostics, included };
-    }
-    let (module, diagnostics) = unit.finish(file, &names);
-    let module = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(module);
-    Translation { module, diagnostics, included }
 }
 
 /// Refuses valid C that is outside the subset. `subject` ends in its verb: "unions are".

@@ -1,5 +1,7 @@
 //! Interned spellings, and what each is bound to in nested scopes.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::token::KEYWORDS;
@@ -10,26 +12,52 @@ define_id!(
     Name
 );
 
+/// The spelling of each name.
+#[derive(Default)]
 pub struct Names {
     text: String,
-    /// Name `n` is `text[bounds[n]..bounds[n + 1]]`.
-    bounds: Vec<usize>,
+    ranges: Vec<Range<usize>>,
+}
+
+impl Names {
+    fn push(&mut self, spelling: &str) -> Name {
+        let start = self.text.len();
+        self.text.push_str(spelling);
+        self.ranges.push(start..self.text.len());
+        Name::new(self.ranges.len() - 1)
+    }
+
+    pub fn count(&self) -> usize {
+        self.ranges.len()
+    }
+
+    /// Appends the names of `other`, but for its first `known`.
+    pub fn extend_from(&mut self, other: &Names, known: usize) {
+        for range in &other.ranges[known..] {
+            self.push(&other.text[range.clone()]);
+        }
+    }
+}
+
+/// Gives each spelling one name.
+pub struct Interner {
+    names: Names,
     /// Most spellings fit a machine word, which is hashed and compared in one step.
     short: FxHashMap<u64, Name>,
     long: FxHashMap<Box<str>, Name>,
 }
 
-impl Names {
+impl Interner {
     pub fn new() -> Self {
-        let (text, short, long) = Default::default();
-        let mut this = Self { text, bounds: vec![0], short, long };
+        let (names, short, long) = Default::default();
+        let mut this = Self { names, short, long };
         for (keyword, _) in KEYWORDS {
             this.intern(keyword);
         }
         this
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, spelling: &str) -> Name {
         let known = match pack(spelling) {
             Some(word) => self.short.get(&word),
@@ -40,14 +68,20 @@ impl Names {
 
     #[cold]
     fn add(&mut self, spelling: &str) -> Name {
-        let name = Name::new(self.bounds.len() - 1);
-        self.text.push_str(spelling);
-        self.bounds.push(self.text.len());
+        let name = self.names.push(spelling);
         match pack(spelling) {
             Some(word) => self.short.insert(word, name),
             None => self.long.insert(spelling.into(), name),
         };
         name
+    }
+}
+
+impl std::ops::Deref for Interner {
+    type Target = Names;
+
+    fn deref(&self) -> &Names {
+        &self.names
     }
 }
 
@@ -61,7 +95,7 @@ impl std::ops::Index<Name> for Names {
     type Output = str;
 
     fn index(&self, name: Name) -> &str {
-        &self.text[self.bounds[name.index()]..self.bounds[name.index() + 1]]
+        &self.text[self.ranges[name.index()].clone()]
     }
 }
 

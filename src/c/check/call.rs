@@ -34,7 +34,7 @@ impl Checker<'_> {
         }
         let function = self.function_of(routine);
         let declared = &mut self.unit.linked.routines[routine];
-        if self.is_evaluated {
+        if self.evaluation != Evaluation::Never {
             declared.first_call.get_or_insert(callee_span);
         }
         let result = declared.signature.result;

@@ -23,7 +23,7 @@ impl Checker<'_> {
     }
 
     /// An array becomes a pointer, and any other object what it holds (6.3.2.1).
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_of(&mut self, id: NodeId) -> Checked<NodeId> {
         let Node { ty, span, .. } = *self.node(id);
         match self.unit.types.class(ty) {
@@ -87,9 +87,14 @@ impl Checker<'_> {
         expression: ExpressionId,
         role: &str,
     ) -> Checked<i128> {
-        let value = self.value(expression)?;
-        self.require(value, Class::is_integer, "an integer")?;
+        let value = self.constant_candidate(expression)?;
         self.known_integer(value).or_else(|| self.not_constant(value, role))
+    }
+
+    /// An integer that ought to be constant.
+    pub(super) fn constant_candidate(&mut self, expression: ExpressionId) -> Checked<NodeId> {
+        let value = self.evaluated(Evaluation::Now, |this| this.value(expression))?;
+        self.require(value, Class::is_integer, "an integer")
     }
 
     pub(super) fn known_integer(&self, value: NodeId) -> Option<i128> {
@@ -100,16 +105,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn not_constant<T>(&mut self, value: NodeId, role: &str) -> Checked<T> {
-        let Node { kind, span, .. } = *self.node(value);
-        let error = Diagnostic::error("not-constant", span, format!("{role} must be a constant"));
-        self.report(match kind {
-            NodeKind::Binary(op, left, right)
-                if self.truth(left).and(self.truth(right)).is_some() =>
-            {
-                error.label(fold::why_undefined(op))
-            }
-            _ => error,
-        })
+        self.fail("not-constant", self.node(value).span, format!("{role} must be a constant"))
     }
 
     pub(super) fn is_null_pointer_constant(&self, value: NodeId) -> bool {
@@ -122,7 +118,7 @@ impl Checker<'_> {
     }
 
     /// Converts a scalar value to a scalar type, in a way that C allows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn convert(&mut self, value: NodeId, ty: TypeId) -> NodeId {
         if self.node(value).ty == ty { value } else { self.change_type(value, ty) }
     }

@@ -16,6 +16,9 @@ use crate::ir::Type;
 /// Code reaches an object with 32-bit displacements.
 const MAX_OBJECT_SIZE: u64 = (1 << 31) - 1;
 
+/// LLVM numbers the parameters in debug information with 16 bits.
+const MAX_PARAMETERS: usize = 10_000;
+
 /// Checks that an object of this type can be defined.
 pub fn storable(
     types: &Types,
@@ -333,6 +336,7 @@ impl Checker<'_> {
     pub(super) fn function_definition(
         &mut self,
         definition: &FunctionDefinition,
+        excused: &[Name],
     ) -> Option<Definition> {
         let specifiers = &self.ast.specifiers[definition.specifiers];
         let declarator = &self.ast.declarators[definition.declarator];
@@ -344,6 +348,7 @@ impl Checker<'_> {
             self.bind(name, Meaning::Poisoned);
         }
         let function = routine.map(|routine| self.function_of(routine));
+        // The parameter list may have made nodes, which are of no more use.
         self.unit.tree.clear();
         let types = prototype.signature.iter().flat_map(|signature| &signature.parameters);
         for (parameter, &ty) in prototype.parameters.iter().zip(types) {
@@ -357,7 +362,7 @@ impl Checker<'_> {
             }
             self.unit.tree.locals.push((declarator.name, ty));
         }
-        self.function = Some(FunctionState::new(name.name, prototype.result, &self.ast.excused));
+        self.function = Some(FunctionState::new(name.name, prototype.result, excused));
         let body = self.scoped(|this| {
             prototype
                 .symbols
@@ -398,6 +403,13 @@ impl Checker<'_> {
         prototype: &Prototype,
     ) -> Checked<RoutineId> {
         let signature = prototype.signature.clone()?;
+        if signature.parameters.len() > MAX_PARAMETERS {
+            self.complain(
+                "too-large",
+                name.span,
+                format!("a function can have at most {MAX_PARAMETERS} parameters"),
+            );
+        }
         if signature.variadic {
             self.report::<()>(unsupported(name.span, "defining variadic functions is"));
         }

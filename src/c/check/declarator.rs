@@ -172,8 +172,7 @@ impl Checker<'_> {
 
     fn array_length(&mut self, expression: ExpressionId) -> Checked<u64> {
         let span = self.ast.expressions[expression].span;
-        let value = self.value(expression)?;
-        self.require(value, Class::is_integer, "an integer")?;
+        let value = self.constant_candidate(expression)?;
         match self.known_integer(value) {
             None if self.unit.symbols.is_file_scope() => {
                 self.not_constant(value, "the length of an array")

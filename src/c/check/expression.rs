@@ -49,7 +49,7 @@ impl Checker<'_> {
             ExpressionKind::Cast(ty, operand) => self.cast(ty, operand, span),
             ExpressionKind::CompoundLiteral(ty, list) => self.compound_literal(ty, list, span),
             ExpressionKind::SizeOfValue(operand) => {
-                let operand = self.unevaluated(|this| this.expression(operand))?;
+                let operand = self.evaluated(Evaluation::Never, |this| this.expression(operand))?;
                 self.measure(self.node(operand).ty, span, |layout| layout.size)
             }
             ExpressionKind::SizeOfType(ty) => {
@@ -201,13 +201,6 @@ impl Checker<'_> {
         self.global_object(global, ty, span)
     }
 
-    fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let was_evaluated = std::mem::replace(&mut self.is_evaluated, false);
-        let checked = check(self);
-        self.is_evaluated = was_evaluated;
-        checked
-    }
-
     fn measure(&mut self, ty: TypeId, span: Span, pick: fn(ir::Layout) -> u64) -> Checked<NodeId> {
         let layout = self.complete(ty, span, "the operand")?;
         Some(self.add(NodeKind::Integer(pick(layout) as i64), self.unit.types.size, span))
@@ -219,7 +212,7 @@ impl Checker<'_> {
         associations: &[(Option<TypeName>, ExpressionId)],
         span: Span,
     ) -> Checked<NodeId> {
-        let control = self.unevaluated(|this| this.value(control))?;
+        let control = self.evaluated(Evaluation::Never, |this| this.value(control))?;
         let wanted = self.node(control).ty;
         let (mut seen, mut chosen, mut default) = (Vec::new(), None, None);
         for &(name, expression) in associations {
@@ -253,7 +246,7 @@ impl Checker<'_> {
             );
         };
         for &(_, other) in associations.iter().filter(|it| it.1 != chosen) {
-            self.unevaluated(|this| this.expression(other));
+            self.evaluated(Evaluation::Never, |this| this.expression(other));
         }
         self.expression(chosen)
     }

@@ -66,7 +66,8 @@ impl Checker<'_> {
         initializer: Initializer,
         span: Span,
     ) -> Checked<(TypeId, Vec<Piece>)> {
-        let (ty, parts) = self.flatten(ty, initializer, span)?;
+        let (ty, parts) =
+            self.evaluated(Evaluation::Now, |this| this.flatten(ty, initializer, span))?;
         let (mut pieces, mut outcome) = (Vec::new(), Some(()));
         for (offset, (_, part)) in parts.0 {
             match self.constant_data(part) {
@@ -156,6 +157,12 @@ impl Checker<'_> {
             NodeKind::Float(value) if scalar == Scalar::F32 => (value as f32).to_bits().into(),
             NodeKind::Float(value) => value.to_bits(),
             NodeKind::Address(global, addend) => return Ok(Data::Address { global, addend }),
+            // gcc and clang also take an address as a `long`.
+            NodeKind::Convert(address)
+                if scalar == Scalar::I64 && self.class(address).is_pointer() =>
+            {
+                return self.constant_data(Part::Value(address));
+            }
             _ => return Err(value),
         };
         Ok(Data::Bytes(bits.to_le_bytes()[..scalar.size() as usize].to_vec()))

@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ast::{self, Ast, ExpressionId, External, Identifier};
 use super::literal::Number;
 use super::names::{Name, NameMap, Names, Scopes};
+use super::parse::Item;
 use super::typed::{Definition, Node, NodeId, NodeKind, Tree};
 use super::types::{Class, Types};
 use crate::diagnostic::{Diagnostic, abbreviate};
@@ -101,26 +102,37 @@ impl Unit {
     }
 
     /// Checks one external declaration. Gives the function it defines, if that is free of errors.
-    pub fn check(&mut self, external: &External, ast: &Ast, names: &Names) -> Option<Definition> {
+    pub fn check(&mut self, item: &Item, ast: &Ast, names: &Names) -> Option<Definition> {
+        let Item { external, excused, .. } = item;
         self.tree.clear();
         if !matches!(external, External::Function(_)) {
-            self.excused.extend(&ast.excused);
+            self.excused.extend(excused);
         }
         let mut checker = Checker {
             ast,
             names,
             unit: self,
             function: None,
-            is_evaluated: true,
+            evaluation: Evaluation::AtRunTime,
             has_error: false,
         };
         match external {
-            External::Function(function) => return checker.function_definition(function),
+            External::Function(function) => return checker.function_definition(function, excused),
             External::Declaration(declaration) => checker.declaration(declaration, &mut Vec::new()),
             External::Nothing => {}
         }
         None
     }
+}
+
+/// When the expression being checked is evaluated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Evaluation {
+    AtRunTime,
+    /// It must be a constant.
+    Now,
+    /// As in `sizeof x` and `0 && x`.
+    Never,
 }
 
 /// Checks one external declaration.
@@ -129,8 +141,7 @@ struct Checker<'a> {
     names: &'a Names,
     unit: &'a mut Unit,
     function: Option<statement::FunctionState>,
-    /// False in the operand of `sizeof`.
-    is_evaluated: bool,
+    evaluation: Evaluation,
     /// Whether anything here went wrong, even silently.
     has_error: bool,
 }
@@ -201,6 +212,13 @@ impl Checker<'_> {
     #[inline]
     fn add_object(&mut self, kind: NodeKind, ty: TypeId, span: Span) -> NodeId {
         self.unit.tree.nodes.push(Node { kind, ty, span, is_lvalue: true })
+    }
+
+    fn evaluated<T>(&mut self, when: Evaluation, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.evaluation, when);
+        let checked = check(self);
+        self.evaluation = outer;
+        checked
     }
 
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {

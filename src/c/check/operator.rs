@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::c::ast::{BinaryOperator, ExpressionKind, UnaryOperator};
-use crate::c::fold;
+use crate::c::fold::{self, Undefined};
 use crate::ir::{BinaryOp, Predicate};
 
 impl Checker<'_> {
@@ -33,26 +33,24 @@ impl Checker<'_> {
             _ => {
                 self.require(value, Class::is_arithmetic, "a number")?;
                 let value = self.promote(value);
-                Some(if operator == UnaryOperator::Minus {
-                    self.negate(value, span)
-                } else {
-                    value
-                })
+                match (operator, self.node(value).kind) {
+                    (UnaryOperator::Plus, _) => Some(value),
+                    // As a subtraction, it is checked for overflow.
+                    (_, NodeKind::Integer(_)) => {
+                        let zero = self.add(NodeKind::Integer(0), TypeId::INT, span);
+                        self.arithmetic(BinaryOp::Subtract, zero, value, span)
+                    }
+                    _ => Some(self.negate(value, span)),
+                }
             }
         }
     }
 
+    /// An integer constant must be a `long`.
     pub(super) fn negate(&mut self, value: NodeId, span: Span) -> NodeId {
         let Node { kind, ty, .. } = *self.node(value);
         let kind = match kind {
-            NodeKind::Integer(bits) => {
-                let scalar = self.unit.types.scalar(ty);
-                NodeKind::Integer(fold::wrap(
-                    bits.wrapping_neg(),
-                    scalar,
-                    self.class(value).signedness(),
-                ))
-            }
+            NodeKind::Integer(bits) => NodeKind::Integer(bits.wrapping_neg()),
             NodeKind::Float(value) => NodeKind::Float(-value),
             _ => NodeKind::Negate(value),
         };
@@ -77,12 +75,27 @@ impl Checker<'_> {
             && let ast::Expression { kind: ExpressionKind::Binary(operator, _, right), span } =
                 expressions[id]
         {
-            let right = self.value(right);
+            let is_skipped = match operator {
+                BinaryOperator::And => result.and_then(|left| self.truth(left)) == Some(false),
+                BinaryOperator::Or => result.and_then(|left| self.truth(left)) == Some(true),
+                _ => false,
+            };
+            let right = self.operand(right, is_skipped);
             result = result
                 .zip(right)
                 .and_then(|(left, right)| self.binary(operator, left, right, span));
         }
         result
+    }
+
+    /// The value of an operand that a constant may keep from being evaluated.
+    #[inline]
+    fn operand(&mut self, expression: ExpressionId, is_skipped: bool) -> Checked<NodeId> {
+        if is_skipped {
+            self.evaluated(Evaluation::Never, |this| this.value(expression))
+        } else {
+            self.value(expression)
+        }
     }
 
     #[inline]
@@ -113,7 +126,7 @@ impl Checker<'_> {
     }
 
     /// The type in which `op` works on two numbers; `None`, unreported, if it does not apply.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operation_type(
         &mut self,
         op: BinaryOp,
@@ -147,8 +160,10 @@ impl Checker<'_> {
         let types = &self.unit.types;
         let folded = match (self.node(left).kind, self.node(right).kind) {
             (NodeKind::Integer(a), NodeKind::Integer(b)) => {
-                fold::integers(op, types.scalar(ty), types.class(ty).signedness(), a, b)
-                    .map(NodeKind::Integer)
+                match fold::integers(op, types.scalar(ty), types.class(ty).signedness(), a, b) {
+                    Ok(bits) => Some(NodeKind::Integer(bits)),
+                    Err(problem) => self.undefined(problem, span)?,
+                }
             }
             (NodeKind::Float(a), NodeKind::Float(b)) => {
                 fold::floats(op, types.scalar(ty), a, b).map(NodeKind::Float)
@@ -156,6 +171,20 @@ impl Checker<'_> {
             _ => None,
         };
         Some(self.add(folded.unwrap_or(NodeKind::Binary(op, left, right)), ty, span))
+    }
+
+    /// Reports arithmetic on constants that C does not define. Gives its value, if it has any.
+    #[cold]
+    fn undefined(&mut self, problem: Undefined, span: Span) -> Checked<Option<NodeKind>> {
+        match self.evaluation {
+            Evaluation::Never => {}
+            Evaluation::AtRunTime => self.warn("undefined-arithmetic", span, problem.description()),
+            Evaluation::Now => return self.fail("not-constant", span, problem.description()),
+        }
+        Some(match problem {
+            Undefined::Overflow(bits) => Some(NodeKind::Integer(bits)),
+            _ => None,
+        })
     }
 
     fn pointer_arithmetic(
@@ -294,8 +323,12 @@ impl Checker<'_> {
         otherwise: ExpressionId,
         span: Span,
     ) -> Checked<NodeId> {
-        let (condition, then, otherwise) =
-            (self.test(condition), self.value(then), self.value(otherwise));
+        let condition = self.test(condition);
+        let truth = condition.and_then(|condition| self.truth(condition));
+        let (then, otherwise) = (
+            self.operand(then, truth == Some(false)),
+            self.operand(otherwise, truth == Some(true)),
+        );
         let (then, otherwise) = (then?, otherwise?);
         let (first, second) = (self.node(then).ty, self.node(otherwise).ty);
         let ty = match (self.class(then), self.class(otherwise)) {
@@ -307,7 +340,7 @@ impl Checker<'_> {
         };
         let Some(ty) = ty else { return self.invalid_operands("?:", then, otherwise, span) };
         let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
-        Some(match self.truth(condition?) {
+        Some(match truth {
             Some(true) => then,
             Some(false) => otherwise,
             None => self.add(NodeKind::Conditional(condition?, then, otherwise), ty, span),

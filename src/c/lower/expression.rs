@@ -9,8 +9,13 @@ use crate::support::with_stack;
 const NOTHING: Operand = Operand::Integer(Scalar::I32, 0);
 
 impl Lowerer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn emit(&mut self, span: Span, scalar: Scalar, op: Op) -> Operand {
+        let matters_to_flow =
+            matches!(op, Op::Load(Place::Local(_)) | Op::AddressOf(_) | Op::Call(..));
+        if self.detail == Detail::FlowOnly && !matters_to_flow {
+            return NOTHING;
+        }
         self.builder.value(self.origin(span), scalar, op)
     }
 

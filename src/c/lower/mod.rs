@@ -15,6 +15,14 @@ use crate::ir::{
 use crate::source::Span;
 use crate::support::Table;
 
+/// How much of a function is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Everything,
+    /// What `flow` reads: no arithmetic, so the result is not valid IR.
+    FlowOnly,
+}
+
 pub struct Lowered {
     pub body: ir::Body,
     /// For each stop point in layout order, whether it is nothing to warn of if it is unreachable.
@@ -28,6 +36,7 @@ struct Lowerer<'a> {
     types: &'a Types,
     names: &'a Names,
     globals: &'a mut Table<GlobalId, ir::Global>,
+    detail: Detail,
     function: FunctionId,
     opening_brace: Span,
     builder: BodyBuilder,
@@ -44,6 +53,7 @@ struct Lowerer<'a> {
 
 pub fn lower(
     definition: &Definition,
+    detail: Detail,
     tree: &Tree,
     types: &Types,
     names: &Names,
@@ -68,6 +78,7 @@ pub fn lower(
         types,
         names,
         globals,
+        detail,
         function: definition.function,
         opening_brace: definition.opening,
         targets: tree.targets.map(|_| builder.new_block()),

@@ -159,13 +159,13 @@ impl Lowerer<'_> {
 
     fn dispatch(&mut self, value: Condition, cases: &[(i64, TargetId)], default: TargetId) {
         self.stop(value.span);
-        let terminator = match self.value(value.node) {
-            Operand::Integer(_, known) => {
+        let terminator = match self.tree.nodes[value.node].kind {
+            NodeKind::Integer(known) => {
                 let case = cases.iter().find(|case| case.0 == known);
                 Terminator::Goto(self.targets[case.map_or(default, |case| case.1)])
             }
-            value => Terminator::Switch {
-                value,
+            _ => Terminator::Switch {
+                value: self.value(value.node),
                 cases: cases.iter().map(|&(bits, target)| (bits, self.targets[target])).collect(),
                 default: self.targets[default],
             },

@@ -68,7 +68,7 @@ impl Parser<'_> {
             }
             this.block()
         });
-        let has_syntax_error = self.syntax_errors > errors_before;
+        let has_syntax_error = self.syntax_errors > errors_before || self.has_lost_brace;
         Some(FunctionDefinition { specifiers, declarator, body, has_syntax_error })
     }
 
@@ -83,14 +83,31 @@ impl Parser<'_> {
         if self.at(TokenKind::StaticAssert) {
             return self.static_assertion();
         }
+        let (start, before) = (self.token, self.previous);
         let specifiers = self.specifiers()?;
         let first = self.first_declarator(specifiers)?;
         if let Some(declarator) = first.filter(|&it| self.starts_function_body(it)) {
             let Declarator { name, span, .. } = self.ast.declarators[declarator];
-            self.ast.excused.extend(name.map(|name| name.name));
+            self.excused.extend(name.map(|name| name.name));
+            if start.starts_line && !self.is_indented(start.span) {
+                return self.lost_brace(before, span);
+            }
             return self.fail(gnu_extension(span, "nested functions"));
         }
         self.init_declarators(specifiers, first)
+    }
+
+    /// A function that is defined in a block, and not indented, means that a `}` is missing.
+    fn lost_brace<T>(&mut self, expected_after: Span, function: Span) -> Parsed<T> {
+        // An earlier error may have swallowed it.
+        if std::mem::replace(&mut self.has_lost_brace, true) || self.syntax_errors > 0 {
+            return None;
+        }
+        let error =
+            Diagnostic::error("syntax", expected_after, "expected `}` before the next function");
+        self.fail(
+            error.related(function, "nested functions are a GNU extension, and are not supported"),
+        )
     }
 
     pub(super) fn static_assertion(&mut self) -> Parsed<Declaration> {
@@ -171,7 +188,7 @@ impl Parser<'_> {
         let start = self.token.span;
         let mut declarator = Declarator { name: None, derivations: Vec::new(), span: start };
         if self.derivations(naming, &mut declarator).is_none() {
-            self.ast.excused.extend(declarator.name.map(|name| name.name));
+            self.excused.extend(declarator.name.map(|name| name.name));
             return None;
         }
         let is_empty = declarator.name.is_none() && declarator.derivations.is_empty();
@@ -238,7 +255,7 @@ impl Parser<'_> {
     fn parameter_list(&mut self) -> Parsed<Derivation> {
         self.advance();
         self.parameters().or_else(|| {
-            self.ast.excused.extend(self.scopes.innermost().map(|(name, _)| name));
+            self.excused.extend(self.scopes.innermost().map(|(name, _)| name));
             let is_closed = self.recover_to_closing_parenthesis().is_some();
             (is_closed || self.at(TokenKind::OpenBrace)).then_some(Derivation::Invalid)
         })

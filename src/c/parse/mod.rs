@@ -9,7 +9,7 @@ mod specifiers;
 mod statement;
 
 use super::ast::*;
-use super::names::Scopes;
+use super::names::{Name, Scopes};
 use super::preprocess::Preprocessor;
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, MAX_NESTING, abbreviate};
@@ -25,10 +25,18 @@ enum NameKind {
     Ordinary,
 }
 
+/// An external declaration, and what went wrong in reading it.
+pub struct Item {
+    pub external: External,
+    /// Names that text with a syntax error may have declared. Nobody should be told they are not.
+    pub excused: Vec<Name>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
 pub struct Parser<'a> {
     pub preprocessor: Preprocessor<'a>,
-    /// The nodes of the latest external declaration.
     pub ast: Ast,
+    excused: Vec<Name>,
     token: Token,
     lookahead: Option<Token>,
     previous: Span,
@@ -36,7 +44,11 @@ pub struct Parser<'a> {
     depth: u32,
     /// How many `{` of initialisers and enums a syntax error has left open.
     unclosed_braces: usize,
+    /// In the present external declaration.
     syntax_errors: usize,
+    external_start: Span,
+    /// A missing `}` has been reported, so the blocks that are open will never be closed.
+    has_lost_brace: bool,
     /// Where the latest syntax error was found. One is enough for any token.
     failed_at: Option<Span>,
     /// The input was halted inside this declaration, so it is not worth checking.
@@ -49,6 +61,7 @@ impl<'a> Parser<'a> {
         Self {
             preprocessor,
             ast: Ast::default(),
+            excused: Vec::new(),
             token,
             lookahead: None,
             previous: token.span,
@@ -56,16 +69,23 @@ impl<'a> Parser<'a> {
             depth: 0,
             unclosed_braces: 0,
             syntax_errors: 0,
+            external_start: token.span,
+            has_lost_brace: false,
             failed_at: None,
             is_cut_short: false,
         }
     }
 
-    /// The next external declaration, whose nodes replace those in [`Self::ast`].
-    pub fn next(&mut self) -> Option<External> {
-        self.ast.clear();
+    /// The next external declaration, whose nodes are added to [`Self::ast`].
+    pub fn next(&mut self) -> Option<Item> {
+        if std::mem::take(&mut self.syntax_errors) > 0 {
+            self.skip_remains();
+        }
         if self.at(TokenKind::End) {
             return None;
+        }
+        if self.starts_specifiers(self.token) {
+            self.external_start = self.token.span;
         }
         let external = self.external().unwrap_or_else(|| {
             if self.unclosed_braces > 0 || !self.eat(TokenKind::CloseBrace) {
@@ -73,7 +93,11 @@ impl<'a> Parser<'a> {
             }
             External::Nothing
         });
-        (!self.is_cut_short).then_some(external)
+        (!self.is_cut_short).then(|| Item {
+            external,
+            excused: std::mem::take(&mut self.excused),
+            diagnostics: std::mem::take(&mut self.preprocessor.diagnostics),
+        })
     }
 
     #[inline]
@@ -81,12 +105,13 @@ impl<'a> Parser<'a> {
         self.token.kind == kind
     }
 
+    #[inline(never)]
     fn advance(&mut self) {
         self.previous = self.token.span;
-        self.token = match self.lookahead.take() {
-            Some(token) => token,
-            None => self.preprocessor.next(),
-        };
+        match self.lookahead {
+            Some(token) => (self.token, self.lookahead) = (token, None),
+            None => self.token = self.preprocessor.next(),
+        }
     }
 
     #[inline]
@@ -96,6 +121,7 @@ impl<'a> Parser<'a> {
         token
     }
 
+    #[inline(never)]
     fn peek(&mut self) -> Token {
         *self.lookahead.get_or_insert_with(|| self.preprocessor.next())
     }
@@ -257,6 +283,28 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Whether `span` is further right than the present external declaration starts.
+    fn is_indented(&self, span: Span) -> bool {
+        self.preprocessor.column(span) > self.preprocessor.column(self.external_start)
+    }
+
+    /// After an error among the braces, what is left of a body looks like external declarations,
+    /// but for its indentation.
+    fn skip_remains(&mut self) {
+        let starts_afresh = !self.token.starts_line && self.starts_specifiers(self.token);
+        if starts_afresh || !self.is_indented(self.token.span) {
+            return;
+        }
+        while !self.at(TokenKind::End)
+            && (!self.token.starts_line || self.is_indented(self.token.span))
+        {
+            self.skip_token();
+        }
+        if self.eat(TokenKind::CloseBrace) {
+            self.eat(TokenKind::Semicolon);
+        }
+    }
+
     /// Whether a line starts here with a keyword that hardly ever continues a statement.
     fn at_likely_statement(&self) -> bool {
         use TokenKind::*;
@@ -284,7 +332,7 @@ impl<'a> Parser<'a> {
 
     fn skip_token(&mut self) {
         if self.at(TokenKind::Identifier) {
-            self.ast.excused.push(self.token.name);
+            self.excused.push(self.token.name);
         }
         self.advance();
     }

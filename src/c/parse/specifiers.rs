@@ -142,7 +142,13 @@ impl Parser<'_> {
             self.advance();
         }
         if words.is_empty() {
-            if !self.at(Identifier) {
+            // If it looks like a declaration with only its type missing, go on.
+            let is_declarator = self.at(Identifier)
+                && matches!(
+                    self.peek().kind,
+                    OpenParen | OpenBracket | Equal | Comma | Semicolon | CloseParen | Identifier
+                );
+            if !is_declarator {
                 return self.expected("a type");
             }
             let name = abbreviate(&self.preprocessor.names[self.token.name]);
@@ -215,7 +221,7 @@ impl Parser<'_> {
         self.report(error);
         // Once is enough.
         self.scopes.bind(self.token.name, NameKind::Typedef);
-        self.ast.excused.push(self.token.name);
+        self.excused.push(self.token.name);
     }
 
     /// A type specifier that may be longer than one word.
@@ -241,7 +247,12 @@ impl Parser<'_> {
         }
         let tag = if self.at(TokenKind::OpenBrace) { None } else { Some(self.identifier()?) };
         let errors_before = self.syntax_errors;
-        let body = if self.eat(TokenKind::OpenBrace) { Some(self.nested(body)?) } else { None };
+        let body = self.eat(TokenKind::OpenBrace).then(|| self.nested(body));
+        if let Some(None) = body {
+            self.excused.extend(tag.map(|tag| tag.name));
+            return None;
+        }
+        let body = body.flatten();
         let has_syntax_error = self.syntax_errors > errors_before;
         Some(Tagged { tag, body, has_syntax_error, span: tag.map_or(keyword, |tag| tag.span) })
     }
@@ -293,7 +304,7 @@ impl Parser<'_> {
             Some(())
         });
         if parsed.is_none() {
-            self.ast.excused.extend(enumerators.iter().map(|it| it.name.name));
+            self.excused.extend(enumerators.iter().map(|it| it.name.name));
         }
         parsed.map(|()| enumerators)
     }

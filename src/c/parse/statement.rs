@@ -18,7 +18,7 @@ impl Parser<'_> {
                 None => self.recover(),
             }
         }
-        if !self.eat(TokenKind::CloseBrace) {
+        if !self.eat(TokenKind::CloseBrace) && !self.has_lost_brace {
             let message = "expected `}`, found the end of the file";
             let error = Diagnostic::error("syntax", self.previous, message);
             self.fail::<()>(error.related(opening, "this block is never closed"));
@@ -171,7 +171,7 @@ impl Parser<'_> {
             Some((first, condition, this.optional_expression(TokenKind::CloseParen)?))
         })?;
         let (start, condition, step) = clauses.unwrap_or_else(|| {
-            self.ast.excused.extend(self.scopes.innermost().map(|(name, _)| name));
+            self.excused.extend(self.scopes.innermost().map(|(name, _)| name));
             (self.add_statement(keyword, StatementKind::Empty), None, None)
         });
         Some(StatementKind::For { start, condition, step, body: self.body()? })

@@ -114,7 +114,7 @@ impl Evaluator<'_, '_> {
                     let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
                     let signedness = if is_shift { left.signedness } else { common };
                     match fold::integers(op, Scalar::I64, signedness, left.bits, right.bits) {
-                        None if is_live => return self.fail(span, fold::why_undefined(op)),
+                        Err(problem) if is_live => return self.fail(span, problem.description()),
                         bits => Value { bits: bits.unwrap_or(0), signedness },
                     }
                 }

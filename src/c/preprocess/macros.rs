@@ -127,15 +127,7 @@ impl Preprocessor<'_> {
     }
 
     /// The next token, even if it names a macro.
-    #[inline]
     pub(super) fn unexpanded(&mut self) -> Token {
-        if self.pending.is_none() && self.expansions.is_empty() {
-            return self.file.lexer.next(&mut self.names);
-        }
-        self.replayed()
-    }
-
-    fn replayed(&mut self) -> Token {
         if let Some(span) = self.halted_at {
             return self.end_at(span);
         }
@@ -156,7 +148,6 @@ impl Preprocessor<'_> {
     }
 
     /// The next token after macro expansion.
-    #[inline]
     pub(super) fn expanded(&mut self) -> Token {
         loop {
             let token = self.unexpanded();

@@ -11,7 +11,7 @@ pub use include::header_declaring;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::Lexer;
-use super::names::{NameMap, Names};
+use super::names::{Interner, NameMap};
 use super::token::{KEYWORDS, Token, TokenKind};
 use super::{Options, Reader};
 use crate::diagnostic::Diagnostic;
@@ -19,7 +19,7 @@ use crate::source::{FileId, Sources, Span};
 use crate::support::Id;
 
 pub struct Preprocessor<'a> {
-    pub names: Names,
+    pub names: Interner,
     pub diagnostics: Vec<Diagnostic>,
     /// The files on disk that were included, each once.
     pub included: Vec<FileId>,
@@ -67,7 +67,7 @@ impl<'a> Preprocessor<'a> {
         reader: Reader<'a>,
     ) -> Self {
         let mut this = Self {
-            names: Names::new(),
+            names: Interner::new(),
             diagnostics: Vec::new(),
             included: Vec::new(),
             file: OpenFile::new(file, sources),
@@ -88,29 +88,37 @@ impl<'a> Preprocessor<'a> {
         this
     }
 
-    /// The next token for the parser.
-    #[inline]
+    /// The next token for the parser. Most come straight from the lexer, and stay in registers.
+    #[inline(always)]
     pub fn next(&mut self) -> Token {
-        loop {
-            let mut token = self.expanded();
+        use TokenKind::*;
+        if self.pending.is_none() && self.expansions.is_empty() {
+            let token = self.file.lexer.next(&mut self.names);
             match token.kind {
-                TokenKind::Identifier => {
-                    if let Some(&(_, keyword)) = KEYWORDS.get(token.name.index()) {
-                        token.kind = keyword;
-                    }
+                Identifier if self.macros.get(token.name).is_none() => return with_keyword(token),
+                Identifier | Hash | End | Stray | UnclosedQuote | UnclosedComment => {
+                    self.pending = Some(token)
                 }
-                TokenKind::Hash if token.starts_line && !token.from_macro => {
-                    self.directive(token);
-                    continue;
-                }
-                TokenKind::End if self.leave_file() => continue,
+                _ => return token,
+            }
+        }
+        self.next_with_preprocessing()
+    }
+
+    #[inline(never)]
+    fn next_with_preprocessing(&mut self) -> Token {
+        loop {
+            let token = self.expanded();
+            match token.kind {
+                TokenKind::Identifier => return with_keyword(token),
+                TokenKind::Hash if token.starts_line && !token.from_macro => self.directive(token),
+                TokenKind::End if self.leave_file() => {}
                 TokenKind::Stray | TokenKind::UnclosedQuote | TokenKind::UnclosedComment => {
                     self.reject(token);
-                    token.kind = TokenKind::Invalid;
+                    return Token { kind: TokenKind::Invalid, ..token };
                 }
-                _ => {}
+                _ => return token,
             }
-            return token;
         }
     }
 
@@ -121,6 +129,10 @@ impl<'a> Preprocessor<'a> {
         self.halted_at = Some(span);
         self.expansions.clear();
         self.pending = Some(self.end_at(span));
+    }
+
+    pub fn column(&self, span: Span) -> u32 {
+        self.sources.position(span).column
     }
 
     pub fn is_halted(&self) -> bool {
@@ -153,8 +165,12 @@ impl<'a> Preprocessor<'a> {
             return self.error("unclosed", token.span, "this literal has no closing quote");
         }
         let character = self.names[token.name].chars().next().unwrap_or_default();
+        let rest = &self.sources.file(token.span.file).text()[token.span.end as usize..];
         let message = match character {
             '$' => return self.report(super::gnu_extension(token.span, "names with `$`")),
+            '\\' if rest.starts_with(['u', 'U']) => {
+                return self.report(super::unsupported(token.span, "`\\u` escapes in names are"));
+            }
             char::REPLACEMENT_CHARACTER => "this is not valid UTF-8".to_owned(),
             '!'..='~' => format!("stray `{character}` in the program"),
             _ => format!("stray U+{:04X} in the program", u32::from(character)),
@@ -170,4 +186,10 @@ impl<'a> Preprocessor<'a> {
         }
         !self.is_halted() && self.includers.pop().map(|includer| self.file = includer).is_some()
     }
+}
+
+#[inline(always)]
+fn with_keyword(identifier: Token) -> Token {
+    let kind = KEYWORDS.get(identifier.name.index()).map_or(identifier.kind, |&(_, kind)| kind);
+    Token { kind, ..identifier }
 }

@@ -1,0 +1,125 @@
+//! Runs the stages. In a large file, one thread parses while another checks and lowers.
+
+use std::sync::mpsc;
+
+use super::ast::Ast;
+use super::check::Unit;
+use super::lower::{Detail, lower};
+use super::names::Names;
+use super::parse::{Item, Parser};
+use super::preprocess::Preprocessor;
+use super::{Translation, flow};
+use crate::diagnostic::Diagnostic;
+use crate::ir::Target;
+use crate::source::FileId;
+
+/// Enough that passing a batch on costs little, and few enough that it stays in the cache.
+const NODES_PER_BATCH: usize = 4096;
+const BATCHES_AHEAD: usize = 16;
+
+#[derive(Default)]
+struct Batch {
+    items: Vec<Item>,
+    ast: Ast,
+    /// The names that no earlier batch has.
+    new_names: Names,
+}
+
+/// The stages up to the syntax tree.
+struct Producer<'a> {
+    parser: Parser<'a>,
+    names_sent: usize,
+    is_done: bool,
+}
+
+/// The stages after it.
+struct Consumer {
+    unit: Unit,
+    names: Names,
+    detail: Detail,
+}
+
+pub fn run(
+    preprocessor: Preprocessor,
+    file: FileId,
+    target: Target,
+    detail: Detail,
+) -> Translation {
+    let mut producer =
+        Producer { parser: Parser::new(preprocessor), names_sent: 0, is_done: false };
+    let mut consumer = Consumer { unit: Unit::new(target), names: Names::default(), detail };
+    let mut first = producer.fill(Batch::default());
+    if producer.is_done {
+        consumer.consume(&mut first);
+    } else {
+        consumer = run_side_by_side(&mut producer, consumer, first);
+    }
+    let Consumer { mut unit, names, .. } = consumer;
+    let is_halted = producer.parser.preprocessor.is_halted();
+    let Preprocessor { diagnostics, included, .. } = producer.parser.preprocessor;
+    unit.diagnostics.extend(diagnostics);
+    if is_halted {
+        return Translation { module: None, diagnostics: unit.diagnostics, included };
+    }
+    let (module, diagnostics) = unit.finish(file, &names);
+    let module = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(module);
+    Translation { module, diagnostics, included }
+}
+
+/// The consumer is moved to its thread, so that the two share no cache line.
+fn run_side_by_side(producer: &mut Producer, mut consumer: Consumer, first: Batch) -> Consumer {
+    let (send_full, full) = mpsc::sync_channel::<Batch>(BATCHES_AHEAD);
+    let (send_used, used) = mpsc::channel();
+    let thread = std::thread::spawn(move || {
+        for mut batch in full {
+            consumer.consume(&mut batch);
+            // The producer reuses its memory, if it is still at work.
+            let _ = send_used.send(batch);
+        }
+        consumer
+    });
+    let mut batch = first;
+    while send_full.send(batch).is_ok() && !producer.is_done {
+        batch = producer.fill(used.try_recv().unwrap_or_default());
+    }
+    drop(send_full);
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+impl Producer<'_> {
+    fn fill(&mut self, used: Batch) -> Batch {
+        let Batch { mut items, mut ast, .. } = used;
+        items.clear();
+        ast.clear();
+        self.parser.ast = ast;
+        while !self.is_done && self.parser.ast.size() + items.len() < NODES_PER_BATCH {
+            match self.parser.next() {
+                Some(item) => items.push(item),
+                None => self.is_done = true,
+            }
+        }
+        let (names, mut new_names) = (&self.parser.preprocessor.names, Names::default());
+        new_names.extend_from(names, std::mem::replace(&mut self.names_sent, names.count()));
+        Batch { items, ast: std::mem::take(&mut self.parser.ast), new_names }
+    }
+}
+
+impl Consumer {
+    fn consume(&mut self, batch: &mut Batch) {
+        let Self { unit, names, detail } = self;
+        names.extend_from(&batch.new_names, 0);
+        for item in &mut batch.items {
+            let earlier = unit.diagnostics.len();
+            unit.diagnostics.append(&mut item.diagnostics);
+            if let Some(definition) = unit.check(item, &batch.ast, names) {
+                let lowered =
+                    lower(&definition, *detail, &unit.tree, &unit.types, names, &mut unit.globals);
+                flow::warn(&definition, &lowered, &unit.diverging, &mut unit.diagnostics);
+                unit.functions[definition.function].body =
+                    (*detail == Detail::Everything).then_some(lowered.body);
+            }
+            unit.diagnostics[earlier..]
+                .sort_by_key(|it| (it.primary.span.file, it.primary.span.start));
+        }
+    }
+}
