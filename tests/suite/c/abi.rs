@@ -1,0 +1,52 @@
+//! Objects link with those of gcc and clang in both directions, and follow each target's rules.
+
+use crate::support::{KALEIDOC, Sandbox, checkout};
+
+#[test]
+fn either_half_of_a_program_can_come_from_another_compiler() {
+    let sandbox = Sandbox::new();
+    // Optimised, clang relies on its caller to widen narrow arguments.
+    let builds = [("gcc", "-O2"), ("clang-22", "-O2"), (KALEIDOC, "-O0"), (KALEIDOC, "-O2")];
+    for (number, (compiler, level)) in builds.into_iter().enumerate() {
+        for half in ["caller", "callee"] {
+            let source = checkout(&format!("tests/c/abi/{half}.c"));
+            let object = format!("{half}{number}.o");
+            sandbox
+                .run(compiler, &[level, "-c", source.to_str().unwrap(), "-o", &object])
+                .success();
+        }
+    }
+    let run = |caller, callee| {
+        sandbox.run("gcc", &[&format!("caller{caller}.o"), &format!("callee{callee}.o")]).success();
+        sandbox.run(sandbox.path("a.out"), &[]).success()
+    };
+    let expected = run(0, 0);
+    for (theirs, ours) in [(0, 2), (0, 3), (1, 2), (1, 3)] {
+        assert_eq!(run(theirs, ours), expected, "{theirs} calls {ours}");
+        assert_eq!(run(ours, theirs), expected, "{ours} calls {theirs}");
+    }
+}
+
+#[test]
+fn the_sign_of_char_follows_the_target() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.c",
+        "#include <limits.h>\n\
+         _Static_assert(((char)-1 < 0) == SIGNED && ('\\377' < 0) == SIGNED, \"values\");\n\
+         #if (CHAR_MIN < 0) != SIGNED || ('\\377' < 0) != SIGNED\n#error limits\n#endif\n\
+         int widen(char c) { return c; }\n",
+    );
+    let targets = [
+        ("x86_64-linux-gnu", "-DSIGNED=1", "(i8 signext", "sext i8"),
+        ("aarch64-linux-gnu", "-DSIGNED=0", "(i8 %", "zext i8"),
+        ("riscv64-linux-gnu", "-DSIGNED=0", "(i8 zeroext", "zext i8"),
+    ];
+    for (target, definition, parameter, conversion) in targets {
+        let ir = sandbox
+            .kaleidoc(&["--target", target, definition, "--emit", "llvm-ir", "a.c"])
+            .success()
+            .stdout;
+        assert!(ir.contains(parameter) && ir.contains(conversion), "{target}:\n{ir}");
+    }
+}

@@ -1,0 +1,97 @@
+//! gdb and lldb print the same values and types for our build as for clang's.
+
+use crate::support::{KALEIDOC, Sandbox, checkout};
+
+const VALUES: &str = "plain small byte shorter word natural wide widest longest single ratio grid \
+    grid[1][2] constant_row rows no_row name greeting nothing constant_nothing opaque text shape \
+    shape.height even color sign *node *node->next count cells[1] out calls local state scores \
+    GREEN CAPACITY sizeof(Node) color==BLUE";
+const TYPES: [&str; 11] = [
+    "struct cast_only",
+    "Node",
+    "Point",
+    "Row",
+    "Size",
+    "Small",
+    "struct shape",
+    "struct text",
+    "struct odd",
+    "struct local",
+    "enum color",
+];
+
+/// What `debugger` prints after the stop, for the build by `compiler`, without addresses.
+fn transcript(
+    compiler: &str,
+    debugger: &str,
+    arguments: impl Fn(usize) -> Vec<String>,
+) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    let source = std::fs::read_to_string(checkout("tests/c/types/types.c")).unwrap();
+    let line = source.lines().position(|line| line.ends_with("// stop")).unwrap() + 1;
+    sandbox.write("types.c", source).run(compiler, &["-g", "types.c", "-o", "types"]).success();
+    let arguments = arguments(line);
+    let output = sandbox.run(debugger, &arguments.iter().map(String::as_str).collect::<Vec<_>>());
+    let (_, answers) = output.stdout.split_once("BEGIN\n").expect(&output.stderr);
+    assert!(answers.contains("value = 2") && answers.contains("kaleido"), "{answers}");
+    let without_address = |line: &str| {
+        let mut parts = line.split("0x");
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |line, part| {
+            line + part.trim_start_matches(|it: char| it.is_ascii_hexdigit())
+        })
+    };
+    answers.lines().map(without_address).collect()
+}
+
+fn assert_same_as_clang(debugger: &str, arguments: impl Fn(usize) -> Vec<String>) {
+    let [theirs, ours] =
+        ["clang-22", KALEIDOC].map(|it| transcript(it, debugger, &arguments).join("\n"));
+    snapbox::assert_data_eq!(ours, snapbox::Data::text(theirs).raw());
+}
+
+#[test]
+fn gdb_prints_what_it_does_for_clang() {
+    assert_same_as_clang("gdb", |line| {
+        let mut commands =
+            vec![format!("break types.c:{line}"), "run".into(), "echo BEGIN\\n".into()];
+        for value in VALUES.split_whitespace() {
+            commands.extend(["print", "whatis", "ptype"].map(|verb| format!("{verb} {value}")));
+        }
+        commands.extend(TYPES.map(|name| format!("ptype {name}")));
+        commands.extend(
+            ["ptype look", "ptype main", "print look::calls", "up", "ptype Small"]
+                .map(String::from),
+        );
+        let commands = commands.into_iter().flat_map(|command| ["-ex".to_owned(), command]);
+        ["-nx", "-batch", "types"].map(String::from).into_iter().chain(commands).collect()
+    });
+}
+
+#[test]
+fn lldb_prints_what_it_does_for_clang() {
+    assert_same_as_clang("lldb-22", |line| {
+        let mut commands = vec![
+            "settings set interpreter.stop-command-source-on-error false".into(),
+            "settings set target.disable-aslr false".into(),
+            format!("breakpoint set -f types.c -l {line}"),
+            "run".into(),
+            "script print('BEGIN')".into(),
+        ];
+        // Neither compiler's build lets lldb find an enumerator by name.
+        let values = VALUES
+            .split_whitespace()
+            .filter(|it| !it.contains("GREEN") && !it.contains("BLUE") && *it != "CAPACITY");
+        commands.extend(values.map(|value| format!("p {value}")));
+        // lldb lists every type of a name, in no fixed order.
+        let unique = TYPES.iter().filter(|name| !matches!(**name, "Small" | "struct local"));
+        commands
+            .extend(unique.map(|name| format!("type lookup {}", name.rsplit(' ').next().unwrap())));
+        let commands = commands.into_iter().flat_map(|command| ["-o".to_owned(), command]);
+        ["--no-lldbinit", "--batch", "types"]
+            .map(String::from)
+            .into_iter()
+            .chain(commands)
+            .collect()
+    });
+}

@@ -1,0 +1,84 @@
+//! Files as people save them, includes, and the printed forms.
+
+use super::{diagnostics_of, run_with_kaleidoc};
+use crate::support::{Sandbox, files_in};
+
+const PROGRAM: &str = "#include <stdio.h>\n#define TWO \\\n  2 // COMMENT\n#if TWO\nint main(void) {\n  /* COMMENT */\n  printf(\"%d %d\", TWO, __LINE__);\n}\n#endif";
+
+#[test]
+fn line_breaks_marks_and_comments_change_nothing() {
+    let sandbox = Sandbox::new();
+    let latin1: Vec<u8> = PROGRAM
+        .replace("COMMENT", "caf~")
+        .bytes()
+        .map(|it| if it == b'~' { 0xe9 } else { it })
+        .collect();
+    let utf16 = format!("\u{feff}{PROGRAM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants: [Vec<u8>; 6] = [
+        PROGRAM.replace('\n', "\r\n").into(),
+        PROGRAM.replace('\n', "\r").into(),
+        format!("\u{feff}{PROGRAM}").into(),
+        PROGRAM.replace("COMMENT", "日本語 ' \"").into(),
+        latin1,
+        utf16,
+    ];
+    for bytes in variants {
+        sandbox.write("my größe.c", bytes);
+        assert_eq!(run_with_kaleidoc(&sandbox, "my größe.c", &["-g"]).success().stdout, "2 7");
+    }
+}
+
+#[test]
+fn a_string_that_is_not_utf8_is_refused_and_not_changed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", b"int a;\nchar *text = \"caf\xe9\";");
+    assert_eq!(
+        diagnostics_of(&sandbox, "a.c"),
+        [(2, "error: this literal is not valid UTF-8".to_owned())]
+    );
+}
+
+#[test]
+fn includes_are_found_beside_their_includer_and_then_in_each_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("src/a.c", "#include \"near.h\"\n#include <far.h>\n#include <math.h>\nint main(void) { return NEAR + FAR + MINE + FLAG + GIVEN; }");
+    sandbox.write("src/near.h", "#define NEAR 1").write("lib/near.h", "#error hidden");
+    sandbox
+        .write("src/far.h", "#error only for quotes")
+        .write("lib/far.h", "#include \"sub/deep.h\"");
+    sandbox.write("lib/sub/deep.h", "#pragma once\n#include \"../sub/deep.h\"\nenum { FAR = 2 };");
+    sandbox.write("lib/math.h", "#define MINE 4");
+    run_with_kaleidoc(&sandbox, "src/a.c", &["-Ilib", "-DFLAG", "-DGIVEN=4*2"]).expect_status(16);
+    let missing = [(2, "error: the header `<far.h>` is not supported".to_owned())];
+    assert_eq!(diagnostics_of(&sandbox, "src/a.c"), missing);
+}
+
+#[test]
+fn tokens_and_trees_keep_their_columns() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", "#define N 2\nint f(int *p) {\n  return p[N]   + 1;\n}\n");
+    let tokens = sandbox.kaleidoc(&["--emit", "tokens", "a.c"]).success().stdout;
+    assert!(tokens.contains("3:12 number 2\n3:13 punctuator ]\n3:17 punctuator +\n"), "{tokens}");
+    let expected = "\
+function f <2:1>
+  specifiers int <2:1>
+  declarator f <2:5>
+    parameters <2:5>
+      parameter <2:7>
+        specifiers int <2:7>
+        declarator p <2:11>
+          pointer <2:11>
+  block <2:15>
+    return <3:3>
+      binary + <3:10>
+        index <3:10>
+          name p <3:10>
+          number 2 <3:12>
+        number 1 <3:19>
+";
+    assert_eq!(sandbox.kaleidoc(&["--emit", "ast", "a.c"]).success().stdout, expected);
+    for path in files_in("tests/c/programs", "c") {
+        let tree = sandbox.kaleidoc(&["--emit", "ast", path.to_str().unwrap()]).success().stdout;
+        assert!(tree.contains("function main <"), "{tree}");
+    }
+}
