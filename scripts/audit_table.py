@@ -38,9 +38,7 @@ def percentage(part: int, whole: int) -> str:
 
 def audit(kaleidoc: str, command: list[str], programs: list[Path]) -> Row:
     arguments = [kaleidoc, "audit", "--format", "json", "--cc", shlex.join(command)]
-    result = subprocess.run(
-        [*arguments, *programs], stdout=subprocess.PIPE, check=False
-    )
+    result = subprocess.run([*arguments, *programs], stdout=subprocess.PIPE, check=False)
     if result.returncode not in (0, 1):
         sys.exit(f"could not audit {shlex.join(command)}:\n{result.stdout.decode()}")
     total: Counter[str] = Counter()
@@ -67,21 +65,15 @@ def cpu_time(executable: Path) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def run_times(
-    builds: dict[str, list[str]], folder: Path, runs: int
-) -> dict[str, float]:
+def run_times(builds: dict[str, list[str]], folder: Path, runs: int) -> dict[str, float]:
     """For each build, the geometric mean of its kernels' times over the baseline's."""
     ratios: dict[str, list[float]] = {name: [] for name in builds}
     for kernel in sorted(KERNELS.glob("*.c")):
         executables = {name: folder / name for name in builds}
         for name, command in builds.items():
-            subprocess.run(
-                [*command, kernel, "-lm", "-o", executables[name]], check=True
-            )
+            subprocess.run([*command, kernel, "-lm", "-o", executables[name]], check=True)
         # The builds take turns, so that a change in the machine's load falls on them all.
-        rounds = [
-            {name: cpu_time(executables[name]) for name in builds} for _ in range(runs)
-        ]
+        rounds = [{name: cpu_time(executables[name]) for name in builds} for _ in range(runs)]
         best = {name: min(times[name] for times in rounds) for name in builds}
         for name in builds:
             ratios[name].append(best[name] / best[BASELINE])
@@ -101,10 +93,7 @@ def rewrite(measured: dict[str, Row]) -> str:
         cells = [cell.strip(" `") for cell in lines[end].strip("|").split("|")]
         old[cells[0]] = dict(zip(COLUMNS, cells, strict=True))
         end += 1
-    rows = [
-        old.get(name, {}) | row | {"build": f"`{name}`"}
-        for name, row in measured.items()
-    ]
+    rows = [old.get(name, {}) | row | {"build": f"`{name}`"} for name, row in measured.items()]
     body = [table_line([row.get(column, "") for column in COLUMNS]) for row in rows]
     PAGE.write_text("\n".join([*lines[:start], *body, *lines[end:]]) + "\n")
     return "\n".join([*lines[start - 2 : start], *body])
@@ -112,16 +101,10 @@ def rewrite(measured: dict[str, Row]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--kaleidoc", default=str(ROOT / "target" / "release" / "kaleidoc")
-    )
-    parser.add_argument(
-        "--only", choices=["audit", "run-time"], help="keep the other columns"
-    )
+    parser.add_argument("--kaleidoc", default=str(ROOT / "target" / "release" / "kaleidoc"))
+    parser.add_argument("--only", choices=["audit", "run-time"], help="keep the other columns")
     parser.add_argument("--programs", type=int, default=20, help="how many to audit")
-    parser.add_argument(
-        "--runs", type=int, default=5, help="how often to time each kernel"
-    )
+    parser.add_argument("--runs", type=int, default=5, help="how often to time each kernel")
     options = parser.parse_args()
     builds = {
         f"{name} {level}": [
@@ -142,9 +125,7 @@ def main() -> None:
                 (folder / file).write_text(text)
             for name, command in builds.items():
                 print(f"auditing {name}", file=sys.stderr)
-                measured[name] |= audit(
-                    options.kaleidoc, command, sorted(folder.glob("*.c"))
-                )
+                measured[name] |= audit(options.kaleidoc, command, sorted(folder.glob("*.c")))
         if options.only != "audit":
             for name, ratio in run_times(builds, folder, options.runs).items():
                 measured[name][TIME_COLUMN] = f"{ratio:.2f}"

@@ -30,9 +30,7 @@ def crowd(rng: random.Random, lines: list[str]) -> list[str]:
     return joined
 
 
-def program(
-    seed: int, statements: int = STATEMENTS, plain: bool = False
-) -> tuple[str, str]:
+def program(seed: int, statements: int = STATEMENTS, plain: bool = False) -> tuple[str, str]:
     """The file name and the text."""
     rng = random.Random(seed)
     if seed % 2:
@@ -62,9 +60,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    first, stride = (
-        (options.first_seed | 1, 2) if options.plain else (options.first_seed, 1)
-    )
+    first, stride = (options.first_seed | 1, 2) if options.plain else (options.first_seed, 1)
     for seed in range(first, first + options.count * stride, stride):
         name, text = program(seed, options.statements, options.plain)
         (options.folder / name).write_text(text)

@@ -121,35 +121,21 @@ class CProgram:
         work, cost = self.statements(context, budget // 3 if recursive else budget)
         result = self.reduced(context)
         if recursive:
-            arguments = ", ".join(
-                self.argument(kind, context, "n - 1") for kind in kinds
-            )
+            arguments = ", ".join(self.argument(kind, context, "n - 1") for kind in kinds)
             result = f"{name}({arguments})" + self.rng.choice(["", " + n"])
-        self.functions.append(
-            Function(name, kinds, 2 * (cost + 2) + 2 if recursive else cost + 1)
-        )
-        heading = (
-            f"{self.rng.choice(['', 'static '])}int {name}({', '.join(parameters)}) {{"
-        )
+        self.functions.append(Function(name, kinds, 2 * (cost + 2) + 2 if recursive else cost + 1))
+        heading = f"{self.rng.choice(['', 'static '])}int {name}({', '.join(parameters)}) {{"
         return [heading, *indent([*body, *work, f"return {result};"]), "}"]
 
     def pick(self, context: Context, role: str) -> str:
         """An expression from a random variable, favouring the latest."""
-        pools = [
-            pool for it in context.variables.values() if (pool := getattr(it, role))
-        ]
-        pool: tuple[str, ...] = self.rng.choices(
-            pools, weights=range(1, len(pools) + 1)
-        )[0]
+        pools = [pool for it in context.variables.values() if (pool := getattr(it, role))]
+        pool: tuple[str, ...] = self.rng.choices(pools, weights=range(1, len(pools) + 1))[0]
         return self.rng.choice(pool)
 
     def atom(self, context: Context) -> str:
         is_variable = self.rng.random() < 0.75
-        return (
-            self.pick(context, "readable")
-            if is_variable
-            else str(self.rng.randint(1, 9))
-        )
+        return self.pick(context, "readable") if is_variable else str(self.rng.randint(1, 9))
 
     def expression(self, context: Context) -> str:
         left, right, roll = (
@@ -170,25 +156,17 @@ class CProgram:
         right = right if right != left else "2"
         test = f"{left} {self.rng.choice(['<', '>', '<=', '!='])} {right}"
         if self.rng.random() < 0.2:
-            test += (
-                f" {self.rng.choice(['&&', '||'])} {self.pick(context, 'readable')} % 2"
-            )
+            test += f" {self.rng.choice(['&&', '||'])} {self.pick(context, 'readable')} % 2"
         return test
 
     def argument(self, kind: str, context: Context, depth: str) -> str:
         if kind == "depth":
             return depth
-        return (
-            "&" + self.pick(context, "ints")
-            if kind == "pointer"
-            else self.reduced(context)
-        )
+        return "&" + self.pick(context, "ints") if kind == "pointer" else self.reduced(context)
 
     def call(self, function: Function, context: Context) -> tuple[str, int]:
         depth = str(self.rng.randint(1, 2))
-        arguments = [
-            self.argument(kind, context, depth) for kind in function.parameters
-        ]
+        arguments = [self.argument(kind, context, depth) for kind in function.parameters]
         return f"{function.name}({', '.join(arguments)}) % 89", function.cost + 1
 
     def fresh(self, stem: str) -> str:
@@ -198,9 +176,7 @@ class CProgram:
     def name(self, context: Context) -> str:
         """A name to declare, which may hide another. Its initialiser cannot use the old one."""
         taken = context.variables if self.plain else context.declared
-        name = self.rng.choice(
-            [it for it in NAMES if it not in taken] or [self.fresh("v")]
-        )
+        name = self.rng.choice([it for it in NAMES if it not in taken] or [self.fresh("v")])
         context.variables.pop(name, None)
         return name
 
@@ -225,30 +201,22 @@ class CProgram:
             lines = [f"static int {name} = 3;", f"{name} = ({name} + {second}) % 31;"]
         elif roll < 0.6:
             lines = [f"{self.rng.choice(['double', 'float'])} {name} = {first} * 0.25;"]
-            variable = Variable(
-                readable=(f"(int){name}",), writable=(name,), kind="float"
-            )
+            variable = Variable(readable=(f"(int){name}",), writable=(name,), kind="float")
         elif roll < 0.7:
             elements = [f"{name}[{index}]" for index in range(LENGTH)]
             elements.append(f"{name}[(total & 7) % {LENGTH}]")
             lines = [f"int {name}[{LENGTH}] = {{{first}, {second}}};"]
             variable = places(elements, elements)
         elif roll < 0.8:
-            points = [
-                other for other, it in context.variables.items() if it.kind == "point"
-            ]
+            points = [other for other, it in context.variables.items() if it.kind == "point"]
             value = self.rng.choice([*points, f"{{{first}, 4}}"])
             lines = [f"struct Point {name} = {value};"]
             variable = places([f"{name}.x", f"{name}.y"], [f"{name}.x"], "point")
         elif roll < 0.88:
-            nodes = [
-                other for other, it in context.variables.items() if it.kind == "node"
-            ]
+            nodes = [other for other, it in context.variables.items() if it.kind == "node"]
             link = "&" + self.rng.choice(nodes) if nodes else "0"
             lines = [f"struct Node {name} = {{{first}, {{{second}, 2}}, {link}}};"]
-            members = [f"{name}.value", f"{name}.at.x"] + [f"{name}.next->at.y"] * bool(
-                nodes
-            )
+            members = [f"{name}.value", f"{name}.at.x"] + [f"{name}.next->at.y"] * bool(nodes)
             variable = places(members, [f"{name}.at.x"], "node")
         else:
             lines = [f"int *{name} = &{self.pick(context, 'ints')};"]
@@ -267,11 +235,7 @@ class CProgram:
     def statements(self, context: Context, budget: int) -> Code:
         lines: Lines = []
         used = 0
-        while (
-            not lines
-            or used < budget
-            and (budget > 10 + used or self.rng.random() < 0.8)
-        ):
+        while not lines or used < budget and (budget > 10 + used or self.rng.random() < 0.8):
             more, cost = self.statement(context, budget - used)
             lines, used = lines + more, used + cost
         return lines, used
@@ -310,9 +274,7 @@ class CProgram:
         if self.rng.random() < 0.4:
             return [heading + " {", *then, "}"], cost + 1
         otherwise, other_cost = self.block(context, budget // 3)
-        return [heading + " {", *then, "} else {", *otherwise, "}"], max(
-            cost, other_cost
-        ) + 1
+        return [heading + " {", *then, "} else {", *otherwise, "}"], max(cost, other_cost) + 1
 
     def switch(self, context: Context, budget: int) -> Code:
         inner = replace(context, may_break=True)
@@ -326,9 +288,7 @@ class CProgram:
     def loop(self, context: Context, budget: int) -> Code:
         rounds, roll = 2 if budget < 12 else self.rng.randint(2, 3), self.rng.random()
         is_for = roll < 0.6
-        counter = (
-            self.rng.choice("ij") if is_for and not self.plain else self.fresh("k")
-        )
+        counter = self.rng.choice("ij") if is_for and not self.plain else self.fresh("k")
         inner = replace(context.nested(), may_break=True, may_continue=is_for)
         inner.declare(counter, Variable(readable=(counter,)))
         body, cost = self.block(inner, budget // rounds - 2)

@@ -79,12 +79,8 @@ class KaleidoscopeProgram:
         recursive = self.rng.random() < 0.4
         if recursive:
             scope = ["n", *parameters]
-            arguments = ", ".join(
-                ["n - 1", *(self.expression(scope) for _ in parameters)]
-            )
-            again = (
-                self.rng.choice(["", f"{parameters[0]} + "]) + f"{name}({arguments})"
-            )
+            arguments = ", ".join(["n - 1", *(self.expression(scope) for _ in parameters)])
+            again = self.rng.choice(["", f"{parameters[0]} + "]) + f"{name}({arguments})"
             work, cost = self.statement(scope, budget // 3)
             base = self.expression(scope)
             step = [*wrap("", work, " :"), again]
@@ -170,9 +166,7 @@ class KaleidoscopeProgram:
         while used < budget - 1 and (budget > 10 + used or self.rng.random() < 0.8):
             step, cost = self.statement(scope, budget - used - 1)
             lines, used = lines + wrap("", step, " :"), used + cost
-        last, cost = self.rng.choice([self.value, self.statement])(
-            scope, max(budget - used, 1)
-        )
+        last, cost = self.rng.choice([self.value, self.statement])(scope, max(budget - used, 1))
         return lines + last, used + cost
 
     def conditional(
@@ -200,9 +194,7 @@ class KaleidoscopeProgram:
         used, count = 0, self.rng.randint(1, 2 if budget < 6 else 3)
         for index, name in enumerate(self.rng.sample(NAMES, count)):
             value, cost = self.value(scope, budget // 3)
-            binding = (
-                wrap(f"{name} = ", value, "") if self.rng.random() < 0.9 else [name]
-            )
+            binding = wrap(f"{name} = ", value, "") if self.rng.random() < 0.9 else [name]
             lines += wrap(
                 "    " if index else "var ",
                 binding,

@@ -87,6 +87,8 @@ impl<'t> Comparison<'t> {
             false if standard.allows_gaps() => 3,
             false => 1000,
         };
-        wrong * 2 + backtrace
+        let is_absent =
+            |check: &&Check| standard.is_strict && check.verdict == Verdict::Unavailable;
+        wrong * 2 + self.checks.iter().filter(is_absent).count() + backtrace
     }
 }

@@ -44,6 +44,7 @@ pub fn judge(truth: &Truth, trace: &Trace, mode: Mode) -> (Tally, Vec<Finding>) 
     let mut met: FxHashSet<_> = in_order.collect();
     for (index, (stop, placement)) in stops.iter().zip(placements).enumerate() {
         judge.tally.stops += 1;
+        judge.breakpoints(stop);
         match placement {
             Placement::Nowhere if is_neutral(truth, stop) => judge.leave_out(stop),
             Placement::Nowhere => judge.stray(stop),
@@ -168,6 +169,20 @@ impl Judge<'_> {
     fn leave_out(&mut self, stop: &Stop) {
         let frames = stop.sighting.frames.iter();
         self.tally.not_comparable += frames.map(|frame| frame.variables.len() as u64).sum::<u64>();
+    }
+
+    /// A breakpoint on a line that has lost its code moves to another, and fires for that one.
+    fn breakpoints(&mut self, stop: &Stop) {
+        for &(file, number) in stop.sighting.fired.iter().filter(|_| self.truth.standard.is_strict)
+        {
+            let line = Line { file: self.truth.files[file].0, number };
+            if stop.lines[0] != Some(line) && self.truth.outline.has_statement(line) {
+                self.tally.false_stops += 1;
+                let complaint =
+                    Complaint::new("false-stop", "this line's breakpoint fires on another");
+                self.complain(Some(line), None, complaint);
+            }
+        }
     }
 
     fn stray(&mut self, stop: &Stop) {

@@ -102,6 +102,10 @@ impl Outline {
         self.lines.contains_key(&line)
     }
 
+    pub fn has_statement(&self, line: Line) -> bool {
+        self.lines.get(&line).is_some_and(|stops| !stops.is_empty())
+    }
+
     /// Whether `line` holds one statement, and `part` belongs to it.
     pub fn is_part_of_lone_statement(&self, part: Span, line: Line) -> bool {
         matches!(self.lines.get(&line).map(Vec::as_slice), Some([only]) if only.range().contains(&(part.start as usize)))

@@ -72,6 +72,8 @@ pub struct Sighting {
     /// Innermost first; never empty.
     pub frames: Vec<SeenFrame>,
     pub globals: Vec<SeenVariable>,
+    /// The breakpoints that fired, as they were asked for: an index into [`Plan::lines`], and a line.
+    pub fired: Vec<(usize, u32)>,
 }
 
 #[derive(Debug, Deserialize)]

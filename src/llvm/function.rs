@@ -63,7 +63,9 @@ pub fn generate<'f, 'a, 'ctx>(
         blocks,
         debug,
     };
-    if style == Style::Anchored && !scopes::survive_inlining(body, plan) {
+    // LLVM does not give an inlined copy its function's `static` locals.
+    let has_statics = !this.unit.unit.static_locals(id).is_empty();
+    if style == Style::Anchored && (has_statics || !scopes::survive_inlining(body, plan)) {
         function.add_attribute(AttributeLoc::Function, abi::attribute(context, "noinline", 0));
     }
     this.frame(function)?;
@@ -230,8 +232,8 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
 
     /// Sets the location for `step`, and generates its preface.
     fn begin(&mut self, step: &Step) -> Built {
-        if let (Some(Preface::Fence { line }), Some(_)) = (step.preface, &self.debug) {
-            self.locate(Location::None);
+        if let (Some(Preface::Fence { line, scope }), Some(_)) = (step.preface, &self.debug) {
+            self.locate(Location::NoLine(scope));
             self.fence(line)?;
         }
         self.locate(step.location);

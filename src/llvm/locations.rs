@@ -67,7 +67,7 @@ pub enum Preface {
     /// An anchor with the same location.
     Anchor,
     /// A row of the line table that covers no code, and is no statement. See [`fences`].
-    Fence { line: u32 },
+    Fence { line: u32, scope: ScopeId },
 }
 
 /// The steps of each block: its operations, then its terminator. An unreachable block has none.
@@ -77,7 +77,7 @@ pub fn plan(sources: &Sources, body: &Body, style: Style) -> Plan {
     let mut plan = own_locations(body);
     match style {
         Style::Plain => follow_stop_points(sources, body, &mut plan),
-        Style::Anchored => keep_only_anchors(body, &mut plan),
+        Style::Anchored => keep_only_anchors(sources, body, &mut plan),
         Style::Optimised => return plan,
     }
     fences::place(sources, body, style, &mut plan);
@@ -268,20 +268,24 @@ fn same_place(first: Location, second: Location) -> bool {
 }
 
 /// Anchors every stop point, and takes the location from everything else but calls.
-fn keep_only_anchors(body: &Body, plan: &mut Plan) {
+fn keep_only_anchors(sources: &Sources, body: &Body, plan: &mut Plan) {
+    let line = |span: Span| (span.file, sources.position(span).line);
     for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
         let ops = block.operations.iter().map(|operation| Some(&operation.op)).chain([None]);
-        let mut follows_a_stop = false;
+        // The latest stop point, unless a call has come since.
+        let mut stop = None;
         for (step, op) in steps.iter_mut().zip(ops) {
-            match op {
-                Some(Op::Stop) => (step.is_emitted, follows_a_stop) = (true, true),
-                // Two inlined calls in a row could end and start on one line, and would look like
-                // one. Code on the caller's line keeps them apart.
-                Some(Op::Call(..)) => {
-                    let is_apart = std::mem::take(&mut follows_a_stop);
-                    let has_line = matches!(step.location, Location::At(..));
-                    step.preface = (has_line && !is_apart).then_some(Preface::Anchor);
+            match (op, step.location) {
+                (Some(Op::Stop), Location::At(span, _)) => {
+                    (step.is_emitted, stop) = (true, Some(span));
                 }
+                // An inlined call leaves no code on its line. It could not take a breakpoint, and
+                // would run together with another inlined call just before it.
+                (Some(Op::Call(..)), Location::At(span, _)) => {
+                    let is_covered = stop.take().is_some_and(|stop| line(stop) == line(span));
+                    step.preface = (!is_covered).then_some(Preface::Anchor);
+                }
+                (Some(Op::Call(..)), _) => {}
                 _ => step.location = Location::None,
             }
         }

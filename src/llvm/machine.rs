@@ -9,6 +9,7 @@ use inkwell::targets::{
     TargetTriple,
 };
 
+use super::pipeline::dead_lines::Lines;
 use super::{Error, Options, ffi, pipeline};
 use crate::ir::{Architecture, OptLevel};
 
@@ -49,9 +50,11 @@ impl Machine {
 
     pub fn optimise(&self, module: &Module) -> Result<(), Error> {
         let Some((pipeline, options)) = pipeline::passes(self.opt_level) else { return Ok(()) };
-        module
-            .run_passes(pipeline, &self.machine, options)
-            .map_err(|error| Error(error.to_string()))
+        let lines = (self.opt_level == OptLevel::Og).then(|| Lines::note(module));
+        let optimised = module.run_passes(pipeline, &self.machine, options);
+        optimised.map_err(|error| Error(error.to_string()))?;
+        let restored = lines.map_or(Ok(()), |lines| lines.restore(module));
+        restored.map_err(|error| Error(error.to_string()))
     }
 
     pub fn emit(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {

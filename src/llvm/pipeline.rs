@@ -1,5 +1,7 @@
 //! What LLVM may do to the code at each level: its passes, options and function attributes.
 
+pub mod dead_lines;
+
 use std::ffi::CStr;
 
 use inkwell::attributes::AttributeLoc;

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 from typing import Any
 
-import gdb  # type: ignore
+import gdb
 import gdb_values
-from driver import Json, NativeFrame
 from gdb_driver import GdbDriver, is_variable, refusals, scopes_of
+
+from driver import Json, NativeFrame
 
 SETTINGS = [
     # `main` may be recursive.

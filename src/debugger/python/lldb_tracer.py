@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-import lldb  # type: ignore
+import lldb
 import lldb_values
-from driver import Json, NativeFrame
 from lldb_driver import LldbDriver
+
+from driver import Json, NativeFrame
 
 
 def switch_to(driver: LldbDriver, program: str) -> None:

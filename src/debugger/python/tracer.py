@@ -28,14 +28,16 @@ def trace(
     driver.end_program()
     driver.delete_all()
     backend.switch_to(driver, program)
+    # For each line breakpoint, the index of its file and its line.
+    requested: dict[int, tuple[int, int]] = {}
     if mode == "step":
         driver.set_breakpoint({"function": plan["entry"]})
     else:
-        for file, lines in plan["lines"]:
+        for index, (file, lines) in enumerate(plan["lines"]):
             for line in lines:
                 # The debugger may refuse a line that has no code.
                 with contextlib.suppress(Refused):
-                    driver.set_breakpoint({"file": file, "line": line})
+                    requested[driver.set_breakpoint({"file": file, "line": line})] = index, line
     reason = backend.start(driver)
     if mode == "step":
         driver.delete_all()
@@ -45,16 +47,13 @@ def trace(
             break
         stop = look(driver, backend, plan["globals"], max_frames)
         if stop is not None:
-            yield {"stop": stop}
-        reason, _ = driver.move(
-            "step" if mode == "step" and stop is not None else "continue"
-        )
+            fired = reason["breakpoints"] if requested and reason != "stepped" else []
+            yield {"stop": stop | {"fired": [requested[it] for it in fired if it in requested]}}
+        reason, _ = driver.move("step" if mode == "step" and stop is not None else "continue")
     driver.end_program()
 
 
-def look(
-    driver: Driver, backend: Backend, global_names: list[str], max_frames: int
-) -> Json:
+def look(driver: Driver, backend: Backend, global_names: list[str], max_frames: int) -> Json:
     """All the program's frames; None once `main` has returned into the C library."""
     stack = driver.frames()
     innermost = next(stack)

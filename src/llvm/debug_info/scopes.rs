@@ -154,8 +154,9 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
 
     pub fn label(&mut self, label: &Label, block: BasicBlock<'ctx>) {
         if self.unit.describes_variables() {
-            let (at, location) =
-                (self.unit.line(Some(label.span)), self.location_at(label.span, label.scope));
+            // With a line, LLVM would mark the label as the block's statement, and it has no row.
+            let location = self.unit.builder.location(0, 0, self.scope(label.scope));
+            let at = self.unit.line(Some(label.span));
             self.unit.builder.label(self.scope(label.scope), (&label.name, at), location, block);
         }
     }

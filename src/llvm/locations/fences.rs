@@ -9,8 +9,7 @@
 //!
 //! Coming from `1`, it lands on the store to `x`, believes that it is already on the second line,
 //! and so does not stop at `f(x)`. A fence after `2` makes the join seem to be on another line.
-//! It is no statement, so no debugger stops there or puts a breakpoint on it. It also makes LLVM
-//! mark the next row as a statement, which it does not do for a second row of one line.
+//! It is no statement, so no debugger stops there or puts a breakpoint on it.
 
 use super::{Location, Plan, Preface, Style};
 use crate::ir::{Body, Terminator};
@@ -28,10 +27,10 @@ pub fn place(sources: &Sources, body: &Body, style: Style, plan: &mut Plan) {
         return;
     }
     let line = |location| match location {
-        Location::At(span, _) => Some(sources.position(span).line),
+        Location::At(span, scope) => Some((sources.position(span).line, scope)),
         _ => None,
     };
-    let only = |line| (line, line);
+    let only = |(line, _)| (line, line);
     let last = plan.map(|steps| steps.iter().rev().find_map(|step| line(step.location)));
     // The lines that a debugger may stop on next, from the start of each block.
     let mut ahead = plan.map(|steps| steps.iter().find_map(|step| line(step.location)).map(only));
@@ -49,22 +48,26 @@ pub fn place(sources: &Sources, body: &Body, style: Style, plan: &mut Plan) {
     // The block that holds the latest row so far, and that row's line.
     let mut above = None;
     for id in body.blocks.ids() {
-        if let (Some((host, row)), Some((least, greatest))) = (above, behind[id])
+        if let (Some((host, (row, scope))), Some((least, greatest))) = (above, behind[id])
             && ahead[id].is_some_and(|(first, last)| (first..=last).contains(&row))
-            && (least, greatest) != only(row)
+            && (least, greatest) != (row, row)
         {
-            let fence = Some(Preface::Fence { line: if least == row { greatest } else { least } });
+            let line = if least == row { greatest } else { least };
+            let fence = Some(Preface::Fence { line, scope });
             let only_jumps = matches!(body.blocks[host].terminator, Terminator::Goto(_));
-            // The end of the block above is safest: LLVM may put code at the start of this one.
-            // But at `-O0` a branch or a return needs its line, which would undo the fence.
+            // It belongs at the end of the block above, since LLVM may put code at the start of
+            // this one. But at `-O0` a branch or a return needs its line, which would undo it.
             if style == Style::Anchored || only_jumps {
                 let terminator = plan[host].last_mut().expect("the block has a row");
                 terminator.preface = fence;
                 if let Location::At(_, scope) = terminator.location {
                     terminator.location = Location::NoLine(scope);
                 }
-            } else if let Some(first) = plan[id].iter_mut().find(|step| step.is_emitted) {
-                first.preface = fence;
+            }
+            // After a return, LLVM marks an unwinding directive as the statement, unless the block
+            // starts with no line.
+            if let Some(first) = plan[id].iter_mut().find(|step| step.is_emitted && !only_jumps) {
+                first.preface = first.preface.or(fence);
             }
         }
         above = last[id].map(|row| (id, row)).or(above);

@@ -1,0 +1,102 @@
+//! At `-Og`, keeps an address for each line whose code the optimiser removes.
+//!
+//! A breakpoint on a line with no address moves to the next line, and fires there for code that
+//! did not run. So the lost lines get anchors in a block that is never entered.
+
+use inkwell::builder::{Builder, BuilderError};
+use inkwell::debug_info::DILocation;
+use inkwell::module::{Linkage, Module};
+use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
+use inkwell::{AddressSpace, IntPredicate};
+use rustc_hash::FxHashSet;
+
+/// The stop points and calls of each function, before optimisation.
+pub struct Lines<'ctx>(Vec<(FunctionValue<'ctx>, Vec<DILocation<'ctx>>)>);
+
+impl<'ctx> Lines<'ctx> {
+    /// Notes the lines, and keeps each function from being removed once it is inlined everywhere:
+    /// its own copy is the one that is sure to have them all, and that a debugger can call.
+    pub fn note(module: &Module<'ctx>) -> Self {
+        let is_ours = |it: &FunctionValue| it.get_linkage() != Linkage::AvailableExternally;
+        let functions = module.get_functions().filter(is_ours);
+        let functions: Vec<_> = functions.filter(|it| it.get_subprogram().is_some()).collect();
+        let internal = functions.iter().filter(|it| it.get_linkage() == Linkage::Internal);
+        let kept: Vec<_> = internal.map(|it| it.as_global_value().as_pointer_value()).collect();
+        if !kept.is_empty() {
+            let list = module.get_context().ptr_type(AddressSpace::default()).const_array(&kept);
+            let used = module.add_global(list.get_type(), None, "llvm.compiler.used");
+            used.set_linkage(Linkage::Appending);
+            used.set_section(Some("llvm.metadata"));
+            used.set_initializer(&list);
+        }
+        Self(functions.into_iter().map(|it| (it, call_locations(it).collect())).collect())
+    }
+
+    /// Gives an address to each noted line that no longer has one.
+    pub fn restore(self, module: &Module<'ctx>) -> Result<(), BuilderError> {
+        for (function, mut lost) in self.0 {
+            // What was inlined here has other locations, even on the same line.
+            let left: FxHashSet<_> = call_locations(function).map(|it| it.as_mut_ptr()).collect();
+            let alive = lost.iter().filter(|location| left.contains(&location.as_mut_ptr()));
+            let mut lines: FxHashSet<_> = alive.map(DILocation::get_line).collect();
+            lost.retain(|location| lines.insert(location.get_line()));
+            let exit = instructions(function).filter(|it| ends_the_call(*it)).last();
+            if let Some(exit) = exit.filter(|_| !lost.is_empty()) {
+                bury(module, function, exit, &lost)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn instructions(function: FunctionValue) -> impl Iterator<Item = InstructionValue> {
+    function.get_basic_block_iter().flat_map(|block| block.get_instructions())
+}
+
+/// Anchors are calls too.
+fn call_locations(function: FunctionValue) -> impl Iterator<Item = DILocation> {
+    let calls = instructions(function).filter(|it| it.get_opcode() == InstructionOpcode::Call);
+    calls.filter_map(InstructionValue::get_debug_location).filter(|it| it.get_line() != 0)
+}
+
+fn ends_the_call(instruction: InstructionValue) -> bool {
+    matches!(instruction.get_opcode(), InstructionOpcode::Return | InstructionOpcode::Unreachable)
+}
+
+/// Puts a branch that is never taken before `exit`, to a block with an anchor for each of `lost`.
+fn bury<'ctx>(
+    module: &Module<'ctx>,
+    function: FunctionValue<'ctx>,
+    exit: InstructionValue<'ctx>,
+    lost: &[DILocation<'ctx>],
+) -> Result<(), BuilderError> {
+    let context = module.get_context();
+    let builder: Builder = context.create_builder();
+    let block = exit.get_parent().ok_or(BuilderError::UnsetPosition)?;
+    let leave = context.insert_basic_block_after(block, "leave");
+    let never = context.append_basic_block(function, "never");
+    exit.remove_from_basic_block();
+    builder.position_at_end(leave);
+    builder.insert_instruction(&exit, None);
+
+    let int = context.i32_type();
+    let assembly = |ty, text: &str, constraints: &str| {
+        context.create_inline_asm(ty, text.into(), constraints.into(), true, false, None, false)
+    };
+    // A zero that the code generator cannot see through.
+    builder.position_at_end(block);
+    let (ty, zero) = (int.fn_type(&[int.into()], false), int.const_zero());
+    let hidden =
+        builder.build_indirect_call(ty, assembly(ty, "", "=r,0"), &[zero.into()], "zero")?;
+    let hidden = hidden.try_as_basic_value().unwrap_basic().into_int_value();
+    let is_zero = builder.build_int_compare(IntPredicate::EQ, hidden, zero, "always")?;
+    builder.build_conditional_branch(is_zero, leave, never)?;
+
+    builder.position_at_end(never);
+    let ty = context.void_type().fn_type(&[], false);
+    for &location in lost {
+        builder.set_current_debug_location(location);
+        builder.build_indirect_call(ty, assembly(ty, "nop", ""), &[], "")?;
+    }
+    builder.build_unreachable().map(drop)
+}
