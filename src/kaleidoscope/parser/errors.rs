@@ -85,15 +85,15 @@ impl Parser<'_> {
         parsed.ok()
     }
 
-    /// Stops at `def`, `extern` or the text after a `;`, unless parentheses or indentation show that
+    /// Stops at `def`, `extern` or the text after a `;`, unless brackets or indentation show that
     /// the `;` is a slip inside the item: what follows one of those would only give more errors.
     fn skip_item(&mut self, item: Span) {
         let indentation = self.source.position(item.start).column;
         loop {
             match self.token.kind {
                 TokenKind::End | TokenKind::Keyword(Keyword::Def | Keyword::Extern) => return,
-                TokenKind::Punctuation(b'(') => self.open_parentheses += 1,
-                TokenKind::Punctuation(b')') => {
+                TokenKind::Punctuation(b'(' | b'{' | b'[') => self.open_parentheses += 1,
+                TokenKind::Punctuation(b')' | b'}' | b']') => {
                     self.open_parentheses = self.open_parentheses.saturating_sub(1)
                 }
                 _ => {}
@@ -102,7 +102,7 @@ impl Parser<'_> {
             let continues_item = matches!(
                 self.token.kind,
                 TokenKind::Keyword(Keyword::Then | Keyword::Else | Keyword::In)
-                    | TokenKind::Punctuation(b')' | b'}')
+                    | TokenKind::Punctuation(b')' | b'}' | b']')
             );
             if self.text(skipped) == ";" && !continues_item {
                 let next = self.source.position(self.token.span.start);
