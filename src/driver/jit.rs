@@ -1,9 +1,12 @@
 //! Compiles a program in memory and runs it.
 
+pub mod repl;
+
 use std::ffi::CString;
 
-use super::build::{Build, BuildOptions, LinkErrors, LinkOptions};
-use super::{Error, Program, Recipe, externs};
+use super::build::{self, Build, BuildOptions, LinkErrors, LinkOptions};
+use super::link::Refusal;
+use super::{Error, Program, Recipe};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::ir::Target;
 use crate::llvm::jit::{Entry, Failure, Inputs, Jit, LinkError, Recovery, Search};
@@ -31,27 +34,21 @@ pub struct Loaded {
 pub fn load(
     program: &Program,
     recipe: &Recipe,
-    (build, link): (&BuildOptions, &LinkOptions),
+    (options, link): (&BuildOptions, &LinkOptions),
 ) -> Result<Result<Loaded, LinkErrors>, Error> {
     if recipe.target != Target::HOST {
         let triple = recipe.target.triple();
         return Err(Error::Usage(format!("this machine cannot run code for {triple}")));
     }
-    let objects = Build::new(program, recipe, build)?.objects_to_link(link)?;
+    let objects = Build::new(program, recipe, options)?.objects_to_link(link)?;
     let mut jit = open(Recovery::StackOverflow, link)?;
     match jit.link(objects, &["main"]) {
         Ok(entries) => Ok(Ok(Loaded { jit, main: entries[0] })),
         Err(LinkError::Other(message)) => Err(Error::Usage(message)),
-        Err(LinkError::Symbols { undefined, defined_twice }) => {
-            let mut errors = LinkErrors::default();
-            for symbol in undefined.iter().chain(&defined_twice) {
-                match externs::unresolved(program, symbol) {
-                    Some(error) => errors.located.push(error),
-                    None => errors.other.push(format!("cannot link `{symbol}`")),
-                }
-            }
-            Ok(Err(errors))
-        }
+        Err(LinkError::Symbols { undefined, defined_twice }) => Ok(Err(build::explain(
+            program,
+            Refusal { undefined, defined_twice, ..Refusal::default() },
+        ))),
     }
 }
 

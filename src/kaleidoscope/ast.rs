@@ -1,7 +1,7 @@
 //! The syntax tree. Each top-level item has a tree of its own, and names are spans of the source.
 
 use super::operators::Builtin;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 use crate::support::{Table, define_id};
 
 define_id!(
@@ -42,6 +42,23 @@ pub struct Prototype {
     pub name: Span,
     /// `None` if a syntax error left them unknown.
     pub parameters: Option<Vec<BindingId>>,
+}
+
+impl Item {
+    /// What a definition or an `extern` declares.
+    pub fn prototype(&self) -> Option<&Prototype> {
+        match &self.kind {
+            ItemKind::Definition(prototype, _) | ItemKind::Extern(prototype) => Some(prototype),
+            ItemKind::Expression(_) => None,
+        }
+    }
+}
+
+impl Prototype {
+    /// An operator's has its notation in front: `binary|`.
+    pub fn function_name(&self, sources: &Sources) -> String {
+        [self.notation.prefix(), sources.text(self.name)].concat()
+    }
 }
 
 /// How a function is called.

@@ -42,6 +42,22 @@ impl Declarations {
         self.ids.get(name).copied()
     }
 
+    /// The names that mean a function, in no order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.ids.keys().map(String::as_str)
+    }
+
+    /// Frees `name` for another function. The one that had it keeps its id.
+    pub fn release(&mut self, name: &str) {
+        self.ids.remove(name);
+    }
+
+    /// Puts back a declaration as it was, and gives it its name again.
+    pub fn restore(&mut self, id: FunctionId, declaration: Declaration) {
+        self.ids.insert(declaration.name.clone(), id);
+        self.table[id] = declaration;
+    }
+
     /// The function that a call at `span` means. A library function is declared by its first call.
     pub fn find_callee(&mut self, name: &str, span: Span) -> Option<FunctionId> {
         self.find(name)
@@ -74,7 +90,7 @@ impl Declarations {
         prototype: &Prototype,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> FunctionId {
-        let name = [prototype.notation.prefix(), sources.text(prototype.name)].concat();
+        let name = prototype.function_name(sources);
         // The parser has already held an operator's parameters against its notation.
         let arity = match prototype.notation {
             Notation::Function => prototype.parameters.as_ref().map(Vec::len),

@@ -51,7 +51,11 @@ impl<'a> Lexer<'a> {
         Self { file, text, offset: 0 }
     }
 
-    /// Goes on from `offset`, which ends an operator that the parser has put together.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// Goes on from `offset`, such as the end of an operator that the parser has put together.
     pub fn resume_at(&mut self, offset: u32) {
         self.offset = offset as usize;
     }

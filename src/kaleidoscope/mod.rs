@@ -10,8 +10,11 @@ mod operators;
 mod parser;
 mod print;
 mod resolve;
+#[cfg(feature = "llvm")]
+pub mod session;
 mod symbols;
 
+#[cfg(feature = "llvm")]
 pub use print::{print_ast, print_tokens};
 
 use crate::diagnostic::Diagnostic;
@@ -81,7 +84,7 @@ fn analyse(
         if is_empty && !parser.has_errors() {
             empty_files.push(file);
         }
-        diagnostics.extend(parser.into_diagnostics());
+        diagnostics.extend(parser.take_diagnostics());
     }
     diagnostics.extend(
         empty_files.iter().map(|&file| empty_file(sources, file, empty_files.len() == files.len())),

@@ -79,29 +79,63 @@ pub struct BinaryOperator {
 pub struct Operators {
     binary: FxHashMap<Box<str>, BinaryOperator>,
     unary: FxHashSet<Box<str>>,
+    /// How to take each change back, oldest first.
+    history: Vec<Undo>,
 }
+
+#[derive(Clone, Debug)]
+enum Undo {
+    Binary(Box<str>, Option<BinaryOperator>),
+    Unary(Box<str>),
+}
+
+/// A state of the table to go back to.
+#[derive(Clone, Copy)]
+pub struct Checkpoint(usize);
 
 impl Default for Operators {
     fn default() -> Self {
         let binary = BINARY.into_iter().map(|(spelling, precedence, builtin)| {
             (spelling.into(), BinaryOperator { precedence, builtin: Some(builtin) })
         });
-        Self { binary: binary.collect(), unary: ["-".into(), "!".into()].into_iter().collect() }
+        let unary = ["-".into(), "!".into()].into_iter().collect();
+        Self { binary: binary.collect(), unary, history: Vec::new() }
     }
 }
 
 impl Operators {
     pub fn declare_binary(&mut self, spelling: &str, precedence: u8) {
         let builtin = builtin_binary(spelling).filter(|builtin| builtin.is_fixed());
-        self.binary.insert(spelling.into(), BinaryOperator { precedence, builtin });
+        let before = self.binary.insert(spelling.into(), BinaryOperator { precedence, builtin });
+        self.history.push(Undo::Binary(spelling.into(), before));
     }
 
     pub fn declare_unary(&mut self, spelling: &str) {
-        self.unary.insert(spelling.into());
+        if !self.unary.insert(spelling.into()) {
+            return;
+        }
+        self.history.push(Undo::Unary(spelling.into()));
         // With a unary `=`, the tutorial reads `a<=b` as `a < (=b)`.
         if spelling == "=" {
-            self.binary
-                .retain(|spelling, operator| spelling.len() == 1 || operator.builtin.is_none());
+            let defaults = self
+                .binary
+                .extract_if(|spelling, operator| spelling.len() > 1 && operator.builtin.is_some());
+            self.history.extend(defaults.map(|(spelling, it)| Undo::Binary(spelling, Some(it))));
+        }
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.history.len())
+    }
+
+    /// Takes back every declaration since `checkpoint`.
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        for undo in self.history.drain(checkpoint.0..).rev() {
+            match undo {
+                Undo::Binary(spelling, Some(before)) => _ = self.binary.insert(spelling, before),
+                Undo::Binary(spelling, None) => _ = self.binary.remove(&spelling),
+                Undo::Unary(spelling) => _ = self.unary.remove(&spelling),
+            }
         }
     }
 

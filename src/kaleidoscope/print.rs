@@ -46,10 +46,12 @@ pub fn print_tokens(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnos
 /// The items of `files` as an indented tree with locations.
 pub fn print_ast(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnostic>) {
     print_files(sources, files, |out, file, items| {
-        for item in items {
-            TreePrinter { source: sources.file(file), tree: &item.tree, out }.item(item);
-        }
+        items.iter().for_each(|item| print_item(out, sources.file(file), item));
     })
+}
+
+pub(super) fn print_item(out: &mut String, source: &SourceFile, item: &Item) {
+    TreePrinter { source, tree: &item.tree, out }.item(item);
 }
 
 fn print_files(
@@ -65,17 +67,14 @@ fn print_files(
         }
         let mut parser = Parser::new(file, sources.file(file), &mut operators);
         let items: Vec<_> = std::iter::from_fn(|| parser.next_item()).collect();
-        diagnostics.extend(parser.into_diagnostics());
+        diagnostics.extend(parser.take_diagnostics());
         print(&mut out, file, &items);
     }
     (out, diagnostics)
 }
 
 fn operator_spans(item: &Item) -> impl Iterator<Item = Span> {
-    let declared = match &item.kind {
-        ItemKind::Definition(prototype, _) | ItemKind::Extern(prototype) => Some(prototype.name),
-        ItemKind::Expression(_) => None,
-    };
+    let declared = item.prototype().map(|prototype| prototype.name);
     let used = item.tree.expressions.values().filter_map(|expr| match expr.kind {
         ExprKind::Unary { operator, .. } | ExprKind::Binary { operator, .. } => Some(operator),
         _ => None,

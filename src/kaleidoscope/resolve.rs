@@ -255,8 +255,7 @@ impl<'a> Resolver<'a> {
         if self.diagnostics.len() > MAX_SUGGESTIONS {
             return error;
         }
-        let declared =
-            self.declarations.table.values().map(|declaration| declaration.name.as_str());
+        let declared = self.declarations.names();
         error.suggest(name, declared.chain(library::functions().map(|(name, _)| -> &str { name })))
     }
 }

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use signal_hook::low_level::signal_name;
 
 use self::object::{Object, Role};
-use super::ffi::orc::{self, Call, Orc, Runner, SystemLibraries};
+use super::ffi::orc::{self, Call, Orc, Runner, SharedLibrary, SystemLibraries};
 pub use super::ffi::orc::{Recovery, take_interrupt};
 use inputs::Library;
 pub use inputs::{Inputs, Search};
@@ -127,6 +127,11 @@ impl Jit {
         let objects = objects.into_iter().map(|bytes| Object::read("the program".into(), bytes));
         let mut objects = objects.collect::<Result<Vec<_>, _>>()?;
         objects.append(&mut self.inputs.objects);
+        // What the loader cannot find for a shared library, the program must define.
+        let mut calls = std::mem::take(&mut self.inputs.calls);
+        calls.retain(|call| SharedLibrary::find_anywhere(&call.symbol).is_none());
+        let called = calls.iter().map(|call| call.symbol.as_str());
+        let entries: &[_] = &called.chain(entries.iter().copied()).collect::<Vec<_>>();
         let imports = self.resolve(&mut objects, entries)?;
         self.orc.define(&imports)?;
         self.known.extend(imports.into_iter().map(|(symbol, _)| symbol));
@@ -142,6 +147,9 @@ impl Jit {
         for section in objects.into_iter().flat_map(|object| object.sections) {
             let end = addresses.next().expect("each section has a mark");
             self.record(section.role, end - section.size..end);
+        }
+        for (call, function) in calls.iter().zip(&mut addresses) {
+            call.library.bind(call.slot, function);
         }
         Ok(addresses.map(Entry).collect())
     }
@@ -249,10 +257,12 @@ impl Jit {
     fn recursive_function(&self, instruction: usize) -> Option<&str> {
         let function_at = |address: usize| {
             let (_, (end, symbol)) = self.functions.range(..=address).next_back()?;
-            (address <= *end).then_some(symbol.as_str())
+            (address < *end).then_some(symbol.as_str())
         };
         let mut counts = BTreeMap::<_, usize>::new();
-        for symbol in self.runner.deepest_words().into_iter().filter_map(function_at) {
+        // After a call that never returns, the next address can be another function's.
+        let calls = self.runner.deepest_words().into_iter().map(|word| word.wrapping_sub(1));
+        for symbol in calls.filter_map(function_at) {
             *counts.entry(symbol).or_default() += 1;
         }
         let most = counts.into_iter().max_by_key(|&(_, count)| count);

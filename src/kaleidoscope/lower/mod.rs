@@ -4,7 +4,7 @@ mod expression;
 mod statement;
 
 use super::ast::{Item, ItemKind};
-use super::declarations::Declarations;
+use super::declarations::{Declaration, Declarations};
 use super::resolve::Resolution;
 use super::{Options, library, symbols};
 use crate::diagnostic::Diagnostic;
@@ -12,13 +12,13 @@ use crate::ir::runtime::{self, Routine};
 use crate::ir::*;
 use crate::source::{FileId, Sources, Span};
 use crate::support::{Id, Table};
-use statement::Lowerer;
+pub use statement::Lowerer;
 
 /// What a debugger calls the top-level expressions when the program has its own `main`.
-const TOP_LEVEL_NAME: &str = "__toplevel";
+pub const TOP_LEVEL_NAME: &str = "__toplevel";
 
 /// Stands for the reporting routine until the program's functions have all taken their ids.
-fn pending_report() -> FunctionId {
+pub fn pending_report() -> FunctionId {
     FunctionId::new(u32::MAX as usize)
 }
 
@@ -40,15 +40,9 @@ impl<'a> ModuleBuilder<'a> {
     pub fn item(&mut self, item: &Item, resolution: &Resolution, declarations: &Declarations) {
         let types = &self.module.types;
         match (&item.kind, resolution.function) {
-            (ItemKind::Definition(prototype, body), Some(id)) => {
-                let parameters = prototype.parameters.iter().flatten();
-                let locals = parameters.map(|&parameter| {
-                    variable(self.sources, item.tree.bindings[parameter], ScopeId::FUNCTION)
-                });
-                let mut builder = BodyBuilder::new(Some(item.span), types, locals.collect());
-                Lowerer::new(self.sources, item, resolution, declarations, &mut builder)
-                    .function(*body);
-                self.bodies.push((id, builder.finish()));
+            (ItemKind::Definition(..), Some(id)) => {
+                let body = definition(self.sources, (item, resolution), declarations, types);
+                self.bodies.push((id, body));
             }
             (&ItemKind::Expression(expr), _) => {
                 let (_, builder) = self.top_level.get_or_insert_with(|| {
@@ -91,7 +85,7 @@ impl<'a> ModuleBuilder<'a> {
 
     /// Makes C's `main`, from the top-level expressions or else from the program's `def main()`.
     fn entry_point(&mut self, main: Option<FunctionId>) -> Option<FunctionId> {
-        let (span, mut builder) = match self.top_level.take() {
+        let (span, builder) = match self.top_level.take() {
             Some(top_level) => top_level,
             None => {
                 let (main, function) = main.map(|main| (main, &self.module.functions[main]))?;
@@ -107,15 +101,8 @@ impl<'a> ModuleBuilder<'a> {
                 (span, self.call_of(main, span))
             }
         };
-        builder.terminate(Origin::Artificial, Terminator::Return(Some(Operand::int(0))));
-        Some(self.module.functions.push(Function {
-            name: if main.is_some() { TOP_LEVEL_NAME } else { "main" }.to_owned(),
-            symbol: "main".to_owned(),
-            span: Some(span),
-            signature: Signature { parameters: Vec::new(), result: TypeId::INT, variadic: false },
-            linkage: Linkage::External,
-            body: Some(builder.finish()),
-        }))
+        let name = if main.is_some() { TOP_LEVEL_NAME } else { "main" };
+        Some(self.module.functions.push(entry_function(name, "main".to_owned(), span, builder)))
     }
 
     /// Turns a `main` that nothing calls into C's, so that `break main` has one place to stop.
@@ -194,19 +181,60 @@ fn declare_all(declarations: &Declarations) -> Table<FunctionId, Function> {
         if symbol != declaration.name && declarations.find(&symbol).is_some() {
             symbol = symbols::private(&symbol);
         }
-        let parameters = vec![TypeId::DOUBLE; declaration.arity.unwrap_or_default()];
-        Function {
-            name: declaration.name.clone(),
-            symbol,
-            span: declaration.definition.or(Some(declaration.span)),
-            signature: Signature { parameters, result: TypeId::DOUBLE, variadic: false },
-            linkage: Linkage::External,
-            body: None,
-        }
+        declare(declaration, symbol)
     })
 }
 
-fn report(value: Operand) -> Op {
+/// A function without its body.
+pub fn declare(declaration: &Declaration, symbol: String) -> Function {
+    let parameters = vec![TypeId::DOUBLE; declaration.arity.unwrap_or_default()];
+    Function {
+        name: declaration.name.clone(),
+        symbol,
+        span: declaration.definition.or(Some(declaration.span)),
+        signature: Signature { parameters, result: TypeId::DOUBLE, variadic: false },
+        linkage: Linkage::External,
+        body: None,
+    }
+}
+
+/// The body of a definition. It calls functions by their ids in `declarations`.
+pub fn definition(
+    sources: &Sources,
+    (item, resolution): (&Item, &Resolution),
+    declarations: &Declarations,
+    types: &Types,
+) -> Body {
+    let ItemKind::Definition(prototype, body) = &item.kind else {
+        unreachable!("only a definition has a body")
+    };
+    let parameters = prototype.parameters.iter().flatten();
+    let locals = parameters
+        .map(|&parameter| variable(sources, item.tree.bindings[parameter], ScopeId::FUNCTION));
+    let mut builder = BodyBuilder::new(Some(item.span), types, locals.collect());
+    Lowerer::new(sources, item, resolution, declarations, &mut builder).function(*body);
+    builder.finish()
+}
+
+/// Finishes a function that can be called as C's `main`.
+pub fn entry_function(
+    name: &str,
+    symbol: String,
+    span: Span,
+    mut builder: BodyBuilder,
+) -> Function {
+    builder.terminate(Origin::Artificial, Terminator::Return(Some(Operand::int(0))));
+    Function {
+        name: name.to_owned(),
+        symbol,
+        span: Some(span),
+        signature: Signature { parameters: Vec::new(), result: TypeId::INT, variadic: false },
+        linkage: Linkage::External,
+        body: Some(builder.finish()),
+    }
+}
+
+pub fn report(value: Operand) -> Op {
     Op::Call(pending_report(), [value].into())
 }
 

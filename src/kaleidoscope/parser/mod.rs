@@ -15,6 +15,9 @@ use super::operators::{self, Operators};
 use crate::diagnostic::{Diagnostic, closest, count};
 use crate::source::{FileId, SourceFile, Span};
 
+/// LLVM numbers a parameter with 16 bits, and takes quadratic time over a long list.
+const MAX_PARAMETERS: usize = 10_000;
+
 /// A syntax error that has been reported, and that ends the item it is in.
 struct Reported;
 
@@ -36,13 +39,19 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(file: FileId, source: &'a SourceFile, operators: &'a mut Operators) -> Self {
-        let mut lexer = Lexer::new(file, source.text());
+        Self::within(Span { file, start: 0, end: source.text().len() as u32 }, source, operators)
+    }
+
+    /// Reads only `part` of a file, which ends where a line does.
+    pub fn within(part: Span, source: &'a SourceFile, operators: &'a mut Operators) -> Self {
+        let mut lexer = Lexer::new(part.file, &source.text()[..part.end as usize]);
+        lexer.resume_at(part.start);
         let token = lexer.next_token();
         Self {
             source,
             lexer,
             token,
-            previous: Span { file, start: 0, end: 0 },
+            previous: Span { end: part.start, ..part },
             operators,
             tree: Tree::default(),
             nesting: 0,
@@ -55,30 +64,42 @@ impl<'a> Parser<'a> {
         !self.diagnostics.is_empty()
     }
 
-    /// The syntax errors in the items so far.
-    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
-        self.diagnostics
+    /// The syntax errors since the last call.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.diagnostics)
+    }
+
+    pub fn operators(&mut self) -> &mut Operators {
+        self.operators
     }
 
     /// The next item. A broken definition still declares its name, so that its uses give no errors.
     pub fn next_item(&mut self) -> Option<Item> {
-        loop {
-            while self.eat(b';') {}
-            if self.token.kind == TokenKind::End {
-                return None;
-            }
-            let start = self.token.span;
-            (self.nesting, self.open_parentheses) = (0, 0);
-            let kind = match self.item_keyword() {
-                Some(Keyword::Extern) => self.prototype(start).map(ItemKind::Extern),
-                Some(_) => self.definition(start),
-                None => self.expr_or_recover(start).map(ItemKind::Expression),
-            };
-            let tree = std::mem::take(&mut self.tree);
-            if let Some(kind) = kind {
-                return Some(Item { kind, span: start.to(self.previous), tree });
+        while self.has_more() {
+            if let Some(item) = self.item() {
+                return Some(item);
             }
         }
+        None
+    }
+
+    /// Moves on to the start of the next item, if there is one.
+    pub fn has_more(&mut self) -> bool {
+        while self.eat(b';') {}
+        self.token.kind != TokenKind::End
+    }
+
+    /// The item that starts here; `None` if an error leaves nothing of it.
+    pub fn item(&mut self) -> Option<Item> {
+        let start = self.token.span;
+        (self.nesting, self.open_parentheses) = (0, 0);
+        let kind = match self.item_keyword() {
+            Some(Keyword::Extern) => self.prototype(start).map(ItemKind::Extern),
+            Some(_) => self.definition(start),
+            None => self.expr_or_recover(start).map(ItemKind::Expression),
+        };
+        let tree = std::mem::take(&mut self.tree);
+        Some(Item { kind: kind?, span: start.to(self.previous), tree })
     }
 
     /// Consumes `def` or `extern`, or a word that stands where only they can.
@@ -187,6 +208,14 @@ impl<'a> Parser<'a> {
         let open = self.open("`(`")?;
         let mut parameters = Vec::new();
         while self.token.kind == TokenKind::Name {
+            if parameters.len() == MAX_PARAMETERS {
+                let message = format!("a function has at most {MAX_PARAMETERS} parameters");
+                return self.fail(Diagnostic::error(
+                    "too-many-parameters",
+                    self.token.span,
+                    message,
+                ));
+            }
             parameters.push(self.binding("a parameter")?);
             if self.eat(b',') && self.token.kind != TokenKind::Name {
                 return self.fail(self.unexpected("a parameter"));
@@ -217,7 +246,7 @@ impl<'a> Parser<'a> {
 
     /// The text from the current token on.
     fn rest(&self) -> &'a str {
-        &self.source.text()[self.token.span.start as usize..]
+        &self.lexer.text()[self.token.span.start as usize..]
     }
 
     fn line_of(&self, span: Span) -> u32 {

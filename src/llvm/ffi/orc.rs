@@ -12,7 +12,7 @@ use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use guard::{Call, Ending, Recovery, Runner, take_interrupt};
 pub use library::{SharedLibrary, SystemLibraries};
@@ -95,7 +95,12 @@ impl Orc {
             Name: self.intern(name),
             LookupFlags: LLVMOrcSymbolLookupFlags::LLVMOrcSymbolLookupFlagsRequiredSymbol,
         };
-        let mut wanted: Vec<_> = names.map(element).collect();
+        let asked: Vec<_> = names.map(element).collect();
+        // ORC must not be asked for a name twice.
+        let mut seen = FxHashSet::default();
+        let distinct = asked.iter().filter(|element| seen.insert(element.Name));
+        let mut wanted: Vec<_> =
+            distinct.map(|element| LLVMOrcCLookupSetElement { ..*element }).collect();
         let mut order = LLVMOrcCJITDylibSearchOrderElement {
             JD: self.dylib,
             JDLookupFlags: LLVMOrcJITDylibLookupFlags::LLVMOrcJITDylibLookupFlagsMatchAllSymbols,
@@ -116,7 +121,7 @@ impl Orc {
         let found = receiver.recv().expect("ORC answers every lookup");
         let causes = std::mem::take(&mut *LINK_ERRORS.lock().expect("no holder panics"));
         let found = found.map_err(|error| causes.into_iter().next().unwrap_or(error))?;
-        Ok(wanted.iter().map(|element| found[&element.Name]).collect())
+        Ok(asked.iter().map(|element| found[&element.Name]).collect())
     }
 
     fn intern(&self, name: &str) -> LLVMOrcSymbolStringPoolEntryRef {

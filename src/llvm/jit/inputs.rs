@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use object::read::archive::{ArchiveFile, ArchiveOffset};
+use object::read::elf::{ElfFile64, Sym};
+use object::{LittleEndian as LE, Object as _, RelocationTarget};
 use rustc_hash::FxHashMap;
 
 use super::object::Object;
@@ -31,6 +33,15 @@ pub struct Archive {
 pub struct Inputs {
     pub objects: Vec<Object>,
     pub libraries: Vec<Library>,
+    /// The shared libraries' calls of functions that they may expect of the program.
+    pub calls: Vec<OutgoingCall>,
+}
+
+pub struct OutgoingCall {
+    pub library: SharedLibrary,
+    pub symbol: String,
+    /// Where in the library the function's address belongs.
+    pub slot: u64,
 }
 
 /// Where `-l` looks.
@@ -82,7 +93,9 @@ impl Inputs {
         } else if is_shared(&bytes) {
             // Without a slash, the loader would search for the name.
             let library = SharedLibrary::open(&Path::new(".").join(path));
-            self.libraries.push(Library::Shared(library.map_err(|error| refusal(&error))?));
+            let library = library.map_err(|error| refusal(&error))?;
+            self.libraries.push(Library::Shared(library));
+            self.calls.extend(outgoing_calls(library, &bytes).map_err(|error| refusal(&error))?);
         } else {
             self.objects.push(Object::read(name.to_string(), bytes)?);
         }
@@ -108,8 +121,27 @@ impl Inputs {
 }
 
 fn is_shared(bytes: &[u8]) -> bool {
-    use object::Object;
     object::File::parse(bytes).is_ok_and(|file| file.kind() == object::ObjectKind::Dynamic)
+}
+
+/// A symbol with a version belongs to some other library, so those are left out.
+fn outgoing_calls(library: SharedLibrary, bytes: &[u8]) -> object::Result<Vec<OutgoingCall>> {
+    let file = ElfFile64::<LE>::parse(bytes)?;
+    let (symbols, versions) =
+        (file.elf_dynamic_symbol_table(), file.elf_section_table().versions(LE, bytes)?);
+    let mut calls = Vec::new();
+    for (slot, relocation) in file.dynamic_relocations().into_iter().flatten() {
+        let RelocationTarget::Symbol(index) = relocation.target() else { continue };
+        let symbol = symbols.symbol(index)?;
+        let has_version = versions.as_ref().is_some_and(|versions| {
+            versions.version(versions.version_index(LE, index).index()).is_ok_and(|it| it.is_some())
+        });
+        if symbol.is_undefined(LE) && !symbol.is_weak() && !has_version {
+            let symbol = String::from_utf8_lossy(symbols.symbol_name(LE, symbol)?).into_owned();
+            calls.push(OutgoingCall { library, symbol, slot });
+        }
+    }
+    Ok(calls)
 }
 
 impl Search<'_> {

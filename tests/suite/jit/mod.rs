@@ -1,1 +1,40 @@
-//! Tests of jit.
+//! `kaleidoc run` and `kaleidoc repl`.
+
+mod debuggers;
+mod linking;
+mod piped;
+mod pseudo_terminal;
+mod run;
+mod save;
+mod typed;
+
+use std::fs::File;
+
+use crate::support::{KALEIDOC, Output, Sandbox};
+
+const LEVELS: [&str; 5] = ["-O0", "-Og", "-O1", "-O2", "-O3"];
+
+/// Gives `input` to the REPL on its standard input.
+#[track_caller]
+fn repl(sandbox: &Sandbox, options: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let input = File::open(sandbox.write("input", input).path("input")).unwrap();
+    Output::of(sandbox.command(KALEIDOC).arg("repl").args(options).stdin(input))
+}
+
+/// What the executable that `arguments` build does.
+#[track_caller]
+fn executable(sandbox: &Sandbox, arguments: &[&str]) -> Output {
+    sandbox.kaleidoc(&[&["-w", "-o", "program"], arguments].concat()).success();
+    sandbox.run(sandbox.path("program"), &[])
+}
+
+/// The values that top-level expressions have reported.
+fn values(output: &Output) -> Vec<f64> {
+    let reports = output.stderr.lines().filter_map(|line| line.strip_prefix("Evaluated to "));
+    reports.map(|value| value.parse().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}

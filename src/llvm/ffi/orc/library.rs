@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::c_string;
 
+#[derive(Clone, Copy)]
 pub struct SharedLibrary(*mut c_void);
 
 impl SharedLibrary {
@@ -25,6 +26,22 @@ impl SharedLibrary {
     pub fn find(&self, symbol: &str) -> Option<usize> {
         let address = unsafe { libc::dlsym(self.0, c_string(symbol).as_ptr()) };
         (!address.is_null()).then_some(address as usize)
+    }
+
+    /// Makes the library's calls through the slot at `offset` go to `function`. The slot must be
+    /// one that the loader has left for later, which is why it can still be written.
+    pub fn bind(&self, offset: u64, function: usize) {
+        // A link map starts with the address at which the library was loaded.
+        let mut link_map: *const usize = std::ptr::null();
+        unsafe {
+            libc::dlinfo(self.0, libc::RTLD_DI_LINKMAP, (&raw mut link_map).cast());
+            ((*link_map + offset as usize) as *mut usize).write(function);
+        }
+    }
+
+    /// Looks in kaleidoc, and in every library that has been loaded.
+    pub fn find_anywhere(symbol: &str) -> Option<usize> {
+        Self(libc::RTLD_DEFAULT).find(symbol)
     }
 }
 
@@ -56,7 +73,7 @@ impl SystemLibraries {
             "at_quick_exit" => Some(at_quick_exit as *const () as usize),
             "pthread_atfork" => Some(libc::pthread_atfork as *const () as usize),
             "__dso_handle" => Some(&raw const __dso_handle as usize),
-            _ => self.original(symbol).and(SharedLibrary(libc::RTLD_DEFAULT).find(symbol)),
+            _ => self.original(symbol).and(SharedLibrary::find_anywhere(symbol)),
         }
     }
 }
