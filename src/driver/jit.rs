@@ -88,7 +88,7 @@ fn describe(failure: &Failure, span: Span, culprit: Option<(&str, Span)>) -> Dia
         Failure::Crashed(_) => return Diagnostic::error("crashed", span, message),
     };
     let error = Diagnostic::error("stack-overflow", span, message).help(format!(
-        "look for recursion that never ends; the stack has {stack_size} KiB, as `ulimit -s` says"
+        "look for recursion that never ends; the stack has {stack_size} KiB (see `ulimit -s`)"
     ));
     let Some((name, definition)) = culprit else { return error };
     let note = format!("`{}` fills the stack", abbreviate(name));

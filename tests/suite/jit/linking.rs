@@ -78,6 +78,20 @@ fn a_shared_library_calls_back_into_the_program() {
 }
 
 #[test]
+fn cpp_objects_have_their_statics_and_exceptions() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ks", "extern caught(x); caught(2)").write(
+        "a.cpp",
+        "#include <cstdio>\n\
+         static struct Last { ~Last() { std::fputs(\"last\\n\", stdout); } } last;\n\
+         extern \"C\" double caught(double x) { try { throw x; } catch (double y) { return y; } }",
+    );
+    sandbox.run("g++", &["-fPIC", "-c", "a.cpp"]).success();
+    let output = sandbox.kaleidoc(&["run", "a.ks", "a.o", "-lstdc++"]).success();
+    assert_eq!((values(&output), &*output.stdout), (vec![2.0], "last\n"));
+}
+
+#[test]
 fn constructors_and_exit_handlers_run_in_order() {
     let sandbox = Sandbox::new();
     sandbox.write("a.ks", "printd(3)").write(

@@ -118,6 +118,13 @@ fn a_library_call_in_which_the_stack_runs_out_still_ends() {
 }
 
 #[test]
+fn the_stack_fits_in_a_small_address_space() {
+    let sandbox = Sandbox::new();
+    let script = "ulimit -v 1000000; echo 7 | \"$0\" run -j1 -";
+    assert_has(&sandbox.run("sh", &["-c", script, KALEIDOC]).success().stderr, "7.000000");
+}
+
+#[test]
 fn a_huge_frame_is_an_overflow_and_other_faults_are_not() {
     let sandbox = Sandbox::new();
     sandbox.write("a.c", "int main() { int a[100000000]; a[0] = 1; return a[0]; }");

@@ -29,10 +29,11 @@ fn it_asks_for_more_until_an_item_is_whole() {
 }
 
 #[test]
-fn a_paste_is_one_input() {
+fn lines_that_are_pasted_or_typed_ahead_all_count() {
     let sandbox = Sandbox::new();
     let mut terminal = start(&sandbox);
     terminal.enter("\x1b[200~def f(x) x\n  + 1\nf(1)\x1b[201~").expect("Evaluated to 2.000000");
+    terminal.enter("def g(x)\rx * 3\rg(2)").expect("Evaluated to 6.000000");
     assert!(terminal.enter(":quit").wait().success());
 }
 

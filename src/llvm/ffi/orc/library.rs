@@ -64,15 +64,15 @@ impl SystemLibraries {
     /// C library allocates with those too.
     pub fn find(&self, symbol: &str) -> Option<usize> {
         unsafe extern "C" {
-            static __dso_handle: c_void;
             fn at_quick_exit(handler: extern "C" fn()) -> c_int;
         }
-        // These are linked statically into every executable, so ours will do.
         match symbol {
+            // These are linked statically into every executable, so ours will do.
             "atexit" => Some(libc::atexit as *const () as usize),
             "at_quick_exit" => Some(at_quick_exit as *const () as usize),
             "pthread_atfork" => Some(libc::pthread_atfork as *const () as usize),
-            "__dso_handle" => Some(&raw const __dso_handle as usize),
+            // Only its address is used, and C++ needs that within 2 GiB of the code. Ours is not.
+            "__dso_handle" => self.original("__cxa_atexit"),
             _ => self.original(symbol).and(SharedLibrary::find_anywhere(symbol)),
         }
     }

@@ -14,25 +14,31 @@ const GUARD_SIZE: usize = 1 << 30;
 const RESERVE_SIZE: usize = 1 << 20;
 
 /// Without a limit, endless recursion would take all of the machine's memory.
-const MAX_SIZE: u64 = 1 << 30;
+const MAX_SIZE: usize = 1 << 30;
+
+/// Away from the libraries, so that the guard does not come between them and the code that is
+/// linked later, which reaches some of their variables with 32-bit offsets.
+const PREFERRED_ADDRESS: usize = 1 << 36;
 
 /// It is never unmapped.
 #[derive(Clone, Copy)]
 pub struct Stack {
     mapping: usize,
+    guard: usize,
     size: usize,
 }
 
 impl Stack {
     /// As large as an executable's would be.
     pub fn new() -> io::Result<Self> {
-        let limit = getrlimit(Resource::Stack).current.map_or(MAX_SIZE, |size| size.min(MAX_SIZE));
-        let size = (limit as usize).next_multiple_of(page_size());
+        let limit = |resource| getrlimit(resource).current.map_or(usize::MAX, |it| it as usize);
+        // Under `ulimit -v`, most of the address space is left for other things.
+        let fit = |size: usize| size.min(limit(Resource::As) / 16).next_multiple_of(page_size());
+        let (guard, size) = (fit(GUARD_SIZE), fit(limit(Resource::Stack).min(MAX_SIZE)));
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
-        let length = GUARD_SIZE + RESERVE_SIZE + size;
-        let mapping =
-            unsafe { libc::mmap(std::ptr::null_mut(), length, libc::PROT_NONE, flags, -1, 0) };
-        let stack = Self { mapping: mapping as usize, size };
+        let (place, length) = (PREFERRED_ADDRESS as *mut _, guard + RESERVE_SIZE + size);
+        let mapping = unsafe { libc::mmap(place, length, libc::PROT_NONE, flags, -1, 0) };
+        let stack = Self { mapping: mapping as usize, guard, size };
         // The range is part of the new mapping.
         if mapping == libc::MAP_FAILED || !unsafe { protect(&stack.usable(), READ_WRITE) } {
             return Err(io::Error::last_os_error());
@@ -46,7 +52,7 @@ impl Stack {
     }
 
     pub fn reserve(self) -> Range<usize> {
-        self.mapping + GUARD_SIZE..self.mapping + GUARD_SIZE + RESERVE_SIZE
+        self.mapping + self.guard..self.mapping + self.guard + RESERVE_SIZE
     }
 
     /// Whether a fault at `address` means that the stack has run out.
