@@ -9,11 +9,12 @@ use super::align::{Aligner, Placement};
 use super::compare::{Check, Comparison, Stop};
 use super::outline::Line;
 use super::tally::Tally;
-use super::timeline::{Moment, Need, is_punctuation};
+use super::timeline::{Moment, is_punctuation};
 use super::values::{Verdict, describe_expected, describe_seen};
 use crate::debugger::Reason;
 use crate::debugger::trace::{Mode, Sighting, Trace};
 use crate::diagnostic::abbreviate;
+use crate::interpret::Exit;
 use crate::report::{Finding, Location, Severity};
 
 /// The counts, and each distinct disagreement in the order of the run.
@@ -21,12 +22,7 @@ pub fn judge(truth: &Truth, trace: &Trace, mode: Mode) -> (Tally, Vec<Finding>) 
     let stops = locate(truth, &trace.stops);
     let (timeline, standard) = (&truth.timeline, truth.standard);
     let compare = |stop: usize, moment: usize| {
-        Comparison::new(
-            &stops[stop],
-            &timeline.moments[moment],
-            standard,
-            timeline.exit.is_approximate,
-        )
+        Comparison::new(&stops[stop], &timeline.moments[moment], standard, timeline.is_approximate)
     };
     let lines: Vec<_> =
         stops.iter().map(|stop| stop.lines[0].filter(|_| !is_neutral(truth, stop))).collect();
@@ -68,18 +64,20 @@ pub fn judge(truth: &Truth, trace: &Trace, mode: Mode) -> (Tally, Vec<Finding>) 
         }
     }
     judge.end(trace.end.as_ref());
-    for (at, moment) in timeline.moments.iter().enumerate() {
-        if moment.role(mode).need == Need::Required {
-            judge.tally.lines_expected += 1;
-            if !met.contains(&at) {
-                judge.now = at;
-                judge.missed(moment);
-            }
+    // A trace of the start of a run ends where it ends.
+    let last = if timeline.exit.is_some() || trace.end.is_some() { usize::MAX } else { judge.now };
+    for (at, moment) in timeline.required(mode).take_while(|&(at, _)| at <= last) {
+        judge.tally.lines_expected += 1;
+        if !met.contains(&at) {
+            judge.now = at;
+            judge.missed(moment);
         }
     }
-    // Without this, a build with no debug information would pass wherever gaps are allowed.
-    if met.is_empty() && judge.tally.lines_expected > 0 {
-        let message = "the debugger stopped on none of the program's lines; is -g missing?";
+    // Without this, a build with no debug information would pass wherever gaps are allowed. Even a
+    // program that is folded away has an entry point to start stepping from.
+    let must_stop = mode == Mode::Step || !standard.allows_gaps();
+    if stops.is_empty() && must_stop && judge.tally.lines_expected > 0 {
+        let message = "the debugger never stopped in the program's source; is -g missing?";
         judge.findings.clear();
         judge.complain(None, None, Complaint::new("no-stops", message));
     }
@@ -259,7 +257,7 @@ impl Judge<'_> {
     }
 
     fn end(&mut self, end: Option<&Reason>) {
-        let status = self.truth.timeline.exit.status;
+        let Some(&Exit { status, .. }) = self.truth.timeline.exit.as_ref() else { return };
         let seen = match end {
             Some(&Reason::Exited(seen)) if seen == i32::from(status) => return,
             Some(Reason::Exited(seen)) => format!("exit status {seen}"),

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use standard::Standard;
+pub use timeline::Extent;
 
 use crate::debugger::build::Template;
 use crate::debugger::process::Scratch;
@@ -44,7 +45,7 @@ pub struct Auditor {
     pub compiler: Template,
     pub standard: Standard,
     pub modes: Vec<Mode>,
-    pub max_statements: u64,
+    pub extent: Extent,
     /// For each case.
     pub max_findings: usize,
     /// For each build and each run.
@@ -77,8 +78,12 @@ impl Auditor {
             let program = scratch.path().join("program");
             let built = self.compiler.run(&subject.arguments, &program, self.time_limit);
             built.map_err(|error| format!("cannot build it: {error}"))?;
-            suite.cases.push(native::check(&program, &truth.timeline.exit, self.time_limit));
-            self.trace_all(&truth, &plan(subject, &truth), &program, tracers, progress, &mut suite);
+            suite.cases.push(native::check(
+                &program,
+                truth.timeline.exit.as_ref(),
+                self.time_limit,
+            ));
+            self.trace_all(subject, &truth, &program, tracers, progress, &mut suite);
             Ok(())
         });
         suite.cases.extend(outcome.err().map(|reason| Case::could_not_run("audit", reason)));
@@ -87,9 +92,8 @@ impl Auditor {
 
     fn truth<'a>(&self, subject: &Subject<'a>, outline: &'a Outline) -> Result<Truth<'a>, String> {
         let (sources, standard) = (subject.sources, self.standard);
-        let timeline =
-            Timeline::record(subject.modules, sources, outline, standard, self.max_statements)
-                .map_err(|halt| self.explain(&halt, sources))?;
+        let timeline = Timeline::record(subject.modules, sources, outline, standard, self.extent)
+            .map_err(|halt| self.explain(&halt, sources))?;
         let real_path = |file| {
             let path = sources.file(file).path();
             let real = path.canonicalize();
@@ -102,8 +106,9 @@ impl Auditor {
     fn explain(&self, halt: &Halt, sources: &Sources) -> String {
         let mut text = format!("cannot audit: {}", halt.fault);
         if halt.fault == Fault::StepLimit {
-            let limit = count(self.max_statements as usize, "statement");
-            text += &format!(" of {limit}; shorten the run, or raise --max-statements");
+            let limit = count(self.extent.limit() as usize, "statement");
+            text +=
+                &format!(" of {limit}; audit its start with --first N, or raise --max-statements");
         }
         if let Some(span) = halt.span {
             let (path, at) = (sources.file(span.file).path().display(), sources.position(span));
@@ -115,8 +120,8 @@ impl Auditor {
 
     fn trace_all(
         &self,
+        subject: &Subject,
         truth: &Truth,
-        plan: &Plan,
         program: &Path,
         tracers: &mut [Tracer],
         progress: &dyn Fn(String),
@@ -128,15 +133,22 @@ impl Auditor {
                 let name = format!("{} {}", tracer.debugger.kind, mode.name());
                 let started = Instant::now();
                 let on_stop = |stops| progress(format!("{}: {name}, stop {stops}", suite.name));
-                let mut case = match tracer.trace(program, plan, mode, on_stop) {
-                    Err(error) => Case::could_not_run(name, error.to_string()),
-                    Ok(trace) => {
-                        let (tally, mut findings) = judge::judge(truth, &trace, mode);
-                        findings.truncate(self.max_findings);
-                        tallies.push((name.clone(), tally));
-                        Case::new(name, findings)
-                    }
-                };
+                let mut case =
+                    match tracer.trace(program, &plan(subject, truth, mode), mode, on_stop) {
+                        Err(error) => Case::could_not_run(name, error.to_string()),
+                        Ok(trace) => {
+                            let (tally, mut findings) = judge::judge(truth, &trace, mode);
+                            findings.truncate(self.max_findings);
+                            tallies.push((name.clone(), tally));
+                            let case = Case::new(name, findings);
+                            match tally.lines_missed == tally.lines_expected
+                                && case.findings.is_empty()
+                            {
+                                true => case.not_checked("no line was left to stop on"),
+                                false => case,
+                            }
+                        }
+                    };
                 case.duration = Some(started.elapsed());
                 suite.cases.push(case);
             }
@@ -147,7 +159,7 @@ impl Auditor {
     }
 }
 
-fn plan(subject: &Subject, truth: &Truth) -> Plan {
+fn plan(subject: &Subject, truth: &Truth, mode: Mode) -> Plan {
     let lines = truth.files.iter().map(|&(id, _)| {
         let file = subject.sources.file(id);
         let lines = (1..=file.line_count()).filter(|&line| !file.line_text(line).trim().is_empty());
@@ -163,7 +175,10 @@ fn plan(subject: &Subject, truth: &Truth) -> Plan {
         entry: moments.first().map_or("main", |first| first.frames[0].1.function).to_owned(),
         lines: lines.collect(),
         globals: variables.filter(|it| it.owner.is_none()).map(|it| it.name.clone()).collect(),
-        // Optimised code goes back and forth between lines, but not without end.
-        max_stops: moments.len() * 4 + 1000,
+        max_stops: match truth.timeline.exit {
+            // Optimised code goes back and forth between lines, but not without end.
+            Some(_) => moments.len() * 4 + 1000,
+            None => truth.timeline.required(mode).count(),
+        },
     }
 }

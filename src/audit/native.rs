@@ -12,7 +12,10 @@ use crate::report::{Case, Finding, diff};
 const CASE: &str = "output";
 const DIFF_LINES: usize = 20;
 
-pub fn check(program: &Path, expected: &Exit, time_limit: Duration) -> Case {
+pub fn check(program: &Path, expected: Option<&Exit>, time_limit: Duration) -> Case {
+    let Some(expected) = expected else {
+        return Case::new(CASE, Vec::new()).not_checked("only the start of the run was audited");
+    };
     match findings(program, expected, time_limit) {
         Ok(findings) => Case::new(CASE, findings),
         Err(error) => Case::could_not_run(CASE, format!("cannot run the program: {error}")),

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::interpret::StopId;
 use crate::ir::{Body, Language, Module, Op, Operand, Origin, Terminator};
 use crate::source::{FileId, Sources, Span};
 
@@ -41,7 +42,7 @@ pub struct Statement {
 
 #[derive(Default)]
 pub struct Outline {
-    statements: FxHashMap<Span, Statement>,
+    statements: FxHashMap<StopId, Statement>,
     /// The stop points of each line that has any code.
     lines: FxHashMap<Line, Vec<Span>>,
 }
@@ -61,23 +62,24 @@ impl Outline {
         let reachable = body.reachable();
         let mut lines_with_a_stop = FxHashSet::default();
         // The latest stop point in the layout, and the calls since.
-        let mut current: Option<(Span, u32)> = None;
+        let mut current: Option<(StopId, Line, u32)> = None;
         for (_, block) in body.blocks.iter().filter(|&(id, _)| reachable[id]) {
             let decides = match block.terminator {
                 Terminator::Return(value) => value.is_some(),
                 ref other => matches!(other.operand(), Some(Operand::Temp(_))),
             };
-            let operations = block.operations.iter().map(|it| (it.origin, Some(&it.op)));
-            for (origin, op) in operations.chain([(block.terminator_origin, None)]) {
+            let operations = block.operations.iter().map(|it| (it.origin, Some(it)));
+            for (origin, operation) in operations.chain([(block.terminator_origin, None)]) {
                 let Origin::Source { span, .. } = origin else { continue };
                 let line = Line::of(span, sources);
                 let stops = self.lines.entry(line).or_default();
-                if let Some(Op::Stop) = op {
+                let op = operation.map(|operation| &operation.op);
+                if let (Some(Op::Stop), Some(stop)) = (op, operation.map(StopId::of)) {
                     stops.push(span);
-                    let statement = self.statements.entry(span).or_default();
-                    statement.leads_its_line |= lines_with_a_stop.insert(line);
-                    current = Some((span, 0));
-                } else if let Some((stop, calls)) = &mut current {
+                    let statement = self.statements.entry(stop).or_default();
+                    statement.leads_its_line = lines_with_a_stop.insert(line);
+                    current = Some((stop, line, 0));
+                } else if let Some((stop, first_line, calls)) = &mut current {
                     *calls += u32::from(matches!(op, Some(Op::Call(..))));
                     let statement = self.statements.entry(*stop).or_default();
                     statement.has_effect |= match op {
@@ -88,13 +90,13 @@ impl Outline {
                         ),
                     };
                     statement.is_unordered |=
-                        language == Language::C && (*calls > 1 || line != Line::of(*stop, sources));
+                        language == Language::C && (*calls > 1 || line != *first_line);
                 }
             }
         }
     }
 
-    pub fn statement(&self, stop: Span) -> Statement {
+    pub fn statement(&self, stop: StopId) -> Statement {
         self.statements.get(&stop).copied().unwrap_or_default()
     }
 

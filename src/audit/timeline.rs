@@ -47,40 +47,82 @@ impl Moment<'_> {
     }
 }
 
+/// How much of a run to audit, in statements.
+#[derive(Clone, Copy, Debug)]
+pub enum Extent {
+    /// All of it; a longer one is refused.
+    Whole {
+        limit: u64,
+    },
+    First(u64),
+}
+
+impl Extent {
+    pub fn limit(self) -> u64 {
+        match self {
+            Extent::Whole { limit } | Extent::First(limit) => limit,
+        }
+    }
+}
+
 pub struct Timeline<'a> {
     pub moments: Vec<Moment<'a>>,
     /// The moments of each line, in order.
     by_line: FxHashMap<Line, Vec<usize>>,
-    pub exit: Exit,
+    /// `None` if only the start of the run is wanted.
+    pub exit: Option<Exit>,
+    /// The program has called libm, whose last digits differ between implementations.
+    pub is_approximate: bool,
 }
 
 impl<'a> Timeline<'a> {
-    /// Runs the program, for at most `max_statements`.
+    /// Runs the program.
     pub fn record(
         modules: &'a [Module],
         sources: &Sources,
         outline: &Outline,
         standard: Standard,
-        max_statements: u64,
+        extent: Extent,
     ) -> Result<Self, Halt> {
         let (moments, calls) = Default::default();
         let mut recorder = Recorder { sources, outline, standard, moments, calls };
-        let mut statements = 0;
-        let step_limit = max_statements.saturating_mul(OPERATIONS_PER_STATEMENT);
+        let run = |observe: &mut dyn FnMut(&Machine<'a>, Event)| {
+            let (mut statements, limit) = (0, extent.limit());
+            let outcome = interpret::run(
+                modules,
+                limit.saturating_mul(OPERATIONS_PER_STATEMENT),
+                |machine, event| {
+                    statements += u64::from(matches!(event, Event::Statement { .. }));
+                    if statements > limit {
+                        return Err(Fault::StepLimit);
+                    }
+                    observe(machine, event);
+                    Ok(())
+                },
+            );
+            match (outcome, extent) {
+                (Err(_), Extent::First(_)) if statements > limit => Ok(None),
+                (outcome, _) => outcome.map(Some),
+            }
+        };
         // A first run that records nothing refuses an endless program at once.
-        interpret::run(modules, step_limit, |_, event| {
-            statements += u64::from(matches!(event, Event::Statement { .. }));
-            if statements > max_statements { Err(Fault::StepLimit) } else { Ok(()) }
-        })?;
-        let exit = interpret::run(modules, step_limit, |machine, event| {
+        run(&mut |_, _| {})?;
+        let mut is_approximate = false;
+        let exit = run(&mut |machine, event| {
+            is_approximate = machine.has_called_libm();
             recorder.observe(machine, event);
-            Ok(())
         })?;
         let mut by_line: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, moment) in recorder.moments.iter().enumerate() {
             by_line.entry(moment.line()).or_default().push(index);
         }
-        Ok(Self { moments: recorder.moments, by_line, exit })
+        Ok(Self { moments: recorder.moments, by_line, exit, is_approximate })
+    }
+
+    /// The moments at which a debugger must stop.
+    pub fn required(&self, mode: Mode) -> impl Iterator<Item = (usize, &Moment<'a>)> {
+        let moments = self.moments.iter().enumerate();
+        moments.filter(move |(_, moment)| moment.role(mode).need == Need::Required)
     }
 
     pub fn moments_on(&self, line: Line) -> &[usize] {
@@ -118,8 +160,8 @@ impl<'a> Recorder<'a, '_> {
         let is_new_line = call.line != Some(line);
         let required_if = |holds| if holds { Need::Required } else { Need::Allowed };
         let needs = match event {
-            Event::Statement { repeats } => {
-                let statement = self.outline.statement(span);
+            Event::Statement { stop, repeats } => {
+                let statement = self.outline.statement(stop);
                 call.is_unordered = !strict && (statement.is_unordered || is_in_unordered_call);
                 let counts = strict || statement.has_effect && !is_punctuation(line, self.sources);
                 // Another compiler may put a loop's breakpoint on its entry, not on its test.

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use indicatif::ProgressBar;
 
 use super::verify::ReportOptions;
-use crate::audit::{Auditor, Standard, Subject};
+use crate::audit::{Auditor, Extent, Standard, Subject};
 use crate::debugger::build::Template;
 use crate::debugger::trace::{Mode, Tracer};
 use crate::debugger::{Debugger, Kind};
@@ -63,6 +63,10 @@ pub struct Arguments {
     /// Refuse a program that runs more statements than this
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     max_statements: u64,
+    /// Audit only the first N statements of a longer run, in an exact build
+    #[arg(long, value_name = "N", conflicts_with = "max_statements")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    first: Option<u64>,
     /// Report this many disagreements for each debugger and mode
     #[arg(long, value_name = "N", default_value = "5")]
     max_findings: NonZeroUsize,
@@ -124,11 +128,15 @@ impl Arguments {
             Some(level) => OptLevel::from_str(level, false).unwrap_or(OptLevel::O2),
         };
         let is_strict = self.strict || self.cc.is_none() && level <= OptLevel::Og;
+        if self.first.is_some() && !is_strict {
+            // Where lines may be skipped or reordered, nobody can tell where the start ends.
+            return Err("--first needs -O0 or -Og, and with --cc it needs --strict".into());
+        }
         Ok(Auditor {
             compiler,
             standard: Standard { level, is_strict },
             modes: self.mode.map_or(Mode::ALL.into(), |mode| vec![mode]),
-            max_statements: self.max_statements,
+            extent: self.first.map_or(Extent::Whole { limit: self.max_statements }, Extent::First),
             max_findings: self.max_findings.get(),
             time_limit: Duration::from_secs(self.timeout.into()),
         })

@@ -13,7 +13,7 @@ use crate::support::{Id, Table};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// A stop point is reached. `repeats` if a jump backwards led to it.
-    Statement { repeats: bool },
+    Statement { stop: StopId, repeats: bool },
     /// A call is about to be made.
     Call,
     /// The call has returned.
@@ -22,6 +22,16 @@ pub enum Event {
     Compute,
     /// It has written to memory.
     Stored,
+}
+
+/// Tells stop points apart. Their spans do not: all the statements of a macro share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StopId(*const Operation);
+
+impl StopId {
+    pub fn of(stop: &Operation) -> Self {
+        Self(stop)
+    }
 }
 
 pub(super) struct Frame<'a> {
@@ -66,8 +76,12 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn into_exit(self, status: u8) -> Exit {
-        let Library { stdout, stderr, has_called_libm, .. } = self.library;
-        Exit { status, stdout, stderr, is_approximate: has_called_libm }
+        let Library { stdout, stderr, .. } = self.library;
+        Exit { status, stdout, stderr }
+    }
+
+    pub fn has_called_libm(&self) -> bool {
+        self.library.has_called_libm
     }
 
     /// The source that is running, in the innermost frame that has any.
@@ -97,7 +111,10 @@ impl<'a> Machine<'a> {
         };
         frame.next += 1;
         let event = match operation.op {
-            Op::Stop => Event::Statement { repeats: std::mem::take(&mut frame.has_jumped_back) },
+            Op::Stop => Event::Statement {
+                stop: StopId::of(operation),
+                repeats: std::mem::take(&mut frame.has_jumped_back),
+            },
             Op::Call(..) => Event::Call,
             _ => Event::Compute,
         };

@@ -14,7 +14,7 @@ mod memory;
 mod value;
 
 pub use inspect::{Contents, FrameView, VariableView};
-pub use machine::{Event, Machine};
+pub use machine::{Event, Machine, StopId};
 pub use memory::Address;
 
 use crate::ir::Module;
@@ -26,8 +26,6 @@ pub struct Exit {
     pub status: u8,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    /// It called libm, whose last digits differ between implementations.
-    pub is_approximate: bool,
 }
 
 /// Why a run could not go on.

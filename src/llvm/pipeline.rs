@@ -35,9 +35,9 @@ pub fn passes(level: OptLevel) -> Option<(&'static str, PassBuilderOptions)> {
     let pipeline = match level {
         OptLevel::O0 => return None,
         OptLevel::Og => EXACT_PIPELINE,
-        OptLevel::O1 => "default<O1>",
-        OptLevel::O2 => "default<O2>",
-        OptLevel::O3 => "default<O3>",
+        OptLevel::O1 => "function(declare-to-assign),default<O1>",
+        OptLevel::O2 => "function(declare-to-assign),default<O2>",
+        OptLevel::O3 => "function(declare-to-assign),default<O3>",
     };
     let (options, grows_loops) = (PassBuilderOptions::create(), level >= OptLevel::O2);
     options.set_loop_vectorization(grows_loops);

@@ -77,6 +77,9 @@ impl Conversion {
             }
             b'd' | b'i' => self.integer(arguments, Signedness::Signed)?,
             b'u' | b'o' | b'x' | b'X' => self.integer(arguments, Signedness::Unsigned)?,
+            b'a' | b'A' if self.precision.is_none() && !self.has(b'0') => {
+                self.float(arguments.double()?)
+            }
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' => self.float(arguments.double()?),
             b'p' => {
                 arguments.next(Scalar::Pointer)?.exact("what `%p` prints")?;
@@ -128,6 +131,7 @@ impl Conversion {
         let mut text = match self.letter.to_ascii_lowercase() {
             _ if number.is_nan() => "nan".to_owned(),
             _ if number.is_infinite() => "inf".to_owned(),
+            b'a' => hexadecimal(magnitude),
             b'f' => self.with_point(fixed(magnitude, precision)),
             b'e' => {
                 let (digits, exponent) = scientific(magnitude, precision);
@@ -186,4 +190,11 @@ fn scientific(magnitude: f64, precision: usize) -> (String, i64) {
     let (digits, exponent) = text.split_once('e').expect("`e` formats have an exponent");
     let exponent = exponent.parse().expect("an exponent is a number");
     (digits.to_owned() + &"0".repeat(precision - exact), exponent)
+}
+
+fn hexadecimal(magnitude: f64) -> String {
+    let (exponent, fraction) = (magnitude.to_bits() >> 52, magnitude.to_bits() << 12 >> 12);
+    let digits = format!("0x{}.{fraction:013x}", u8::from(exponent > 0));
+    let exponent = if magnitude == 0.0 { 0 } else { exponent.max(1) as i64 - 1023 };
+    format!("{}p{exponent:+}", digits.trim_end_matches('0').trim_end_matches('.'))
 }

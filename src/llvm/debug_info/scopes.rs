@@ -138,7 +138,10 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         entry: BasicBlock<'ctx>,
     ) {
         let Some(ty) = self.describe_type(ty) else { return };
-        let at = self.unit.line(Some(variable.span));
+        let mut at = self.unit.line(Some(variable.span));
+        if self.unit.job.options.debug.number_operations {
+            at.line = 0;
+        }
         let described =
             self.unit.builder.variable(self.scope(scope), (&variable.name, None), at, ty);
         if let Some(pointer) = pointer {

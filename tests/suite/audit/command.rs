@@ -58,3 +58,12 @@ fn a_compiler_that_fails_is_trouble() {
         sandbox.kaleidoc(&["audit", "--cc", "gcc --nonsense", "a.c"]).expect_status(2).stdout;
     assert!(said.contains("cannot build it") && said.contains("--nonsense"), "{said}");
 }
+
+#[test]
+fn the_start_of_an_endless_run_can_be_audited() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ks", "for i = 0, 1 in\n  printd(i);\n");
+    let audit = Audit::run(&sandbox, &["--first", "21", "--mode", "step", "a.ks"]).expect_clean();
+    assert_eq!(audit.total("lines_expected"), 2 * 21);
+    sandbox.kaleidoc(&["audit", "--first", "21", "-O2", "a.ks"]).expect_status(2);
+}

@@ -14,6 +14,7 @@ static void formats(void) {
   printf("[%f] [%.0f] [%#.0f] [%010.2f] [%+e] [%.2E]\n", 1e15 / 3, 2.5, 3.0, -3.14159, 1234.5, 1e-300);
   printf("[%g] [%g] [%g] [%g] [%.3G] [%#g] [%g]\n", 1e5, 1e6, 0.0001, 0.00001234, 999.9, 1.0, 0.0);
   printf("[%f] [%5F] [%05f] [%.30f]\n", 1e308 * 10, -1e308 * 10, 1e308 * 10, 0.1);
+  printf("[%a] [%A] [%a] [%a]\n", 0.1, -1024.0, 0.0, 5e-324);
   putchar('x');
   puts("y");
   fputs("to standard error\n", stderr);
