@@ -21,6 +21,12 @@ struct Node { long value; struct Point at; struct Node *next; };
 
 int total = 5;
 static int history[2];
+
+static void record(int value) {
+  if (value < 0)
+    return;
+  history[value & 1] = value;
+}
 """
 
 Lines = list[str]
@@ -36,6 +42,7 @@ class Variable:
     writable: tuple[str, ...] = ()
     # Those of type `int`, which an `int *` may point at.
     ints: tuple[str, ...] = ()
+    # Structs are "point" or "node", so that they can be copied and linked.
     kind: str = "scalar"
 
 
@@ -191,6 +198,11 @@ class CProgram:
             if not self.plain and ", " in call and self.rng.random() < 0.3:
                 head, _, tail = lines[0].rpartition(", ")
                 lines = [head + ",", "    " + tail]
+            elif not self.plain and self.rng.random() < 0.3:
+                choice = [f"    ? {call}", f"    : {first};"]
+                if self.rng.random() < 0.5:
+                    choice = [f"    ? {first}", f"    : {call};"]
+                lines = [f"int {name} = {self.condition(context)}", *choice]
         elif roll < 0.45:
             kind = self.rng.choice(SCALAR_TYPES)
             lines = [f"{kind} {name} = {first};"]
@@ -201,7 +213,11 @@ class CProgram:
             lines = [f"static int {name} = 3;", f"{name} = ({name} + {second}) % 31;"]
         elif roll < 0.6:
             lines = [f"{self.rng.choice(['double', 'float'])} {name} = {first} * 0.25;"]
-            variable = Variable(readable=(f"(int){name}",), writable=(name,), kind="float")
+            variable = Variable(readable=(f"(int){name}",), writable=(name,))
+        elif roll < 0.63:
+            cells = [f"{name}[{row}][{column}]" for row in range(2) for column in range(2)]
+            lines = [f"short {name}[2][2] = {{{{{first}}}, {{1, {second}}}}};"]
+            variable = places(cells, [])
         elif roll < 0.7:
             elements = [f"{name}[{index}]" for index in range(LENGTH)]
             elements.append(f"{name}[(total & 7) % {LENGTH}]")
@@ -228,7 +244,9 @@ class CProgram:
         target, roll = self.pick(context, "writable"), self.rng.random()
         if roll < 0.15:
             return [f"{target}{self.rng.choice(['++', '--', ' += 2'])};"], 1
-        if roll < 0.25:
+        if roll < 0.2:
+            return [f"record({self.reduced(context)});"], 4
+        if roll < 0.3:
             return [f'printf("%d\\n", (int)({self.expression(context)}));'], 1
         return [f"{target} = {self.reduced(context)};"], 1
 

@@ -1,32 +1,30 @@
-//! Generates one function: its stack slots, blocks and terminators.
+//! Generates one function: its blocks, anchors and terminators.
+
+mod frame;
 
 use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
-use inkwell::types::BasicTypeEnum;
-use inkwell::values::{BasicValue, BasicValueEnum, FunctionValue, IntValue, PointerValue};
+use inkwell::module::Linkage;
+use inkwell::values::{BasicValue, BasicValueEnum, IntValue};
+
+pub use frame::Slot;
 
 use super::debug_info::FunctionDebugInfo;
 use super::locations::{Location, Plan, Preface, Step, Style, scopes};
 use super::unit::UnitBuilder;
 use super::{abi, ffi, names};
 use crate::ir::*;
-use crate::support::{Id, Table};
+use crate::support::Table;
 
 pub type Built<T = ()> = Result<T, BuilderError>;
 
-/// Where a local is kept.
-#[derive(Clone, Copy)]
-pub struct Slot<'ctx> {
-    /// What the program reads and writes.
-    pub address: PointerValue<'ctx>,
-    /// At `-Og`, a copy for the debugger that gets every store, so that `address` can become a
-    /// register.
-    pub home: Option<PointerValue<'ctx>>,
-    /// At `-Og`, a variable that pointers can reach stays in memory, where the debugger shares it.
-    pub is_volatile: bool,
-}
+/// At `-O0` LLVM's register allocator is quadratic in the calls of a block, so a block is cut at
+/// the first stop point after this many operations, or anywhere after twice as many.
+const LONG_BLOCK: usize = 1000;
+/// LLVM's constant pool is quadratic in the floats of a function, so later ones bypass it.
+const POOLED_FLOATS: usize = 1000;
 
 pub struct FunctionBuilder<'f, 'a, 'ctx> {
     pub unit: &'f mut UnitBuilder<'a, 'ctx>,
@@ -38,6 +36,8 @@ pub struct FunctionBuilder<'f, 'a, 'ctx> {
     /// `None` for an unreachable block.
     blocks: Table<BlockId, Option<BasicBlock<'ctx>>>,
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
+    /// How many float constants have been used so far.
+    floats: usize,
 }
 
 pub fn generate<'f, 'a, 'ctx>(
@@ -62,6 +62,7 @@ pub fn generate<'f, 'a, 'ctx>(
         temps,
         blocks,
         debug,
+        floats: 0,
     };
     // LLVM does not give an inlined copy its function's `static` locals.
     let has_statics = !this.unit.unit.static_locals(id).is_empty();
@@ -80,120 +81,6 @@ pub fn generate<'f, 'a, 'ctx>(
 impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     fn block(&self, id: BlockId) -> BasicBlock<'ctx> {
         self.blocks[id].expect("what a reachable block jumps to is reachable")
-    }
-
-    fn frame(&mut self, function: FunctionValue<'ctx>) -> Built {
-        self.builder.position_at_end(self.block(BlockId::ENTRY));
-        for (index, argument) in function.get_param_iter().enumerate() {
-            if self.unit.readable_names {
-                argument.set_name(names::local(self.body, LocalId::new(index)));
-            }
-            self.temps[Temp::new(index)] = Some(argument);
-        }
-        let mut is_pointed_at = self.body.locals.map(|_| false);
-        for operation in self.body.operations() {
-            if let Op::AddressOf(local) = operation.op {
-                is_pointed_at[local] = true;
-            }
-        }
-        self.slots = self
-            .body
-            .locals
-            .ids()
-            .map(|local| self.slot(local, is_pointed_at[local]))
-            .collect::<Built<_>>()?;
-        let mut in_memory = self.slots.values().filter(|slot| slot.is_volatile);
-        in_memory.try_for_each(|slot| self.escape(slot.address))
-    }
-
-    fn describe_variables(&mut self, id: FunctionId, plan: &Plan) -> Built {
-        let entry = self.block(BlockId::ENTRY);
-        let Some(debug) = &mut self.debug else { return Ok(()) };
-        debug.types(id);
-        // gdb would show a variable whose scope has no code all through an inlined copy.
-        let has_code = (self.style != Style::Plain)
-            .then(|| scopes::with_code(self.body, plan, self.body.blocks.ids()));
-        let can_be_seen = |scope| has_code.as_ref().is_none_or(|has_code| has_code[scope]);
-        for (local, slot) in self.slots.iter() {
-            if self.body.locals[local].variable.as_ref().is_none_or(|it| can_be_seen(it.scope)) {
-                debug.variable(
-                    local,
-                    slot.home.unwrap_or(slot.address),
-                    slot.home.is_some(),
-                    entry,
-                );
-            }
-        }
-        let module = self.unit.job.module;
-        let statics = self.unit.unit.static_locals(id);
-        let covers_all = (!statics.is_empty()).then(|| scopes::around_every_stop(self.body));
-        for &id in statics {
-            let (global, value) = (&module.globals[id], self.unit.global(id));
-            let Some(variable @ &GlobalVariable { owner: Some((_, scope)), .. }) =
-                global.variable.as_ref()
-            else {
-                continue;
-            };
-            if covers_all.as_ref().is_some_and(|covers_all| covers_all[scope]) {
-                debug.static_local(global, value);
-                continue;
-            }
-            // Above `-Og`, `-g` must add no code, so the variable is only "optimized out".
-            let mut pointer = None;
-            if self.style != Style::Optimised {
-                let address = value.as_pointer_value();
-                let slot = pointer.insert(self.builder.build_alloca(address.get_type(), "static")?);
-                let store = self.builder.build_store(*slot, address)?;
-                store.set_volatile(true).expect("stores can be volatile");
-            }
-            if can_be_seen(scope) {
-                debug.static_in_its_scope((variable, scope), global.ty, pointer, entry);
-            }
-        }
-        Ok(())
-    }
-
-    fn slot(&self, local: LocalId, is_pointed_at: bool) -> Built<Slot<'ctx>> {
-        let (types, about) = (&self.unit.job.module.types, &self.body.locals[local]);
-        let (scalar, layout) =
-            (types.scalar(about.ty), types.layout(about.ty).expect("locals have complete types"));
-        let is_watched = self.style == Style::Anchored && about.variable.is_some();
-        let is_volatile = is_watched && (is_pointed_at || scalar.is_none());
-        // As bytes, a slot keeps its `#dbg_declare`: LLVM rewrites those of scalars into values.
-        let ty: BasicTypeEnum = match scalar.filter(|_| !is_volatile) {
-            Some(scalar) => abi::scalar_type(self.unit.context, scalar),
-            None => ffi::byte_array(self.unit.context, layout.size).into(),
-        };
-        let allocate = |suffix| -> Built<_> {
-            let name = if self.unit.readable_names {
-                [names::local(self.body, local), suffix].concat()
-            } else {
-                String::new()
-            };
-            let address = self.builder.build_alloca(ty, &name)?;
-            if ty.is_array_type() {
-                set_alignment(address, layout.align);
-            }
-            Ok(address)
-        };
-        let address = allocate(".slot")?;
-        let home = (is_watched && !is_volatile).then(|| allocate(".home")).transpose()?;
-        Ok(Slot { address, home, is_volatile })
-    }
-
-    /// Shows LLVM an address that it cannot follow, so that it keeps the object whole.
-    fn escape(&self, address: PointerValue<'ctx>) -> Built {
-        let ty = self.unit.context.void_type().fn_type(&[address.get_type().into()], false);
-        let asm = self.unit.context.create_inline_asm(
-            ty,
-            String::new(),
-            "r".to_owned(),
-            true,
-            false,
-            None,
-            false,
-        );
-        self.builder.build_indirect_call(ty, asm, &[address.into()], "").map(drop)
     }
 
     /// An instruction that exists only to give a stop point an address.
@@ -249,9 +136,19 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     fn fill(&mut self, id: BlockId, plan: &Plan) -> Built {
         let (block, steps) = (&self.body.blocks[id], &plan[id]);
         self.builder.position_at_end(self.block(id));
-        for (operation, step) in
-            block.operations.iter().zip(steps).filter(|(_, step)| step.is_emitted)
-        {
+        let mut length = 0;
+        for (operation, step) in block.operations.iter().zip(steps) {
+            length += 1;
+            let limit = if matches!(operation.op, Op::Stop) { LONG_BLOCK } else { 2 * LONG_BLOCK };
+            if self.style == Style::Plain && length > limit {
+                let rest = self.block_after_this("continued")?;
+                self.builder.build_unconditional_branch(rest)?;
+                self.builder.position_at_end(rest);
+                length = 0;
+            }
+            if !step.is_emitted {
+                continue;
+            }
             self.begin(step)?;
             if let Op::Stop = operation.op {
                 self.anchor()?;
@@ -267,12 +164,28 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         match operand {
             Operand::Temp(temp) => self.temps[temp].expect("a temp is defined before it is used"),
             Operand::Integer(scalar, value) => self.unit.integer(scalar, value),
-            Operand::Float(scalar, value) => abi::scalar_type(self.unit.context, scalar)
-                .into_float_type()
-                .const_float(value)
-                .into(),
+            Operand::Float(scalar, value) => self.float(scalar, value),
             Operand::Global(global) => self.unit.global(global).as_pointer_value().into(),
         }
+    }
+
+    fn float(&mut self, scalar: Scalar, value: f64) -> BasicValueEnum<'ctx> {
+        let ty = abi::scalar_type(self.unit.context, scalar).into_float_type();
+        self.floats += 1;
+        if self.style != Style::Plain || self.floats <= POOLED_FLOATS {
+            return ty.const_float(value).into();
+        }
+        let global = self.unit.module.add_global(ty, None, "");
+        global.set_linkage(Linkage::Private);
+        global.set_constant(true);
+        global.set_unnamed_addr(true);
+        global.set_initializer(&ty.const_float(value));
+        self.builder.build_load(ty, global.as_pointer_value(), "").expect("a block is being filled")
+    }
+
+    fn block_after_this(&self, name: &str) -> Built<BasicBlock<'ctx>> {
+        let here = self.builder.get_insert_block().ok_or(BuilderError::UnsetPosition)?;
+        Ok(self.unit.context.insert_basic_block_after(here, name))
     }
 
     fn terminator(&mut self, terminator: &Terminator) -> Built {
@@ -317,8 +230,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         default: BasicBlock<'ctx>,
     ) -> Built {
         for &(case, target) in cases {
-            let here = self.builder.get_insert_block().ok_or(BuilderError::UnsetPosition)?;
-            let next = self.unit.context.insert_basic_block_after(here, "next_case");
+            let next = self.block_after_this("next_case")?;
             let matches =
                 self.builder.build_int_compare(IntPredicate::EQ, value, case, "matches")?;
             self.builder.build_conditional_branch(matches, target, next)?;
@@ -326,9 +238,4 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         }
         self.builder.build_unconditional_branch(default).map(drop)
     }
-}
-
-fn set_alignment(slot: PointerValue, align: u64) {
-    let alloca = slot.as_instruction().expect("a slot is an alloca");
-    alloca.set_alignment(align as u32).expect("alignments are powers of two");
 }

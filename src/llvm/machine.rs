@@ -51,7 +51,7 @@ impl Machine {
     pub fn optimise(&self, module: &Module) -> Result<(), Error> {
         let Some((pipeline, options)) = pipeline::passes(self.opt_level) else { return Ok(()) };
         let lines = (self.opt_level == OptLevel::Og).then(|| Lines::note(module));
-        let optimised = module.run_passes(pipeline, &self.machine, options);
+        let optimised = module.run_passes(&pipeline, &self.machine, options);
         optimised.map_err(|error| Error(error.to_string()))?;
         let restored = lines.map_or(Ok(()), |lines| lines.restore(module));
         restored.map_err(|error| Error(error.to_string()))

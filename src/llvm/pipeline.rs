@@ -31,13 +31,17 @@ const EXACT_PIPELINE: &str = "function(sroa,early-cse,simplifycfg),\
     loop-mssa(licm),gvn,sccp,instcombine<no-verify-fixpoint>,adce,simplifycfg)),elim-avail-extern";
 
 /// The passes to run, in the syntax of `opt -passes`; `None` at `-O0`.
-pub fn passes(level: OptLevel) -> Option<(&'static str, PassBuilderOptions)> {
+pub fn passes(level: OptLevel) -> Option<(String, PassBuilderOptions)> {
     let pipeline = match level {
         OptLevel::O0 => return None,
-        OptLevel::Og => EXACT_PIPELINE,
-        OptLevel::O1 => "function(declare-to-assign),default<O1>",
-        OptLevel::O2 => "function(declare-to-assign),default<O2>",
-        OptLevel::O3 => "function(declare-to-assign),default<O3>",
+        OptLevel::Og => EXACT_PIPELINE.to_owned(),
+        // Neither addition changes the code. The first tracks assignments, so that a variable in
+        // memory does not show what a removed store left there. Without the second, instruction
+        // selection can put an argument's value before an earlier one, which then never ends.
+        _ => format!(
+            "function(declare-to-assign),default<{}>,function(redundant-dbg-inst-elim)",
+            level.flag().trim_start_matches('-')
+        ),
     };
     let (options, grows_loops) = (PassBuilderOptions::create(), level >= OptLevel::O2);
     options.set_loop_vectorization(grows_loops);

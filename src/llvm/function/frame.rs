@@ -1,0 +1,161 @@
+//! Makes a function's stack slots, and tells the debugger what is in them.
+
+use inkwell::types::BasicTypeEnum;
+use inkwell::values::{FunctionValue, PointerValue};
+
+use super::{Built, FunctionBuilder};
+use crate::ir::*;
+use crate::llvm::locations::{Plan, Style, scopes};
+use crate::llvm::{abi, ffi, names};
+use crate::support::Id;
+
+/// Where a local is kept.
+#[derive(Clone, Copy)]
+pub struct Slot<'ctx> {
+    /// What the program reads and writes.
+    pub address: PointerValue<'ctx>,
+    /// At `-Og`, a copy for the debugger that gets every store, so that `address` can become a
+    /// register.
+    pub home: Option<PointerValue<'ctx>>,
+    /// At `-Og`, a variable that pointers can reach stays in memory, where the debugger shares it.
+    pub is_volatile: bool,
+}
+
+/// Where a `static` local is visible.
+enum Reach<'a, 'ctx> {
+    WholeFunction,
+    /// The debugger finds it through the pointer. Above `-Og` that is not worth the code, and the
+    /// variable is "optimized out".
+    Scope(&'a GlobalVariable, ScopeId, Option<PointerValue<'ctx>>),
+}
+
+impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
+    pub(super) fn frame(&mut self, function: FunctionValue<'ctx>) -> Built {
+        self.builder.position_at_end(self.block(BlockId::ENTRY));
+        for (index, argument) in function.get_param_iter().enumerate() {
+            if self.unit.readable_names {
+                argument.set_name(names::local(self.body, LocalId::new(index)));
+            }
+            self.temps[Temp::new(index)] = Some(argument);
+        }
+        let mut is_pointed_at = self.body.locals.map(|_| false);
+        for operation in self.body.operations() {
+            if let Op::AddressOf(local) = operation.op {
+                is_pointed_at[local] = true;
+            }
+        }
+        self.slots = self
+            .body
+            .locals
+            .ids()
+            .map(|local| self.slot(local, is_pointed_at[local]))
+            .collect::<Built<_>>()?;
+        let mut in_memory = self.slots.values().filter(|slot| slot.is_volatile);
+        in_memory.try_for_each(|slot| self.escape(slot.address))
+    }
+
+    pub(super) fn describe_variables(&mut self, id: FunctionId, plan: &Plan) -> Built {
+        let (entry, statics) = (self.block(BlockId::ENTRY), self.static_locals(id)?);
+        let Some(debug) = &mut self.debug else { return Ok(()) };
+        debug.types(id);
+        // gdb would show a variable whose scope has no code all through an inlined copy.
+        let has_code = (self.style != Style::Plain)
+            .then(|| scopes::with_code(self.body, plan, self.body.blocks.ids()));
+        let can_be_seen = |scope| has_code.as_ref().is_none_or(|has_code| has_code[scope]);
+        for (local, slot) in self.slots.iter() {
+            if self.body.locals[local].variable.as_ref().is_none_or(|it| can_be_seen(it.scope)) {
+                debug.variable(
+                    local,
+                    slot.home.unwrap_or(slot.address),
+                    slot.home.is_some(),
+                    entry,
+                );
+            }
+        }
+        for (id, reach) in statics {
+            let global = &self.unit.job.module.globals[id];
+            match reach {
+                Reach::WholeFunction => debug.static_local(global, self.unit.global(id)),
+                Reach::Scope(variable, scope, pointer) if can_be_seen(scope) => {
+                    debug.static_in_its_scope((variable, scope), global.ty, pointer, entry);
+                }
+                Reach::Scope(..) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a pointer to each `static` local that needs one, with or without `-g`.
+    fn static_locals(&mut self, function: FunctionId) -> Built<Vec<(GlobalId, Reach<'a, 'ctx>)>> {
+        let (module, statics) = (self.unit.job.module, self.unit.unit.static_locals(function));
+        if statics.is_empty() {
+            return Ok(Vec::new());
+        }
+        let covers_all = scopes::around_every_stop(self.body);
+        let reach = |&id: &GlobalId| match &module.globals[id].variable {
+            Some(variable @ GlobalVariable { owner: Some((_, scope)), .. })
+                if !covers_all[*scope] =>
+            {
+                let mut pointer = None;
+                if self.style != Style::Optimised {
+                    let address = self.unit.global(id).as_pointer_value();
+                    let slot =
+                        pointer.insert(self.builder.build_alloca(address.get_type(), "static")?);
+                    let store = self.builder.build_store(*slot, address)?;
+                    store.set_volatile(true).expect("stores can be volatile");
+                }
+                Ok((id, Reach::Scope(variable, *scope, pointer)))
+            }
+            _ => Ok((id, Reach::WholeFunction)),
+        };
+        statics.iter().map(reach).collect()
+    }
+
+    fn slot(&self, local: LocalId, is_pointed_at: bool) -> Built<Slot<'ctx>> {
+        let (types, about) = (&self.unit.job.module.types, &self.body.locals[local]);
+        let (scalar, layout) =
+            (types.scalar(about.ty), types.layout(about.ty).expect("locals have complete types"));
+        let is_watched = self.style == Style::Anchored && about.variable.is_some();
+        let is_volatile = is_watched && (is_pointed_at || scalar.is_none());
+        // As bytes, a slot keeps its `#dbg_declare`: LLVM rewrites those of scalars into values.
+        let ty: BasicTypeEnum = match scalar.filter(|_| !is_volatile) {
+            Some(scalar) => abi::scalar_type(self.unit.context, scalar),
+            None => ffi::byte_array(self.unit.context, layout.size).into(),
+        };
+        let allocate = |suffix| -> Built<_> {
+            let name = if self.unit.readable_names {
+                [names::local(self.body, local), suffix].concat()
+            } else {
+                String::new()
+            };
+            let address = self.builder.build_alloca(ty, &name)?;
+            if ty.is_array_type() {
+                set_alignment(address, layout.align);
+            }
+            Ok(address)
+        };
+        let address = allocate(".slot")?;
+        let home = (is_watched && !is_volatile).then(|| allocate(".home")).transpose()?;
+        Ok(Slot { address, home, is_volatile })
+    }
+
+    /// Shows LLVM an address that it cannot follow, so that it keeps the object whole.
+    fn escape(&self, address: PointerValue<'ctx>) -> Built {
+        let ty = self.unit.context.void_type().fn_type(&[address.get_type().into()], false);
+        let asm = self.unit.context.create_inline_asm(
+            ty,
+            String::new(),
+            "r".to_owned(),
+            true,
+            false,
+            None,
+            false,
+        );
+        self.builder.build_indirect_call(ty, asm, &[address.into()], "").map(drop)
+    }
+}
+
+fn set_alignment(slot: PointerValue, align: u64) {
+    let alloca = slot.as_instruction().expect("a slot is an alloca");
+    alloca.set_alignment(align as u32).expect("alignments are powers of two");
+}
