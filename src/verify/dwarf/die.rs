@@ -219,7 +219,7 @@ impl Location {
 }
 
 /// Relative to the working directory where possible, which is what CI annotations need.
-fn display_path(path: &Path) -> String {
+pub fn display_path(path: &Path) -> String {
     static HERE: std::sync::LazyLock<std::path::PathBuf> =
         std::sync::LazyLock::new(|| std::env::current_dir().unwrap_or_default());
     path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use gimli::{DwAt, DwTag};
 use rustc_hash::FxHashMap;
 
-pub use die::{Die, SourcePlace, display_name};
+pub use die::{Die, SourcePlace, display_name, display_path};
 pub use expression::Storage;
 pub use lines::{LineTable, Row};
 pub use load::{SplitFiles, kaleidoc_compilations};

@@ -18,7 +18,7 @@ use macros::Macros;
 use rayon::prelude::*;
 use text::Text;
 
-use super::dwarf::{Language, Program, SourcePlace, UnitView};
+use super::dwarf::{Language, Program, SourcePlace, UnitView, display_path};
 use super::findings::{Findings, Site};
 use super::rules::{Rule, Tier};
 use crate::report::Location;
@@ -55,9 +55,7 @@ fn check_checksums(units: &[UnitView], library: &Library) -> Findings {
                 continue;
             };
             match library.open(&file.path, unit.producer.language).map(|text| text.md5()) {
-                None => {
-                    findings.skip([Rule::SourceChecksum], NOT_FOUND, &file.path.to_string_lossy())
-                }
+                None => findings.skip([Rule::SourceChecksum], NOT_FOUND, &display_path(&file.path)),
                 Some(actual) if actual == recorded => {}
                 Some(actual) => {
                     let [recorded, actual] = [recorded, actual].map(u128::from_be_bytes);
@@ -165,7 +163,7 @@ impl<'a> UnitSources<'a> {
         let text_rules = || Tier::Source.rules().filter(|&rule| rule != Rule::SourceChecksum);
         for (file, state) in self.unit.lines.files.iter().zip(&self.files) {
             let (Some(file), Some(state)) = (file, state.get()) else { continue };
-            let path = file.path.to_string_lossy();
+            let path = display_path(&file.path);
             match state {
                 State::Present(Source { is_verified: true, .. }) => {}
                 State::Present(_) => {

@@ -188,3 +188,18 @@ fn static_locals_that_hide_each_other_pass() {
     run(&sandbox, "kaleidoc -g hide.c");
     Verdict::of(&sandbox, "--require all a.out").passes();
 }
+
+#[test]
+fn functions_in_headers_are_found_however_their_paths_are_spelled() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lib/twice.h", "static int twice(int x) {\n  int y = x + x;\n  return y;\n}\n");
+    sandbox.write("lib/step.h", "sum++;\n");
+    let main = "int main(void) {\n  int sum = twice(1);\n#include \"step.h\"\n  return sum;\n}\n";
+    sandbox.write("src/main.c", format!("#include \"../lib/twice.h\"\n{main}"));
+    run(&sandbox, "kaleidoc -g -I ./lib/ ./src/main.c -o relative");
+    run(
+        &sandbox,
+        &format!("kaleidoc -gdwarf-4 -Ilib {} -o absolute", sandbox.path("src/main.c").display()),
+    );
+    Verdict::of(&sandbox, "--deny all --require completeness relative absolute").passes();
+}
