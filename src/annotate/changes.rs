@@ -16,7 +16,10 @@ use crate::llvm::inspect::{self, PassLog};
 use crate::source::FileId;
 
 /// LLVM numbers the whole module for each dump of a function, so the time grows with the square.
-pub const MAX_FUNCTIONS: usize = 200;
+pub const MAX_FUNCTIONS: usize = 100;
+
+/// The banner that the result gets. At `-Og`, kaleidoc itself changes the code after the last pass.
+const END: &str = "Result on [module]";
 
 const HEADING: Paint = Paint::new().bold();
 const LOSS: Paint = AnsiColor::Yellow.on_default();
@@ -73,7 +76,7 @@ impl Report<'_> {
         // After a pass deletes its loop LLVM dumps nothing, so the change shows in a later dump.
         let mut undumped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         let (mut subject, mut previous_pass) = ("", "");
-        let end = format!("*** IR Dump Before the end on [module] ***\n{}", log.result);
+        let end = format!("*** IR {END} ***\n{}", log.result);
         for (banner, dump) in sections(&log.dumps).chain(sections(&end)) {
             if let Some(pass) =
                 banner.strip_prefix("Pass ").and_then(|it| it.strip_suffix(" invalidated"))
@@ -101,13 +104,14 @@ impl Report<'_> {
                     passes.dedup();
                     passes.join(" and ")
                 }
+                (None, None) if banner == END => "anchoring removed lines".to_owned(),
                 // A pass over some functions may also rewrite their callers.
                 (None, None) => previous_pass.to_owned(),
             };
             if subject == "[module]" {
-                for (symbol, before) in latest.extract_if(.., |symbol, _| !now.contains_key(symbol))
-                {
-                    self.heading(&culprit(&symbol), before.function);
+                for (_, before) in latest.extract_if(.., |symbol, _| !now.contains_key(symbol)) {
+                    // The inliner erases what it has made unused only after the passes around it.
+                    self.heading(pass.unwrap_or("InlinerPass"), before.function);
                     self.paint(LOSS, "removed the function: nothing calls it any more");
                 }
             }

@@ -32,7 +32,7 @@ pub enum Source {
     Join,
     /// It saves a register in the frame, or brings it back.
     Spill,
-    /// LLVM made, moved or merged it, and so gave it no location.
+    /// A pass made, moved or merged it, and so gave it no location.
     Unlocated,
     /// The twin has no such instruction.
     #[default]
@@ -40,10 +40,12 @@ pub enum Source {
 }
 
 impl Source {
-    /// Reads a location of the twin: `MODULE:NUMBER:1`, with `@[ CALL ]` for each inlined call.
+    /// Reads a location of the twin: `MODULE:NUMBER:COLUMN`, with `@[ CALL ]` for each inlined
+    /// call. With no column, or column 0, it names no operation.
     pub fn parse(catalog: &Catalog, location: &str) -> Self {
         let operation = |place: &str| {
-            let (module, number) = place.strip_suffix(":1")?.split_once(':')?;
+            let (operation, _) = place.rsplit_once(':').filter(|&(_, column)| column != "0")?;
+            let (module, number) = operation.split_once(':')?;
             catalog.operation(module.parse().ok()?, number.parse().ok()?)
         };
         let places = location.split_whitespace().filter(|word| word.contains(':'));
@@ -74,7 +76,9 @@ impl Source {
             Source::Added => Some("added by the compiler"),
             Source::Join => Some("paths join: each value is picked by the block that ran before"),
             Source::Spill => Some("a value is kept on the stack while its register is needed"),
-            Source::Unlocated => Some("made, moved or merged by LLVM, so no one piece of source"),
+            Source::Unlocated => {
+                Some("made, moved or merged while compiling, so no one piece of source")
+            }
             Source::Unknown => Some("source unknown: debug information changes this code"),
         }
     }
@@ -172,8 +176,20 @@ impl Code {
         variables.flatten().filter(|variable| !located.contains(variable)).copied().collect()
     }
 
+    /// Draws conclusions from the sources of all the instructions.
+    pub fn finish_sources(&mut self, catalog: &Catalog) {
+        self.mark_stop_points(catalog);
+        // Where stepping is exact, only the prologue comes before the first statement.
+        if self.function.is_some_and(|key| catalog.functions[key].style != Style::Optimised) {
+            let prologue = self.lines.iter_mut().take_while(|line| line.source.trail().is_empty());
+            prologue
+                .filter(|line| line.source == Source::Unlocated)
+                .for_each(|line| line.source = Source::Entry);
+        }
+    }
+
     /// Gives each stop point to its anchor, or else to the first instruction of its statement.
-    pub fn mark_stop_points(&mut self, catalog: &Catalog) {
+    fn mark_stop_points(&mut self, catalog: &Catalog) {
         let mut seen = FxHashSet::default();
         for line in &mut self.lines {
             let Some((&operation, calls)) = line.source.trail().split_first() else { continue };

@@ -19,6 +19,8 @@ mod llvm_ir;
 mod page;
 mod text;
 
+use std::collections::BTreeSet;
+
 use crate::diagnostic;
 use crate::ir::DebugLevel;
 use crate::llvm::{self, Form, Job, inspect};
@@ -69,7 +71,7 @@ pub struct Annotator<'a> {
     catalog: Catalog<'a>,
     options: &'a Options,
     /// Empty if all are shown.
-    chosen: Vec<FunctionKey>,
+    chosen: BTreeSet<FunctionKey>,
     /// For each job.
     twin_options: Vec<llvm::Options>,
 }
@@ -78,7 +80,7 @@ impl<'a> Annotator<'a> {
     /// There is at least one job.
     pub fn new(jobs: &'a [Job<'a>], options: &'a Options) -> Result<Self, Error> {
         let catalog = Catalog::new(jobs);
-        let mut chosen = Vec::new();
+        let mut chosen = BTreeSet::new();
         for name in &options.functions {
             chosen.extend(find_functions(&catalog, name)?);
         }
@@ -108,11 +110,13 @@ impl<'a> Annotator<'a> {
     }
 
     pub fn cfg(&self) -> Result<String, Error> {
-        Ok(cfg::text(&self.graphs()?))
+        let listing = self.ir(Homes::Unwanted)?;
+        Ok(self.vanished(&listing).map(|line| line + "\n").collect::<String>()
+            + &cfg::text(&self.graphs(&listing)))
     }
 
     pub fn cfg_dot(&self) -> Result<String, Error> {
-        Ok(cfg::dot(&self.graphs()?))
+        Ok(cfg::dot(&self.graphs(&self.ir(Homes::Unwanted)?)))
     }
 
     pub fn html(&self) -> Result<String, Error> {
@@ -123,9 +127,8 @@ impl<'a> Annotator<'a> {
         changes::write(self)
     }
 
-    fn graphs(&self) -> Result<Vec<cfg::Graph>, Error> {
-        let listing = self.ir(Homes::Unwanted)?;
-        Ok(self.shown(&listing).map(|code| cfg::Graph::new(&self.catalog, code)).collect())
+    fn graphs(&self, listing: &Listing) -> Vec<cfg::Graph> {
+        self.shown(listing).map(|code| cfg::Graph::new(&self.catalog, code)).collect()
     }
 
     fn twins(&self) -> Vec<Job<'_>> {
@@ -169,18 +172,23 @@ impl<'a> Annotator<'a> {
         listing.functions().filter(|code| self.is_shown(code.function))
     }
 
+    /// A sentence for each function that was asked for, and has no code of its own.
+    fn vanished(&self, listing: &Listing) -> impl Iterator<Item = String> {
+        let is_gone =
+            |&&key: &&FunctionKey| listing.functions().all(|code| code.function != Some(key));
+        self.chosen.iter().filter(is_gone).map(|&key| {
+            let name = excerpt::printable(self.catalog.functions[key].name);
+            format!("{name} is gone: nothing calls it, or every call was inlined")
+        })
+    }
+
     fn print(&self, listing: &Listing) -> String {
         let mut printer = Printer::new(&self.catalog, listing.syntax, self.options);
         if self.chosen.is_empty() {
             printer.listing(listing);
-        }
-        for &key in &self.chosen {
-            let mut copies =
-                listing.functions().filter(|code| code.function == Some(key)).peekable();
-            if copies.peek().is_none() {
-                printer.vanished_function(key);
-            }
-            copies.for_each(|code| printer.function(code));
+        } else {
+            self.vanished(listing).for_each(|sentence| printer.loss(&sentence));
+            self.shown(listing).for_each(|code| printer.function(code));
         }
         printer.finish()
     }

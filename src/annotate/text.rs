@@ -24,6 +24,9 @@ const LOST: Paint = AnsiColor::Yellow.on_default();
 /// The column of a comment that follows code.
 const NOTE_COLUMN: usize = 48;
 
+/// The places of several variables share a comment up to this length.
+const NEWS_WIDTH: usize = 80;
+
 /// The most variables that are named as in scope.
 const MAX_IN_SCOPE: usize = 12;
 
@@ -62,10 +65,9 @@ impl<'p> Printer<'p> {
         }
     }
 
-    /// Stands for a function that was asked for, and has no code of its own.
-    pub fn vanished_function(&mut self, key: FunctionKey) {
-        let name = self.catalog.functions[key].name;
-        self.heading(LOST, &format!("{name} is gone: nothing calls it, or every call was inlined"));
+    /// Tells of something that optimisation removed.
+    pub fn loss(&mut self, words: &str) {
+        self.heading(LOST, words);
     }
 
     pub fn function(&mut self, code: &Code) {
@@ -87,7 +89,12 @@ impl<'p> Printer<'p> {
         let (mut told, mut index) = (Told::default(), 0);
         for line in &code.lines {
             match line.kind {
-                Kind::Label => told = Told { scope: told.scope, ..Told::default() },
+                Kind::Label => {
+                    // A reader may arrive by a jump, unless the label is only a comment.
+                    let is_target = !line.code.starts_with(self.syntax.comment);
+                    let places = if is_target { Default::default() } else { told.places };
+                    told = Told { scope: told.scope, places, ..Told::default() };
+                }
                 Kind::Instruction => {
                     self.source(line, span.map(|span| span.file), &mut told);
                     // In LLVM IR the records say where variables are.
@@ -112,7 +119,7 @@ impl<'p> Printer<'p> {
         }
         for variable in code.lost(self.catalog) {
             let name = self.catalog.variable_name(variable, code.function);
-            self.heading(LOST, &format!("  {name} is lost: a debugger cannot show it"));
+            self.loss(&format!("  {name} is lost: a debugger cannot show it"));
         }
     }
 
@@ -211,6 +218,7 @@ impl<'p> Printer<'p> {
             return;
         }
         let Some(located) = &code.located else { return };
+        let mut news: Vec<String> = Vec::new();
         for (depth, &operation) in trail.iter().enumerate().rev() {
             let calls = &trail[depth + 1..];
             let in_scope: Vec<_> = catalog.in_scope(operation).collect();
@@ -223,19 +231,22 @@ impl<'p> Printer<'p> {
                 let place = code.place(calls, variable, index);
                 if told.places.insert((calls, variable), place) != Some(place) {
                     let name = catalog.variable_name(variable, code.function);
-                    self.comment(
-                        VARIABLE,
-                        &format!("{name} is {}", place.unwrap_or("unavailable")),
-                    );
+                    let item = format!("{name} is {}", place.unwrap_or("unavailable"));
+                    match news.last_mut().filter(|last| last.len() + item.len() < NEWS_WIDTH) {
+                        Some(last) => last.extend(["; ", &item]),
+                        None => news.push(item),
+                    }
                 }
             }
         }
+        news.iter().for_each(|line| self.comment(VARIABLE, line));
     }
 
     fn line(&mut self, line: &Line) {
         let hides = self.options.hide_metadata;
         let (code, note) = match line.kind {
             Kind::Metadata if hides => return,
+            Kind::Record if line.note.is_empty() && (hides || line.code.is_empty()) => return,
             Kind::Record if hides || line.code.is_empty() => {
                 return self.comment(VARIABLE, &line.note);
             }

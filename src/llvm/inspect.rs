@@ -12,7 +12,8 @@ use inkwell::targets::FileType;
 
 pub use super::locations::Style;
 use super::machine::Machine;
-use super::{Error, Form, Job, Options, ffi, partition, unit};
+use super::{Error, Form, Job, Options, ffi, partition, pipeline, unit};
+use crate::ir::OptLevel;
 
 /// An option of LLVM's, the value that we want, and its default.
 type Setting = (&'static str, &'static str, &'static str);
@@ -57,7 +58,7 @@ pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
     stacker::grow(whole.stack_size(job.module), || {
         let (context, machine) = (Context::create(), Machine::new(job.options)?);
         let module = unit::generate(&context, &machine, job, &whole, true)?;
-        pin_metadata_numbers(&module)?;
+        pin_metadata_numbers(&module, job.options.opt_level)?;
         // These two cannot be taken back, and matter only to the optimiser. The name `*` keeps the
         // metadata in the dumps of a whole module.
         set_option("print-changed", "");
@@ -77,14 +78,26 @@ pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
 /// The dump of a function mentions variables by number, and does not define them. What a module
 /// names is numbered before any function's own metadata, so naming every function's description
 /// gives its variables the numbers that they have in the latest dump of the whole module.
-fn pin_metadata_numbers(module: &Module) -> Result<(), Error> {
-    let kind = module.get_context().get_kind_id("dbg");
+fn pin_metadata_numbers(module: &Module, level: OptLevel) -> Result<(), Error> {
+    let context = module.get_context();
+    let name = |list, node| {
+        module.add_global_metadata(list, &node).map_err(|error| Error(error.to_string()))
+    };
+    // This pass adds a module flag, which would shift every number with no dump of the module.
+    if pipeline::passes(level).is_some_and(|(passes, _)| passes.contains("declare-to-assign")) {
+        const KEEP_GREATEST: u64 = 7;
+        let flag = [
+            context.i32_type().const_int(KEEP_GREATEST, false).into(),
+            context.metadata_string("debug-info-assignment-tracking").into(),
+            context.bool_type().const_all_ones().into(),
+        ];
+        name("llvm.module.flags", context.metadata_node(&flag))?;
+    }
+    let kind = context.get_kind_id("dbg");
     for function in module.get_functions() {
         let end = function.get_first_basic_block().and_then(|entry| entry.get_terminator());
         if let Some(location) = end.and_then(|end| end.get_metadata(kind)) {
-            module
-                .add_global_metadata("kaleidoc.functions", &location)
-                .map_err(|error| Error(error.to_string()))?;
+            name("kaleidoc.functions", location)?;
         }
     }
     Ok(())

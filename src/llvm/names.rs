@@ -33,10 +33,22 @@ pub fn value<'a>(module: &'a Module, body: &'a Body, op: &Op) -> &'a str {
 /// Names each block for the way that control reaches it.
 pub fn blocks(body: &Body) -> Table<BlockId, &str> {
     let predecessors = body.predecessors();
+    let leaves_loop = |head: BlockId, target: BlockId| {
+        predecessors[head].last().is_some_and(|&last| head <= last && last < target)
+    };
     let name = |id: BlockId| match predecessors[id][..] {
         [] => "entry",
         [.., last] if last.index() >= id.index() => "loop",
         [only] => match body.blocks[only].terminator {
+            Terminator::Branch { then, otherwise, .. }
+                if then > only && leaves_loop(only, otherwise) =>
+            {
+                if then == id {
+                    "body"
+                } else {
+                    "done"
+                }
+            }
             Terminator::Branch { then, .. } if then == id => "then",
             Terminator::Branch { then, .. } if then.index() <= only.index() => "done",
             Terminator::Branch { .. } => "else",

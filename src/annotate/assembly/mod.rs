@@ -48,11 +48,11 @@ pub fn read_twin(
             Part::Outside(line) => outside.push(line),
         }
     }
+    dwarf::find_homes(catalog, options, &mut functions, &outside)?;
     for code in &mut functions {
         find_sources(catalog, code);
-        code.mark_stop_points(catalog);
+        code.finish_sources(catalog);
     }
-    dwarf::find_homes(catalog, options, &mut functions, &outside)?;
     Ok(functions)
 }
 

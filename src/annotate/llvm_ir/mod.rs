@@ -6,8 +6,8 @@ mod records;
 use super::catalog::Catalog;
 use super::listing::{Code, Kind, Line, Listing, Part, Source, Syntax};
 pub use metadata::{Metadata, unquote};
-use records::Record;
 pub use records::find_homes;
+use records::{Record, Stores};
 
 pub const SYNTAX: Syntax = Syntax { comment: ";", indent: "  " };
 
@@ -32,12 +32,14 @@ pub fn read(text: &str) -> Listing {
 }
 
 fn describe_metadata(code: &mut Code, metadata: &Metadata) {
+    let stores = Stores::of(code);
     let (mut latest, within) =
         (String::new(), debug_attachment(&code.lines[0]).unwrap_or_default().to_owned());
     for line in &mut code.lines {
         if line.kind == Kind::Record {
-            line.note =
-                records::describe(&line.code, metadata, |id| metadata.variable_name(id, &within));
+            line.note = records::describe((&line.code, &stores), metadata, |id| {
+                metadata.variable_name(id, &within)
+            });
         } else if line.kind == Kind::Instruction
             && let Some(id) = debug_attachment(line).filter(|&id| id != latest)
         {
@@ -54,6 +56,7 @@ pub fn read_twin(catalog: &Catalog, text: &str, metadata: &Metadata) -> Vec<Code
         let Part::Function(mut code) = part else { continue };
         let description = debug_attachment(&code.lines[0]);
         code.function = description.and_then(|id| metadata.function(catalog, id));
+        let stores = Stores::of(&code);
         let located = code.located.insert(Default::default());
         for line in &mut code.lines {
             if line.kind == Kind::Instruction {
@@ -63,17 +66,18 @@ pub fn read_twin(catalog: &Catalog, text: &str, metadata: &Metadata) -> Vec<Code
                     source => source,
                 };
             } else if line.kind == Kind::Record {
-                let name = |id: &str| {
-                    Some(catalog.variable_name(metadata.variable(catalog, id)?, code.function))
+                let name = |id: &str| match metadata.variable(catalog, id) {
+                    Some(variable) => Some(catalog.variable_name(variable, code.function)),
+                    None => metadata.name(id),
                 };
-                line.note = records::describe(&line.code, metadata, name);
-                if let Some(record) = Record::parse(&line.code) {
+                line.note = records::describe((&line.code, &stores), metadata, name);
+                if let Some(record) = Record::parse(&line.code, &stores) {
                     let set = if record.is_lost() { &mut code.interrupted } else { &mut *located };
                     set.extend(metadata.variable(catalog, record.variable));
                 }
             }
         }
-        code.mark_stop_points(catalog);
+        code.finish_sources(catalog);
         functions.push(code);
     }
     functions
@@ -168,6 +172,10 @@ fn line_of_body(text: &str) -> Line {
     let line = match code.trim_start() {
         "" => Line::default(),
         record if record.starts_with("#dbg_") => Line::new(Kind::Record, code),
+        fence if fence.contains("asm sideeffect \".loc ") => {
+            let note = "no code: only rows of the line table".to_owned();
+            return Line { note, ..Line::new(Kind::Metadata, code) };
+        }
         _ if code.starts_with(' ') => with_attachments(Line::new(Kind::Instruction, code)),
         _ => Line::new(Kind::Label, code),
     };
@@ -179,9 +187,13 @@ fn with_attachments(line: Line) -> Line {
     Line { attachments: start.map_or(0..0, |start| start..line.code.len()), ..line }
 }
 
-/// The node that a line attaches with `!dbg`.
 fn debug_attachment(line: &Line) -> Option<&str> {
-    line.code[line.attachments.clone()].split_once("!dbg ")?.1.split([',', ' ']).next()
+    attachment(line, "!dbg ")
+}
+
+/// The node that follows `kind` among a line's attachments.
+fn attachment<'l>(line: &'l Line, kind: &str) -> Option<&'l str> {
+    line.code[line.attachments.clone()].split_once(kind)?.1.split([',', ' ']).next()
 }
 
 /// LLVM writes a quote within quotes as `\22`, so every quote opens or closes a string.

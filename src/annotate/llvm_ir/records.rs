@@ -2,15 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use super::{Metadata, blocks};
+use rustc_hash::FxHashSet;
+
+use super::{Metadata, attachment, blocks};
 use crate::annotate::catalog::{Catalog, VariableId};
 use crate::annotate::listing::{Code, Home, Kind, Trail};
 
-/// `#dbg_value(VALUE, VARIABLE, !DIExpression(EXPRESSION), LOCATION)`, or a `#dbg_declare`.
+/// The `!DIAssignID` of each store and stack slot that a function still has.
+pub struct Stores(FxHashSet<String>);
+
+impl Stores {
+    pub fn of(code: &Code) -> Self {
+        let ids = code.instructions().filter_map(|line| attachment(line, "!DIAssignID "));
+        Self(ids.map(str::to_owned).collect())
+    }
+}
+
+/// `#dbg_value(VALUE, VARIABLE, !DIExpression(EXPRESSION), LOCATION)`, or a `#dbg_declare`. A
+/// `#dbg_assign` also has `STORE, ADDRESS, !DIExpression(...)` before its location.
 #[derive(Clone)]
 pub struct Record<'t> {
     /// Whether the value is the variable's address, for as long as it exists.
     is_declaration: bool,
+    /// Whether the value is the variable's address for now.
+    is_stored: bool,
     /// One, or the several of a `!DIArgList`, each with its type.
     values: Vec<&'t str>,
     pub variable: &'t str,
@@ -22,11 +37,22 @@ pub struct Record<'t> {
 }
 
 impl<'t> Record<'t> {
-    pub fn parse(line: &'t str) -> Option<Self> {
+    pub fn parse(line: &'t str, stores: &Stores) -> Option<Self> {
         let (kind, operands) = line.trim().strip_suffix(')')?.split_once('(')?;
-        let (rest, location) = operands.rsplit_once("), ")?;
+        let (mut rest, location) = operands.rsplit_once("), ")?;
+        let mut stored_at = None;
+        if kind == "#dbg_assign" {
+            let (before, assignment) =
+                rest.rsplit_once(", !DIExpression(")?.0.rsplit_once("), !")?;
+            let (store, address) = assignment.split_once(", ")?;
+            // Memory is right only if the store is still made.
+            stored_at = Some(address)
+                .filter(|it| !is_missing(it) && stores.0.contains(&format!("!{store}")));
+            rest = before;
+        }
         let (rest, expression) = rest.rsplit_once(", !DIExpression(")?;
         let (value, variable) = rest.rsplit_once(", ")?;
+        let value = stored_at.unwrap_or(value);
         let values = match value.strip_prefix("!DIArgList(") {
             Some(list) => list.strip_suffix(')')?.split(", ").collect(),
             None => vec![value],
@@ -42,14 +68,20 @@ impl<'t> Record<'t> {
             None => (expression, None),
         };
         let is_declaration = kind == "#dbg_declare";
-        Some(Self { is_declaration, values, variable, expression, fragment, location })
+        Some(Self {
+            is_declaration,
+            is_stored: stored_at.is_some(),
+            values,
+            variable,
+            expression,
+            fragment,
+            location,
+        })
     }
 
     /// Whether it says that the variable no longer has a value.
     pub fn is_lost(&self) -> bool {
-        self.values
-            .iter()
-            .any(|it| it.ends_with(" poison") || it.ends_with(" undef") || *it == "!{}")
+        self.values.iter().copied().any(is_missing)
     }
 
     /// What follows "x is".
@@ -58,7 +90,9 @@ impl<'t> Record<'t> {
         let values = values.join(" and ");
         let place = match (self.is_declaration, self.expression) {
             _ if self.is_lost() => "unavailable".to_owned(),
+            _ if self.is_stored => format!("in {values}"),
             (true, "") | (false, "DW_OP_deref") => format!("in {values}"),
+            (true, "DW_OP_deref") => format!("where {values} points"),
             (true, "DW_OP_deref, DW_OP_stack_value") => format!("copied to {values}"),
             (false, "" | "DW_OP_stack_value") => values,
             _ => format!("computed from {values}"),
@@ -70,6 +104,10 @@ impl<'t> Record<'t> {
             None => place,
         }
     }
+}
+
+fn is_missing(value: &str) -> bool {
+    value.ends_with(" poison") || value.ends_with(" undef") || value == "!{}"
 }
 
 /// `double 1.000000e+00` gives `1`, and `i32 %n` gives `%n`.
@@ -87,12 +125,16 @@ fn without_type(typed: &str) -> String {
 }
 
 /// A record in words. `name` says what to call the variable that a node describes.
-pub fn describe(line: &str, metadata: &Metadata, name: impl Fn(&str) -> Option<String>) -> String {
+pub fn describe(
+    (line, stores): (&str, &Stores),
+    metadata: &Metadata,
+    name: impl Fn(&str) -> Option<String>,
+) -> String {
     if let Some(operands) = line.trim().strip_prefix("#dbg_label(") {
         let name = operands.split(',').next().and_then(|label| metadata.name(label));
         return name.map(|name| format!("label {name}")).unwrap_or_default();
     }
-    let words = Record::parse(line)
+    let words = Record::parse(line, stores)
         .and_then(|record| Some(format!("{} is {}", name(record.variable)?, record.place())));
     words.unwrap_or_default()
 }
@@ -107,7 +149,7 @@ type State = BTreeMap<Instance, BTreeMap<Option<(u64, u64)>, String>>;
 /// every path agrees on it.
 pub fn find_homes(catalog: &Catalog, code: &mut Code, metadata: &Metadata) {
     let mut homes = Vec::new();
-    let count = code.instructions().count();
+    let (count, stores) = (code.instructions().count(), Stores::of(code));
     let blocks = blocks(code);
     // For each block, its changes, each with the index of the instruction that it precedes.
     let mut changes = vec![Vec::new(); blocks.len()];
@@ -117,7 +159,7 @@ pub fn find_homes(catalog: &Catalog, code: &mut Code, metadata: &Metadata) {
         for line in block.lines {
             index += usize::from(line.kind == Kind::Instruction);
             if line.kind == Kind::Record
-                && let Some(record) = Record::parse(&line.code)
+                && let Some(record) = Record::parse(&line.code, &stores)
                 && let Some(variable) = metadata.variable(catalog, record.variable)
                 && let Some(calls) = metadata.calls(catalog, record.location)
             {

@@ -30,7 +30,7 @@ const GLOSSARY = {
     [/^(f?mov|f?mv|li$)/, "copies a value"],
     [/^(ldu?[rp]|f?l[dw]$)/, "reads from memory"],
     [/^(stu?[rp]|f?s[dw]$)/, "writes to memory"],
-    [/^f?add/, "adds"],
+    [/^f?add/, "adds two numbers"],
     [/^f?sub/, "subtracts"],
     [/^[fi]?mul/, "multiplies"],
     [/^[fisu]?div/, "divides"],

@@ -253,7 +253,7 @@ impl Pane {
         for (index, text) in code.lines().enumerate() {
             self.rows.push(Row {
                 text: text.to_owned(),
-                kind,
+                kind: if index == 0 { kind } else { "" },
                 note: std::mem::take(&mut note),
                 line: trail.first().map(|&operation| catalog.line(catalog.span(operation)).1),
                 site,

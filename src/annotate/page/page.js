@@ -71,7 +71,11 @@ function firstRelated(pane, relations) {
 function select(origin, row, site) {
   const relations = relate(site, origin === source);
   const rows = {};
-  for (const pane of codePanes) rows[pane.name] = pane === origin ? row : firstRelated(pane, relations);
+  // The line that names a function has no site of its own, and leads to that function's heading.
+  const named = origin === source && !site ? data.functions.findIndex((about) => about.row === row) : -1;
+  for (const pane of codePanes) {
+    rows[pane.name] = pane === origin ? row : (pane.starts[named] ?? firstRelated(pane, relations));
+  }
   rows.source = origin === source ? row : (site?.from[0] ?? -1);
   selection = { origin, site, relations, rows };
   for (const pane of panes) {
@@ -121,7 +125,7 @@ function showSummary() {
   const say = (...parts) => lines.push(element("p", "", ...parts));
   const place = (at) => ` in ${data.functions[at.function].name}, line ${data.source[at.from[0]].line}`;
   if (site) {
-    const [ir, assembly] = codePanes.map((pane) => pane.rows.filter((row) => relations[row.site]).length);
+    const [ir, assembly] = codePanes.map((pane) => pane.rows.filter((row) => row.kind && relations[row.site]).length);
     const count = `${ir} instruction${ir === 1 ? "" : "s"} of IR and ${assembly} of assembly`;
     say(quote(site), `${place(site)}: ${ir + assembly > 0 ? count : "no instruction of its own is left"}.`);
     for (const call of trail(site).slice(1)) say("Inlined for ", quote(call), `${place(call)}.`);

@@ -18,7 +18,7 @@ class Pane {
     this.list = this.view.appendChild(element("div", "rows"));
     this.list.style.height = `${rows.length * ROW_HEIGHT}px`;
     const lastLine = rows.reduce((last, row) => Math.max(last, row.line ?? 0), 0);
-    this.view.style.setProperty("--gutter", `${String(lastLine).length + 1}ch`);
+    this.view.style.setProperty("--gutter", `${String(lastLine).length + 1.5}ch`);
     /** The row that the keyboard moves from. */
     this.current = -1;
     this.view.addEventListener("scroll", () => this.draw());

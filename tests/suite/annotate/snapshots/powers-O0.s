@@ -1,0 +1,70 @@
+# squares, from powers.ks:6
+#   n is in -8(%rbp)
+#   sum is in -16(%rbp)
+#   i is in -24(%rbp)
+squares:                                        # @squares
+# %bb.0:                                        # %entry
+	# on entry
+	pushq	%rbp
+	movq	%rsp, %rbp
+	subq	$32, %rsp
+	movsd	%xmm0, -8(%rbp)                 # n
+	# scope in squares: n
+	#   7 | var sum = 0 in
+	#     |     ^^^^^^^ stop point
+	xorps	%xmm0, %xmm0
+	movsd	%xmm0, -16(%rbp)                # sum
+	# scope in squares: n, sum
+	#   8 | (for i = 1, i < n in
+	#     |  ^^^^^^^^^ stop point
+	movsd	.LCPI1_0(%rip), %xmm0           # xmm0 = [1.0E+0,0.0E+0]
+	movsd	%xmm0, -24(%rbp)                # i
+.LBB1_1:                                        # %loop
+                                                # =>This Inner Loop Header: Depth=1
+	# scope in squares: n, sum, i
+	#   9 | sum = sum + ~i) :
+	#     | -------------- stop point
+	#     |       ^^^
+	movsd	-16(%rbp), %xmm0                # sum
+	# a value is kept on the stack while its register is needed
+	movsd	%xmm0, -32(%rbp)                # 8-byte Spill
+	#   9 | sum = sum + ~i) :
+	#     |              ^
+	movsd	-24(%rbp), %xmm0                # i
+	#   9 | sum = sum + ~i) :
+	#     |             ^^
+	callq	unary_tilde@PLT
+	movaps	%xmm0, %xmm1
+	# a value is kept on the stack while its register is needed
+	movsd	-32(%rbp), %xmm0                # 8-byte Reload
+	#   9 | sum = sum + ~i) :
+	#     |       ^^^^^^^^
+	addsd	%xmm1, %xmm0
+	#   9 | sum = sum + ~i) :
+	#     | ^^^^^^^^^^^^^^
+	movsd	%xmm0, -16(%rbp)                # sum
+	#   8 | (for i = 1, i < n in
+	#     |             ----- stop point
+	#     |             ^
+	movsd	-24(%rbp), %xmm0                # i
+	#   8 | (for i = 1, i < n in
+	#     |                 ^
+	movsd	-8(%rbp), %xmm1                 # n
+	#   8 | (for i = 1, i < n in
+	#     |      ^
+	movsd	.LCPI1_0(%rip), %xmm2           # xmm2 = [1.0E+0,0.0E+0]
+	addsd	-24(%rbp), %xmm2                # i
+	movsd	%xmm2, -24(%rbp)                # i
+	#   8 | (for i = 1, i < n in
+	#     |             ^^^^^
+	ucomisd	%xmm1, %xmm0
+	jb	.LBB1_1
+# %bb.2:                                        # %done
+	# scope in squares: n, sum
+	#  10 | sum;
+	#     | ^^^ stop point
+	movsd	-16(%rbp), %xmm0                # sum
+	addq	$32, %rsp
+	popq	%rbp
+	retq
+.Lfunc_end1:

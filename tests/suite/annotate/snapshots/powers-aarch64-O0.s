@@ -1,0 +1,74 @@
+// squares, from powers.ks:6
+//   n is in [x29, #-8]
+//   sum is in [sp, #16]
+//   i is in [sp, #8]
+squares:                                        // @squares
+// %bb.0:                                       // %entry
+	// on entry
+	sub	sp, sp, #48
+	stp	x29, x30, [sp, #32]             // 16-byte Folded Spill
+	add	x29, sp, #32
+	stur	d0, [x29, #-8]                  // n
+	// scope in squares: n
+	//   7 | var sum = 0 in
+	//     |     ^^^^^^^ stop point
+	str	xzr, [sp, #16]                  // sum
+	// made, moved or merged while compiling, so no one piece of source
+	mov	x8, #4607182418800017408        // =0x3ff0000000000000
+	// scope in squares: n, sum
+	//   8 | (for i = 1, i < n in
+	//     |  ^^^^^^^^^ stop point
+	str	x8, [sp, #8]                    // i
+	// added by the compiler
+	b	.LBB1_1
+.LBB1_1:                                        // %loop
+                                                // =>This Inner Loop Header: Depth=1
+	// scope in squares: n, sum, i
+	//   9 | sum = sum + ~i) :
+	//     | -------------- stop point
+	//     |       ^^^
+	ldr	d0, [sp, #16]                   // sum
+	// a value is kept on the stack while its register is needed
+	str	d0, [sp]                        // 8-byte Spill
+	//   9 | sum = sum + ~i) :
+	//     |              ^
+	ldr	d0, [sp, #8]                    // i
+	//   9 | sum = sum + ~i) :
+	//     |             ^^
+	bl	unary_tilde
+	fmov	d1, d0
+	// a value is kept on the stack while its register is needed
+	ldr	d0, [sp]                        // 8-byte Reload
+	//   9 | sum = sum + ~i) :
+	//     |       ^^^^^^^^
+	fadd	d0, d0, d1
+	//   9 | sum = sum + ~i) :
+	//     | ^^^^^^^^^^^^^^
+	str	d0, [sp, #16]                   // sum
+	//   8 | (for i = 1, i < n in
+	//     |             ----- stop point
+	//     |             ^
+	ldr	d0, [sp, #8]                    // i
+	//   8 | (for i = 1, i < n in
+	//     |                 ^
+	ldur	d1, [x29, #-8]                  // n
+	//   8 | (for i = 1, i < n in
+	//     |      ^
+	ldr	d2, [sp, #8]                    // i
+	fmov	d3, #1.00000000
+	fadd	d2, d2, d3
+	str	d2, [sp, #8]                    // i
+	//   8 | (for i = 1, i < n in
+	//     |             ^^^^^
+	fcmp	d0, d1
+	b.lt	.LBB1_1
+	b	.LBB1_2
+.LBB1_2:                                        // %done
+	// scope in squares: n, sum
+	//  10 | sum;
+	//     | ^^^ stop point
+	ldr	d0, [sp, #16]                   // sum
+	ldp	x29, x30, [sp, #32]             // 16-byte Folded Reload
+	add	sp, sp, #48
+	ret
+.Lfunc_end1:
