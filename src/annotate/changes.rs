@@ -12,6 +12,7 @@ use super::listing::Code;
 use super::llvm_ir::{self, Metadata};
 use super::text::Printer;
 use super::{Annotator, Error, Options};
+use crate::ir::OptLevel;
 use crate::llvm::inspect::{self, PassLog};
 use crate::source::FileId;
 
@@ -76,6 +77,7 @@ impl Report<'_> {
         // After a pass deletes its loop LLVM dumps nothing, so the change shows in a later dump.
         let mut undumped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         let (mut subject, mut previous_pass) = ("", "");
+        let level = self.annotator.jobs[0].options.opt_level;
         let end = format!("*** IR {END} ***\n{}", log.result);
         for (banner, dump) in sections(&log.dumps).chain(sections(&end)) {
             if let Some(pass) =
@@ -104,7 +106,9 @@ impl Report<'_> {
                     passes.dedup();
                     passes.join(" and ")
                 }
-                (None, None) if banner == END => "anchoring removed lines".to_owned(),
+                (None, None) if banner == END && level == OptLevel::Og => {
+                    "anchoring removed lines".to_owned()
+                }
                 // A pass over some functions may also rewrite their callers.
                 (None, None) => previous_pass.to_owned(),
             };
