@@ -39,6 +39,11 @@ pub struct Table<I, T> {
 }
 
 impl<I: Id, T> Table<I, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), id: PhantomData }
+    }
+
+    #[inline]
     pub fn push(&mut self, item: T) -> I {
         self.items.push(item);
         I::new(self.items.len() - 1)

@@ -4,7 +4,17 @@
 use super::*;
 use crate::support::Id;
 
+/// How much of a body is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    /// Scopes, locals, blocks, stop points and calls: what debug information must describe. It is
+    /// quick to make and small, but not valid IR.
+    Outline,
+}
+
 pub struct BodyBuilder {
+    detail: Detail,
     body: Body,
     /// For each id handed out by [`Self::new_block`], its place in the layout once it is started.
     layout: Table<BlockId, Option<BlockId>>,
@@ -19,8 +29,13 @@ impl BodyBuilder {
     pub fn new(span: Option<Span>, types: &Types, parameters: Vec<Local>) -> Self {
         let (scopes, locals, temps, blocks, labels) = Default::default();
         let body = Body { scopes, locals, temps, blocks, labels };
-        let mut this =
-            Self { body, layout: Table::default(), operations: Vec::new(), is_open: false };
+        let mut this = Self {
+            detail: Detail::Full,
+            body,
+            layout: Table::default(),
+            operations: Vec::new(),
+            is_open: false,
+        };
         this.body.scopes.push(Scope { parent: None, span });
         let entry = this.new_block();
         this.start(entry);
@@ -31,6 +46,14 @@ impl BodyBuilder {
             this.store(Origin::Prologue, Place::Local(local), argument);
         }
         this
+    }
+
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub fn detail(&self) -> Detail {
+        self.detail
     }
 
     pub fn new_scope(&mut self, parent: ScopeId, span: Span) -> ScopeId {
@@ -73,17 +96,25 @@ impl BodyBuilder {
     }
 
     /// Adds an operation that gives no value.
+    #[inline]
     pub fn effect(&mut self, origin: Origin, op: Op) {
-        self.ensure_open();
-        self.operations.push(Operation { op, result: None, origin });
+        self.push(Operation { op, result: None, origin });
     }
 
     /// Adds an operation that gives a value of type `scalar`.
+    #[inline]
     pub fn value(&mut self, origin: Origin, scalar: Scalar, op: Op) -> Operand {
-        self.ensure_open();
         let temp = self.body.temps.push(scalar);
-        self.operations.push(Operation { op, result: Some(temp), origin });
+        self.push(Operation { op, result: Some(temp), origin });
         Operand::Temp(temp)
+    }
+
+    #[inline]
+    fn push(&mut self, operation: Operation) {
+        self.ensure_open();
+        if self.detail == Detail::Full || matches!(operation.op, Op::Stop | Op::Call(..)) {
+            self.operations.push(operation);
+        }
     }
 
     /// Marks the statement at `span` as about to run.

@@ -15,7 +15,7 @@ mod types;
 mod validate;
 
 pub use body::*;
-pub use builder::BodyBuilder;
+pub use builder::{BodyBuilder, Detail};
 pub use settings::{DebugLevel, OptLevel};
 pub use target::{Architecture, Target};
 pub use types::*;

@@ -77,7 +77,9 @@ pub struct BinaryOperator {
 
 #[derive(Clone, Debug)]
 pub struct Operators {
-    binary: FxHashMap<Box<str>, BinaryOperator>,
+    /// Operators of one character, by that character: the parser asks after every operand.
+    short_binary: [Option<BinaryOperator>; 128],
+    long_binary: FxHashMap<Box<str>, BinaryOperator>,
     unary: FxHashSet<Box<str>>,
     /// How to take each change back, oldest first.
     history: Vec<Undo>,
@@ -95,18 +97,33 @@ pub struct Checkpoint(usize);
 
 impl Default for Operators {
     fn default() -> Self {
-        let binary = BINARY.into_iter().map(|(spelling, precedence, builtin)| {
-            (spelling.into(), BinaryOperator { precedence, builtin: Some(builtin) })
-        });
         let unary = ["-".into(), "!".into()].into_iter().collect();
-        Self { binary: binary.collect(), unary, history: Vec::new() }
+        let (long_binary, history) = Default::default();
+        let mut this = Self { short_binary: [None; 128], long_binary, unary, history };
+        for (spelling, precedence, builtin) in BINARY {
+            this.set_binary(spelling, Some(BinaryOperator { precedence, builtin: Some(builtin) }));
+        }
+        this
     }
 }
 
 impl Operators {
+    /// Gives what was there before.
+    fn set_binary(
+        &mut self,
+        spelling: &str,
+        operator: Option<BinaryOperator>,
+    ) -> Option<BinaryOperator> {
+        match (spelling.as_bytes(), operator) {
+            (&[only], _) => std::mem::replace(&mut self.short_binary[usize::from(only)], operator),
+            (_, Some(operator)) => self.long_binary.insert(spelling.into(), operator),
+            (_, None) => self.long_binary.remove(spelling),
+        }
+    }
+
     pub fn declare_binary(&mut self, spelling: &str, precedence: u8) {
         let builtin = builtin_binary(spelling).filter(|builtin| builtin.is_fixed());
-        let before = self.binary.insert(spelling.into(), BinaryOperator { precedence, builtin });
+        let before = self.set_binary(spelling, Some(BinaryOperator { precedence, builtin }));
         self.history.push(Undo::Binary(spelling.into(), before));
     }
 
@@ -117,9 +134,7 @@ impl Operators {
         self.history.push(Undo::Unary(spelling.into()));
         // With a unary `=`, the tutorial reads `a<=b` as `a < (=b)`.
         if spelling == "=" {
-            let defaults = self
-                .binary
-                .extract_if(|spelling, operator| spelling.len() > 1 && operator.builtin.is_some());
+            let defaults = self.long_binary.extract_if(|_, operator| operator.builtin.is_some());
             self.history.extend(defaults.map(|(spelling, it)| Undo::Binary(spelling, Some(it))));
         }
     }
@@ -130,22 +145,30 @@ impl Operators {
 
     /// Takes back every declaration since `checkpoint`.
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
-        for undo in self.history.drain(checkpoint.0..).rev() {
+        for undo in self.history.split_off(checkpoint.0).into_iter().rev() {
             match undo {
-                Undo::Binary(spelling, Some(before)) => _ = self.binary.insert(spelling, before),
-                Undo::Binary(spelling, None) => _ = self.binary.remove(&spelling),
+                Undo::Binary(spelling, before) => _ = self.set_binary(&spelling, before),
                 Undo::Unary(spelling) => _ = self.unary.remove(&spelling),
             }
         }
     }
 
     pub fn binary(&self, spelling: &str) -> Option<BinaryOperator> {
-        self.binary.get(spelling).copied()
+        match *spelling.as_bytes() {
+            [only] => *self.short_binary.get(usize::from(only))?,
+            _ => self.long_binary.get(spelling).copied(),
+        }
     }
 
     /// The longest binary operator that `text` starts with, and its length.
+    #[inline]
     pub fn binary_at(&self, text: &str) -> Option<(usize, BinaryOperator)> {
-        prefixes(text).find_map(|spelling| Some((spelling.len(), self.binary(spelling)?)))
+        match *text.as_bytes() {
+            [first, second, ..] if !joins(&second) => {
+                Some((1, (*self.short_binary.get(usize::from(first))?)?))
+            }
+            _ => prefixes(text).find_map(|spelling| Some((spelling.len(), self.binary(spelling)?))),
+        }
     }
 
     /// The length of the longest unary operator that `text` starts with.
@@ -157,14 +180,15 @@ impl Operators {
 /// The punctuation at the start of `text` that could be one operator, up to one character more
 /// than [`MAX_LENGTH`]. A comma or semicolon can be an operator, but only alone.
 pub fn spelling_at(text: &str) -> &str {
-    let joins = |byte: &u8| {
-        byte.is_ascii_punctuation()
-            && !matches!(byte, b'(' | b')' | b',' | b';' | b'#' | b'.' | b'_')
-    };
     match text.as_bytes().first() {
         Some(b',' | b';') => &text[..1],
         _ => &text[..text.bytes().take(MAX_LENGTH + 1).take_while(joins).count()],
     }
+}
+
+/// Whether `byte` can be part of an operator of several characters.
+fn joins(byte: &u8) -> bool {
+    byte.is_ascii_punctuation() && !matches!(byte, b'(' | b')' | b',' | b';' | b'#' | b'.' | b'_')
 }
 
 fn prefixes(text: &str) -> impl Iterator<Item = &str> {

@@ -14,6 +14,9 @@ use crate::support::{Table, with_stack};
 /// A suggestion looks at every name, so a flood of errors gets none and stays linear.
 const MAX_SUGGESTIONS: usize = 100;
 
+/// Room for the variables of most items.
+const USUAL_VARIABLES: usize = 14;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     /// The expression names nothing, or its operator is built in.
@@ -51,7 +54,8 @@ impl<'a> Resolver<'a> {
     pub fn item(&mut self, item: &Item) -> Resolution {
         let tree = &item.tree;
         self.meanings = tree.expressions.map(|_| Meaning::None);
-        (self.visible, self.unknown) = Default::default();
+        self.visible = FxHashMap::with_capacity_and_hasher(USUAL_VARIABLES, Default::default());
+        self.unknown = FxHashSet::default();
         let function = match &item.kind {
             ItemKind::Definition(prototype, body) => {
                 let id = self.declarations.define(
@@ -116,6 +120,7 @@ impl<'a> Resolver<'a> {
         };
     }
 
+    #[inline]
     fn expr(&mut self, tree: &Tree, id: ExprId) {
         match tree[id].kind {
             ExprKind::Number | ExprKind::Error => {}

@@ -50,6 +50,9 @@ impl Lowerer<'_> {
 
     /// A double, or a `Bool` that stays one until a double is needed.
     fn value(&mut self, id: ExprId) -> Operand {
+        if self.is_skipped.as_ref().is_some_and(|is_skipped| is_skipped[id]) {
+            return Operand::double(0.0);
+        }
         with_stack(|| match self.tree[id].kind {
             ExprKind::Number => {
                 Operand::double(number_value(self.sources.text(self.tree[id].span)))

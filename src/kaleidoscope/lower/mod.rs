@@ -41,7 +41,12 @@ impl<'a> ModuleBuilder<'a> {
         let types = &self.module.types;
         match (&item.kind, resolution.function) {
             (ItemKind::Definition(..), Some(id)) => {
-                let body = definition(self.sources, (item, resolution), declarations, types);
+                let body = definition(
+                    self.sources,
+                    (item, resolution),
+                    declarations,
+                    (types, self.options.detail),
+                );
                 self.bodies.push((id, body));
             }
             (&ItemKind::Expression(expr), _) => {
@@ -203,7 +208,7 @@ pub fn definition(
     sources: &Sources,
     (item, resolution): (&Item, &Resolution),
     declarations: &Declarations,
-    types: &Types,
+    (types, detail): (&Types, Detail),
 ) -> Body {
     let ItemKind::Definition(prototype, body) = &item.kind else {
         unreachable!("only a definition has a body")
@@ -211,7 +216,8 @@ pub fn definition(
     let parameters = prototype.parameters.iter().flatten();
     let locals = parameters
         .map(|&parameter| variable(sources, item.tree.bindings[parameter], ScopeId::FUNCTION));
-    let mut builder = BodyBuilder::new(Some(item.span), types, locals.collect());
+    let mut builder =
+        BodyBuilder::new(Some(item.span), types, locals.collect()).with_detail(detail);
     Lowerer::new(sources, item, resolution, declarations, &mut builder).function(*body);
     builder.finish()
 }

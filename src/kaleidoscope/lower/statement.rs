@@ -28,6 +28,8 @@ pub struct Lowerer<'a> {
     declarations: &'a Declarations,
     pub(super) builder: &'a mut BodyBuilder,
     pub(super) locals: Table<BindingId, LocalId>,
+    /// For an outline, the expressions that add nothing to it.
+    pub(super) is_skipped: Option<Table<ExprId, bool>>,
     scope: ScopeId,
 }
 
@@ -42,7 +44,10 @@ impl<'a> Lowerer<'a> {
         // Parameters come first in both tables. The other entries are set as they are bound.
         let locals = (0..item.tree.bindings.len()).map(LocalId::new).collect();
         let (tree, meanings) = (&item.tree, &resolution.meanings);
-        Self { sources, tree, meanings, declarations, builder, locals, scope: ScopeId::FUNCTION }
+        let is_skipped =
+            (builder.detail() == Detail::Outline).then(|| plain_arithmetic(tree, meanings));
+        let scope = ScopeId::FUNCTION;
+        Self { sources, tree, meanings, declarations, builder, locals, is_skipped, scope }
     }
 
     pub fn function(&mut self, body: ExprId) {
@@ -229,4 +234,21 @@ impl<'a> Lowerer<'a> {
         self.builder.store(self.origin(statement), Place::Local(self.locals[binding]), value);
         self.scope = scope;
     }
+}
+
+/// Which expressions hold no step and no call.
+fn plain_arithmetic(tree: &Tree, meanings: &Table<ExprId, Meaning>) -> Table<ExprId, bool> {
+    let mut is_plain = Table::with_capacity(tree.expressions.len());
+    // The parser adds operands before their operator.
+    for (id, expr) in tree.expressions.iter() {
+        is_plain.push(match expr.kind {
+            ExprKind::Number | ExprKind::Variable => true,
+            ExprKind::Unary { operand, .. } => meanings[id] == Meaning::None && is_plain[operand],
+            ExprKind::Binary { builtin: Some(builtin), left, right, .. } => {
+                builtin != Builtin::Sequence && is_plain[left] && is_plain[right]
+            }
+            _ => false,
+        });
+    }
+    is_plain
 }

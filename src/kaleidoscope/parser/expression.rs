@@ -36,13 +36,18 @@ impl Parser<'_> {
             }
             let operator = self.advance_over(length);
             let right;
-            (right, upcoming) = with_stack(|| self.operands_above(precedence, is_assign))?;
+            // Only a chain of `=` recurses further than there are precedences.
+            (right, upcoming) = match is_assign {
+                true => with_stack(|| self.operands_above(precedence, true))?,
+                false => self.operands_above(precedence, false)?,
+            };
             left = self
                 .add(ExprKind::Binary { operator, builtin, left, right }, start.to(self.previous));
         }
         Ok((left, upcoming))
     }
 
+    #[inline]
     fn upcoming_operator(&mut self) -> Parsed<Upcoming> {
         let TokenKind::Punctuation(first) = self.token.kind else { return Ok(None) };
         let operator = self.operators.binary_at(self.rest());
@@ -57,6 +62,7 @@ impl Parser<'_> {
     }
 
     /// Every kind of nesting passes through here.
+    #[inline]
     fn unary(&mut self) -> Parsed<ExprId> {
         if self.nesting > MAX_NESTING {
             return self.fail(Diagnostic::too_deep(self.previous));

@@ -14,6 +14,7 @@ use super::lexer::{Keyword, Lexer, Token, TokenKind};
 use super::operators::{self, Operators};
 use crate::diagnostic::{Diagnostic, closest, count};
 use crate::source::{FileId, SourceFile, Span};
+use crate::support::Table;
 
 /// LLVM numbers a parameter with 16 bits, and takes quadratic time over a long list.
 const MAX_PARAMETERS: usize = 10_000;
@@ -99,6 +100,8 @@ impl<'a> Parser<'a> {
             None => self.expr_or_recover(start).map(ItemKind::Expression),
         };
         let tree = std::mem::take(&mut self.tree);
+        // The next item is likely to be of a similar size, and growing piece by piece is slow.
+        self.tree.expressions = Table::with_capacity(tree.expressions.len() * 3 / 2);
         Some(Item { kind: kind?, span: start.to(self.previous), tree })
     }
 
@@ -253,10 +256,12 @@ impl<'a> Parser<'a> {
         self.source.position(span.start).line
     }
 
+    #[inline]
     fn add(&mut self, kind: ExprKind, span: Span) -> ExprId {
         self.tree.expressions.push(Expr { kind, span })
     }
 
+    #[inline]
     fn advance(&mut self) -> Span {
         self.previous = self.token.span;
         self.token = self.lexer.next_token();

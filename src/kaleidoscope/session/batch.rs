@@ -136,7 +136,8 @@ impl<'a> BatchBuilder<'a> {
         if let Some(entry) = session.definition(function) {
             let (sources, types) = (self.context.sources, &self.module.types);
             let item = (&entry.item, &entry.resolution);
-            let mut body = lower::definition(sources, item, &session.declarations, types);
+            let mut body =
+                lower::definition(sources, item, &session.declarations, (types, Detail::Full));
             redirect_calls(&mut body, |callee| self.declare(session, callee));
             self.module.functions[id].body = Some(body);
         } else if let Some(routine) = routine(session, function) {
