@@ -1,0 +1,4 @@
+extern scale(x);
+
+def area(width height)
+  scale(width) * height; # @area

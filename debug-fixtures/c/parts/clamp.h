@@ -1,0 +1,5 @@
+static int clamp(int value, int limit) {
+  if (value > limit) // @compare
+    return limit;    // @cut
+  return value;      // @keep
+}
