@@ -31,6 +31,9 @@ use crate::diagnostic::Diagnostic;
 use crate::ir;
 use crate::source::{FileId, Sources, Span};
 
+/// Looking for a similar name is slow, and helps nobody after the first screens of errors.
+const MAX_SUGGESTIONS: u32 = 100;
+
 /// What the command line says about C.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -111,6 +114,18 @@ pub fn print_ast(
     }
     diagnostics.extend(parser.preprocessor.diagnostics);
     (print::render_tree(&lines, sources, file), diagnostics)
+}
+
+/// Helps with an undeclared name: the header that has it, or a candidate that it may misspell.
+fn suggest_declaration<'a>(
+    error: Diagnostic,
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Diagnostic {
+    match preprocess::header_declaring(name) {
+        Some(header) => error.help(format!("it is declared in `<{header}>`")),
+        None => error.suggest(name, candidates),
+    }
 }
 
 /// Refuses valid C that is outside the subset. `subject` ends in its verb: "unions are".

@@ -15,7 +15,7 @@ use crate::source::FileId;
 
 /// Enough that passing a batch on costs little, and few enough that it stays in the cache.
 const NODES_PER_BATCH: usize = 4096;
-const BATCHES_AHEAD: usize = 16;
+const BATCHES_AHEAD: usize = 4;
 
 #[derive(Default)]
 struct Batch {
@@ -72,6 +72,7 @@ fn run_side_by_side(producer: &mut Producer, mut consumer: Consumer, first: Batc
     let (send_used, used) = mpsc::channel();
     let thread = std::thread::spawn(move || {
         for mut batch in full {
+            prefetch(&batch.ast);
             consumer.consume(&mut batch);
             // The producer reuses its memory, if it is still at work.
             let _ = send_used.send(batch);
@@ -84,6 +85,14 @@ fn run_side_by_side(producer: &mut Producer, mut consumer: Consumer, first: Batc
     }
     drop(send_full);
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Reads the nodes in order. They stream from the other core's cache, where a walk of the tree
+/// would wait for each in turn.
+fn prefetch(ast: &Ast) {
+    let expressions = ast.expressions.values().map(|it| it.span.end);
+    let statements = ast.statements.values().map(|it| it.span.end);
+    std::hint::black_box(expressions.chain(statements).max());
 }
 
 impl Producer<'_> {

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::c::ast::{ExpressionKind, TypeName};
-use crate::c::preprocess::header_declaring;
-use crate::c::{gnu_extension, literal, unsupported};
+
+use crate::c::{gnu_extension, literal, suggest_declaration, unsupported};
 use crate::ir::Type;
 use crate::support::with_stack;
 
@@ -138,10 +138,7 @@ impl Checker<'_> {
         );
         if self.may_suggest() {
             let candidates = self.unit.symbols.names().take(MAX_CANDIDATES).map(|it| &names[it]);
-            error = match header_declaring(spelling) {
-                Some(header) => error.help(format!("it is declared in `<{header}>`")),
-                None => error.suggest(spelling, candidates.chain(["printnum"])),
-            };
+            error = suggest_declaration(error, spelling, candidates.chain(["printnum"]));
         }
         self.report(error)
     }

@@ -1,54 +1,12 @@
-//! Initialisers: braces, omitted braces, designators and strings (C17 6.7.9).
-//!
-//! An initialiser is first flattened to the values it puts at each offset. Those become a global's
-//! bytes, or stores into a local.
+//! Works out what an initialiser puts at each offset: braces, omitted braces, designators and
+//! strings (C17 6.7.9).
 
-use std::collections::BTreeMap;
-
+use super::contents::{Part, Parts};
 use super::conversion::Purpose;
 use super::*;
-use crate::c::ast::{Designator, ExpressionKind, Initializer, ListId, TypeName};
-use crate::c::typed::{Initial, InitialId};
-use crate::ir::{Data, Piece, Scalar, Width};
+use crate::c::ast::{Designator, ExpressionKind, Initializer, ListId};
+use crate::ir::Width;
 use crate::support::with_stack;
-
-/// With this many constants, copying a local from a global is less code than storing each.
-const FEWEST_CONSTANTS_TO_COPY: usize = 8;
-
-enum Part {
-    Value(NodeId),
-    Bytes(Vec<u8>),
-}
-
-/// By offset, with their sizes. They do not overlap.
-#[derive(Default)]
-struct Parts(BTreeMap<u64, (u64, Part)>);
-
-impl Parts {
-    fn insert(&mut self, offset: u64, size: u64, part: Part) {
-        self.erase(offset, size);
-        self.0.insert(offset, (size, part));
-    }
-
-    /// Forgets what earlier items put in a range that a designator has come back to.
-    fn erase(&mut self, start: u64, size: u64) {
-        let end = start + size;
-        while let Some((&offset, &(length, _))) = self.0.range(..end).next_back()
-            && offset + length > start
-        {
-            // Only a string can be overridden in part.
-            let Some((_, Part::Bytes(mut bytes))) = self.0.remove(&offset) else { continue };
-            if offset + length > end {
-                let tail = bytes.split_off((end - offset) as usize);
-                self.0.insert(end, (tail.len() as u64, Part::Bytes(tail)));
-            }
-            if offset < start {
-                bytes.truncate((start - offset) as usize);
-                self.0.insert(offset, (start - offset, Part::Bytes(bytes)));
-            }
-        }
-    }
-}
 
 /// An aggregate being filled, and its next member or element.
 #[derive(Clone, Copy)]
@@ -59,116 +17,8 @@ struct Cursor {
 }
 
 impl Checker<'_> {
-    /// Gives the completed type and the contents of a global.
-    pub(super) fn static_initializer(
-        &mut self,
-        ty: TypeId,
-        initializer: Initializer,
-        span: Span,
-    ) -> Checked<(TypeId, Vec<Piece>)> {
-        let (ty, parts) =
-            self.evaluated(Evaluation::Now, |this| this.flatten(ty, initializer, span))?;
-        let (mut pieces, mut outcome) = (Vec::new(), Some(()));
-        for (offset, (_, part)) in parts.0 {
-            match self.constant_data(part) {
-                Ok(data) => append(&mut pieces, offset, data),
-                Err(value) => {
-                    outcome = self.not_constant(value, "the initialiser of a static object")
-                }
-            }
-        }
-        outcome.map(|()| (ty, pieces))
-    }
-
-    /// Gives the completed type and the first value of a local.
-    pub(super) fn automatic_initializer(
-        &mut self,
-        ty: TypeId,
-        initializer: Initializer,
-        span: Span,
-    ) -> Checked<(TypeId, InitialId)> {
-        let (ty, Parts(parts)) = self.flatten(ty, initializer, span)?;
-        let size = self.unit.types.layout(ty)?.size;
-        let constants = || {
-            parts.iter().filter(|(_, (_, part))| match *part {
-                Part::Value(value) => self.truth(value).is_some(),
-                Part::Bytes(_) => true,
-            })
-        };
-        let extent = constants().next_back().map_or(0, |(offset, (size, _))| offset + size);
-        let is_dense = constants().map(|(_, (size, _))| size).sum::<u64>() * 8 >= extent;
-        let has_string = parts.values().any(|(_, part)| matches!(part, Part::Bytes(_)));
-        let copies = has_string || (is_dense && constants().count() >= FEWEST_CONSTANTS_TO_COPY);
-
-        let (mut stores, mut pieces) = (Vec::new(), Vec::new());
-        let mut covered = if copies { extent } else { 0 };
-        for (offset, (size, part)) in parts {
-            if offset == covered {
-                covered += size;
-            }
-            match part {
-                Part::Value(value) if !copies || self.truth(value).is_none() => {
-                    stores.push((offset, value))
-                }
-                _ => append(&mut pieces, offset, self.constant_data(part).ok()?),
-            }
-        }
-        if copies {
-            let bytes = self.unit.types.array_of(self.unit.types.char, Some(extent));
-            let template = self.anonymous_global("initial", bytes, pieces, true);
-            stores.insert(0, (0, self.global_object(template, bytes, span)));
-        }
-        Some((
-            ty,
-            self.unit.tree.initials.push(Initial { needs_zeroing: covered < size, parts: stores }),
-        ))
-    }
-
-    pub(super) fn compound_literal(
-        &mut self,
-        ty: TypeName,
-        list: ListId,
-        span: Span,
-    ) -> Checked<NodeId> {
-        let ty = self.type_name(ty)?;
-        if !matches!(self.unit.types.class(ty), Class::Array(_, None)) {
-            self.storable(ty, span, None)?;
-        }
-        if self.function.is_none() {
-            let (ty, contents) = self.static_initializer(ty, Initializer::List(list), span)?;
-            let global =
-                self.anonymous_global("literal", ty, contents, self.unit.types.is_const(ty));
-            return Some(self.global_object(global, ty, span));
-        }
-        let (ty, initial) = self.automatic_initializer(ty, Initializer::List(list), span)?;
-        let local = self.unit.tree.locals.push((None, ty));
-        Some(self.add_object(NodeKind::CompoundLiteral(local, initial), ty, span))
-    }
-
-    /// The bytes or the address that a part stands for, or else the value that is not constant.
-    fn constant_data(&self, part: Part) -> Result<Data, NodeId> {
-        let value = match part {
-            Part::Bytes(bytes) => return Ok(Data::Bytes(bytes)),
-            Part::Value(value) => value,
-        };
-        let scalar = self.unit.types.scalar(self.node(value).ty);
-        let bits = match self.node(value).kind {
-            NodeKind::Integer(bits) => bits as u64,
-            NodeKind::Float(value) if scalar == Scalar::F32 => (value as f32).to_bits().into(),
-            NodeKind::Float(value) => value.to_bits(),
-            NodeKind::Address(global, addend) => return Ok(Data::Address { global, addend }),
-            // gcc and clang also take an address as a `long`.
-            NodeKind::Convert(address)
-                if scalar == Scalar::I64 && self.class(address).is_pointer() =>
-            {
-                return self.constant_data(Part::Value(address));
-            }
-            _ => return Err(value),
-        };
-        Ok(Data::Bytes(bits.to_le_bytes()[..scalar.size() as usize].to_vec()))
-    }
-
-    fn flatten(
+    /// Gives the completed type too.
+    pub(super) fn flatten(
         &mut self,
         ty: TypeId,
         initializer: Initializer,
@@ -252,7 +102,7 @@ impl Checker<'_> {
         }
         bytes.extend((written < length).then_some(0));
         parts.erase(offset, length);
-        parts.insert(offset, bytes.len() as u64, Part::Bytes(bytes));
+        parts.insert(offset, bytes.len() as u64, Part::Bytes(bytes.into()));
         Some(length)
     }
 
@@ -383,18 +233,5 @@ impl Checker<'_> {
             span,
             format!("too many initialisers for {}", self.describe(ty)),
         )
-    }
-}
-
-/// Adds a piece after the others, joining bytes that touch and leaving out lone zeros.
-fn append(pieces: &mut Vec<Piece>, offset: u64, data: Data) {
-    match (pieces.last_mut(), &data) {
-        (Some(Piece { offset: start, data: Data::Bytes(earlier) }), Data::Bytes(bytes))
-            if *start + earlier.len() as u64 == offset =>
-        {
-            earlier.extend(bytes);
-        }
-        (_, Data::Bytes(bytes)) if bytes.iter().all(|&byte| byte == 0) => {}
-        _ => pieces.push(Piece { offset, data }),
     }
 }

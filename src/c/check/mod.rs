@@ -4,6 +4,7 @@
 //! reported earlier. Callers pass that on silently, so one mistake gives one message.
 
 mod call;
+mod contents;
 mod conversion;
 mod declaration;
 mod declarator;
@@ -73,7 +74,7 @@ pub struct Unit {
     strings: FxHashMap<Vec<u8>, GlobalId>,
     /// Names that a syntax error outside any function may have kept from being declared.
     excused: FxHashSet<Name>,
-    /// Looking for a similar name is slow, and helps nobody after the first screens of errors.
+
     suggestions_left: u32,
     /// The operators of a chain that wait for their left operand.
     spine: Vec<ExpressionId>,
@@ -96,7 +97,7 @@ impl Unit {
             numbers: NameMap::default(),
             strings: FxHashMap::default(),
             excused: FxHashSet::default(),
-            suggestions_left: 100,
+            suggestions_left: super::MAX_SUGGESTIONS,
             spine: Vec::new(),
         }
     }

@@ -82,8 +82,8 @@ impl Parser<'_> {
             TokenKind::OpenParen => return self.parenthesized(),
             _ => return self.prefixed(),
         };
+        let primary = self.ast.expressions.push(Expression { kind, span: start });
         self.advance();
-        let primary = self.add_expression(start, kind);
         self.postfix(start, primary)
     }
 

@@ -8,6 +8,7 @@ mod expression;
 mod specifiers;
 mod statement;
 
+use super::MAX_SUGGESTIONS;
 use super::ast::*;
 use super::names::{Name, Scopes};
 use super::preprocess::Preprocessor;
@@ -47,6 +48,8 @@ pub struct Parser<'a> {
     /// In the present external declaration.
     syntax_errors: usize,
     external_start: Span,
+
+    suggestions_left: u32,
     /// A missing `}` has been reported, so the blocks that are open will never be closed.
     has_lost_brace: bool,
     /// Where the latest syntax error was found. One is enough for any token.
@@ -70,6 +73,7 @@ impl<'a> Parser<'a> {
             unclosed_braces: 0,
             syntax_errors: 0,
             external_start: token.span,
+            suggestions_left: MAX_SUGGESTIONS,
             has_lost_brace: false,
             failed_at: None,
             is_cut_short: false,
@@ -110,7 +114,7 @@ impl<'a> Parser<'a> {
         self.previous = self.token.span;
         match self.lookahead {
             Some(token) => (self.token, self.lookahead) = (token, None),
-            None => self.token = self.preprocessor.next(),
+            None => self.preprocessor.next_into(&mut self.token),
         }
     }
 
@@ -121,7 +125,6 @@ impl<'a> Parser<'a> {
         token
     }
 
-    #[inline(never)]
     fn peek(&mut self) -> Token {
         *self.lookahead.get_or_insert_with(|| self.preprocessor.next())
     }

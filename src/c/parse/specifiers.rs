@@ -1,8 +1,8 @@
 //! Declaration specifiers, with the bodies of structs and enums (C17 6.7.1 to 6.7.4).
 
 use super::*;
-use crate::c::preprocess::header_declaring;
-use crate::c::{gnu_extension, unsupported};
+
+use crate::c::{gnu_extension, suggest_declaration, unsupported};
 use crate::ir::{Signedness, Width};
 
 /// The type specifiers of one declaration, which may come in any order.
@@ -210,13 +210,12 @@ impl Parser<'_> {
         let name = &names[self.token.name];
         let message = format!("unknown type `{}`", abbreviate(name));
         let mut error = Diagnostic::error("unknown-type", self.token.span, message);
-        if let Some(header) = header_declaring(name) {
-            error = error.help(format!("it is declared in `<{header}>`"));
-        } else {
+        if self.suggestions_left > 0 {
+            self.suggestions_left -= 1;
             let keywords = ["char", "short", "int", "long", "unsigned", "float", "double", "void"];
             let recent = self.scopes.names().take(200);
             let typedefs = recent.filter(|&it| self.scopes.get(it) == Some(NameKind::Typedef));
-            error = error.suggest(name, typedefs.map(|it| &names[it]).chain(keywords));
+            error = suggest_declaration(error, name, typedefs.map(|it| &names[it]).chain(keywords));
         }
         self.report(error);
         // Once is enough.

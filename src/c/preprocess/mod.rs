@@ -11,7 +11,7 @@ pub use include::header_declaring;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::Lexer;
-use super::names::{Interner, NameMap};
+use super::names::{Interner, Name, NameMap};
 use super::token::{KEYWORDS, Token, TokenKind};
 use super::{Options, Reader};
 use crate::diagnostic::Diagnostic;
@@ -42,6 +42,7 @@ pub struct Preprocessor<'a> {
     pending: Option<Token>,
     /// Where an error made it pointless to go on.
     halted_at: Option<Span>,
+    line_of_stray: Option<(FileId, u32)>,
 }
 
 struct OpenFile {
@@ -80,6 +81,7 @@ impl<'a> Preprocessor<'a> {
             budget: macros::Budget::new(sources.file(file).text().len()),
             pending: None,
             halted_at: None,
+            line_of_stray: None,
             sources,
             options,
             reader,
@@ -88,29 +90,15 @@ impl<'a> Preprocessor<'a> {
         this
     }
 
-    /// The next token for the parser. Most come straight from the lexer, and stay in registers.
-    #[inline(always)]
-    pub fn next(&mut self) -> Token {
-        use TokenKind::*;
-        if self.pending.is_none() && self.expansions.is_empty() {
-            let token = self.file.lexer.next(&mut self.names);
-            match token.kind {
-                Identifier if self.macros.get(token.name).is_none() => return with_keyword(token),
-                Identifier | Hash | End | Stray | UnclosedQuote | UnclosedComment => {
-                    self.pending = Some(token)
-                }
-                _ => return token,
-            }
-        }
-        self.next_with_preprocessing()
-    }
-
+    /// The next token for the parser.
     #[inline(never)]
-    fn next_with_preprocessing(&mut self) -> Token {
+    pub fn next(&mut self) -> Token {
         loop {
             let token = self.expanded();
             match token.kind {
-                TokenKind::Identifier => return with_keyword(token),
+                TokenKind::Identifier => {
+                    return Token { kind: keyword_or_identifier(token.name), ..token };
+                }
                 TokenKind::Hash if token.starts_line && !token.from_macro => self.directive(token),
                 TokenKind::End if self.leave_file() => {}
                 TokenKind::Stray | TokenKind::UnclosedQuote | TokenKind::UnclosedComment => {
@@ -120,6 +108,27 @@ impl<'a> Preprocessor<'a> {
                 _ => return token,
             }
         }
+    }
+
+    /// Like [`Self::next`], for the parser's hot path. Most tokens go from the lexer straight into
+    /// `token`: copying one that was just written field by field would stall the processor.
+    #[inline(always)]
+    pub fn next_into(&mut self, token: &mut Token) {
+        use TokenKind::*;
+        if self.pending.is_none() && self.expansions.is_empty() {
+            *token = self.file.lexer.next(&mut self.names);
+            match token.kind {
+                Identifier if self.macros.get(token.name).is_none() => {
+                    token.kind = keyword_or_identifier(token.name);
+                    return;
+                }
+                Identifier | Hash | End | Stray | UnclosedQuote | UnclosedComment => {
+                    self.pending = Some(*token)
+                }
+                _ => return,
+            }
+        }
+        *token = self.next();
     }
 
     /// Reports `error` and ends the input there.
@@ -164,6 +173,11 @@ impl<'a> Preprocessor<'a> {
         if token.kind == TokenKind::UnclosedQuote {
             return self.error("unclosed", token.span, "this literal has no closing quote");
         }
+        // One message for each line is enough, if the file is not text at all.
+        let line = Some((token.span.file, self.sources.position(token.span).line));
+        if std::mem::replace(&mut self.line_of_stray, line) == line {
+            return;
+        }
         let character = self.names[token.name].chars().next().unwrap_or_default();
         let rest = &self.sources.file(token.span.file).text()[token.span.end as usize..];
         let message = match character {
@@ -188,8 +202,7 @@ impl<'a> Preprocessor<'a> {
     }
 }
 
-#[inline(always)]
-fn with_keyword(identifier: Token) -> Token {
-    let kind = KEYWORDS.get(identifier.name.index()).map_or(identifier.kind, |&(_, kind)| kind);
-    Token { kind, ..identifier }
+#[inline]
+fn keyword_or_identifier(name: Name) -> TokenKind {
+    KEYWORDS.get(name.index()).map_or(TokenKind::Identifier, |&(_, keyword)| keyword)
 }
