@@ -9,7 +9,7 @@ use inkwell::targets::{
     TargetTriple,
 };
 
-use super::pipeline::dead_lines::Lines;
+use super::pipeline::exact_lines::Lines;
 use super::{Error, Options, ffi, pipeline};
 use crate::ir::{Architecture, OptLevel};
 

@@ -1,6 +1,6 @@
 //! What LLVM may do to the code at each level: its passes, options and function attributes.
 
-pub mod dead_lines;
+pub mod exact_lines;
 
 use std::ffi::CStr;
 
@@ -19,7 +19,8 @@ pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
     let mut options = vec![c"-accel-tables=Disable"];
     if level == OptLevel::Og {
         // A breakpoint goes on its line's lowest address, which must be the first statement's.
-        options.push(c"-disable-block-placement");
+        // Both of these passes move blocks out of the source's order.
+        options.extend([c"-disable-block-placement", c"-disable-branch-fold"]);
     }
     options
 }

@@ -2,7 +2,7 @@
 //! those of C and not only of our front end.
 
 use super::{Audit, generate, with_files};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, files_in};
 
 const LATE_SHADOW: &str = "\
 int main(void) {
@@ -50,4 +50,20 @@ fn a_build_with_no_debug_information_fails_at_any_level() {
     sandbox.write("a.c", LATE_SHADOW);
     let audit = Audit::run(&sandbox, &["--cc", "gcc -O2", "a.c"]).expect_status(1);
     assert_eq!(audit.findings(""), [("no-stops", 0)].into());
+}
+
+/// `docs/audit.md` lists these as LLVM's. If one is mended, it must leave the list.
+#[test]
+fn the_wrong_values_left_in_optimised_code_are_clang_s_too() {
+    let files = files_in("tests/suite/audit/optimiser", "c");
+    let programs: Vec<_> = files.iter().map(|path| path.display().to_string()).collect();
+    for build in [&["-O2"][..], &["--cc", "clang-22 -g -O2"]] {
+        let arguments = [build, &["--mode", "step"]].concat();
+        let audit =
+            Audit::run(&Sandbox::new(), &with_files(&arguments, &programs)).expect_status(1);
+        for suite in audit.suites() {
+            let wrong = |case: &str| suite["counts"][case]["wrong"].as_u64().unwrap();
+            assert!(wrong("gdb step") + wrong("lldb step") > 0, "{build:?} {}", suite["name"]);
+        }
+    }
 }

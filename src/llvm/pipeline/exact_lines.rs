@@ -1,8 +1,9 @@
-//! At `-Og`, keeps an address for each line whose code the optimiser removes.
+//! At `-Og`, undoes what the optimiser does to lines: it loses some, and spreads others.
 //!
 //! A breakpoint on a line with no address moves to the next line, and fires there for code that
 //! did not run. So the lost lines get anchors in a block that is never entered.
 
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::debug_info::DILocation;
 use inkwell::module::{Linkage, Module};
@@ -32,9 +33,10 @@ impl<'ctx> Lines<'ctx> {
         Self(functions.into_iter().map(|it| (it, call_locations(it).collect())).collect())
     }
 
-    /// Gives an address to each noted line that no longer has one.
+    /// Gives an address to each noted line that no longer has one, and leaves lines only on calls.
     pub fn restore(self, module: &Module<'ctx>) -> Result<(), BuilderError> {
         for (function, mut lost) in self.0 {
+            clear_borrowed_locations(module, function)?;
             // What was inlined here has other locations, even on the same line.
             let left: FxHashSet<_> = call_locations(function).map(|it| it.as_mut_ptr()).collect();
             let alive = lost.iter().filter(|location| left.contains(&location.as_mut_ptr()));
@@ -59,6 +61,43 @@ fn call_locations(function: FunctionValue) -> impl Iterator<Item = DILocation> {
     calls.filter_map(InstructionValue::get_debug_location).filter(|it| it.get_line() != 0)
 }
 
+/// A pass gives a new instruction the location of its neighbour, and may then move it anywhere.
+fn clear_borrowed_locations<'ctx>(
+    module: &Module<'ctx>,
+    function: FunctionValue<'ctx>,
+) -> Result<(), BuilderError> {
+    let optnone = Attribute::get_named_enum_kind_id("optnone");
+    if function.get_enum_attribute(AttributeLoc::Function, optnone).is_some() {
+        return Ok(());
+    }
+    let others = instructions(function).filter(|it| it.get_opcode() != InstructionOpcode::Call);
+    others.for_each(|instruction| instruction.set_debug_location(None));
+    // The code generator's passes are still to come. They add their code just after the phis.
+    let builder = module.get_context().create_builder();
+    for block in function.get_basic_block_iter() {
+        let phis =
+            block.get_instructions().take_while(|it| it.get_opcode() == InstructionOpcode::Phi);
+        if let Some(first) = phis.last().and_then(InstructionValue::get_next_instruction) {
+            builder.position_before(&first);
+            builder.unset_current_debug_location();
+            assemble(module, &builder, "")?;
+        }
+    }
+    Ok(())
+}
+
+fn assemble<'ctx>(
+    module: &Module<'ctx>,
+    builder: &Builder<'ctx>,
+    text: &str,
+) -> Result<(), BuilderError> {
+    let context = module.get_context();
+    let ty = context.void_type().fn_type(&[], false);
+    let assembly =
+        context.create_inline_asm(ty, text.into(), String::new(), true, false, None, false);
+    builder.build_indirect_call(ty, assembly, &[], "").map(drop)
+}
+
 fn ends_the_call(instruction: InstructionValue) -> bool {
     matches!(instruction.get_opcode(), InstructionOpcode::Return | InstructionOpcode::Unreachable)
 }
@@ -80,23 +119,20 @@ fn bury<'ctx>(
     builder.insert_instruction(&exit, None);
 
     let int = context.i32_type();
-    let assembly = |ty, text: &str, constraints: &str| {
-        context.create_inline_asm(ty, text.into(), constraints.into(), true, false, None, false)
-    };
     // A zero that the code generator cannot see through.
     builder.position_at_end(block);
     let (ty, zero) = (int.fn_type(&[int.into()], false), int.const_zero());
-    let hidden =
-        builder.build_indirect_call(ty, assembly(ty, "", "=r,0"), &[zero.into()], "zero")?;
+    let hide =
+        context.create_inline_asm(ty, String::new(), "=r,0".into(), true, false, None, false);
+    let hidden = builder.build_indirect_call(ty, hide, &[zero.into()], "zero")?;
     let hidden = hidden.try_as_basic_value().unwrap_basic().into_int_value();
     let is_zero = builder.build_int_compare(IntPredicate::EQ, hidden, zero, "always")?;
     builder.build_conditional_branch(is_zero, leave, never)?;
 
     builder.position_at_end(never);
-    let ty = context.void_type().fn_type(&[], false);
     for &location in lost {
         builder.set_current_debug_location(location);
-        builder.build_indirect_call(ty, assembly(ty, "nop", ""), &[], "")?;
+        assemble(module, &builder, "nop")?;
     }
     builder.build_unreachable().map(drop)
 }
