@@ -133,6 +133,36 @@ fn each_stop_point_starts_a_row_of_the_line_table() {
     }
 }
 
+/// From `-O1` up the real build locates each expression too, so it can vouch for the twin.
+#[test]
+fn optimised_code_is_annotated_with_the_line_that_a_debugger_gets() {
+    let sandbox = Sandbox::new();
+    let mut count = 0;
+    for program in files_in("examples", "ks") {
+        let text = emit(
+            &sandbox,
+            "-O2 -g --target x86_64 --emit annotated-asm",
+            &[program.to_str().unwrap()],
+        );
+        let (mut row, mut shown) = ("0", None);
+        for line in text.lines() {
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                [".loc", _, number, ..] => row = number,
+                ["#", number, "|", ..] => shown = Some(number),
+                [mnemonic, ..] if mnemonic.starts_with(char::is_lowercase) && row != "0" => {
+                    if let Some(shown) = shown.take() {
+                        assert_eq!(shown, row, "{program:?}: {line}");
+                        count += 1;
+                    }
+                }
+                [first, ..] if !first.starts_with(['#', '.']) => shown = None,
+                _ => {}
+            }
+        }
+    }
+    assert!(count > 50, "only {count} runs of instructions were found");
+}
+
 #[test]
 fn gdb_finds_each_variable_in_the_slot_that_is_named() {
     let sandbox = samples();
