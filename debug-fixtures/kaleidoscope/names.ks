@@ -17,9 +17,7 @@ def main()
   var total = exit(1) in                # @main
     printd(total);
 
-# Under the JIT, kaleidoc's own `main` would come first.
-#> exe: break main
-#> jit: break @main
+#> break main
 #> break @sin
 #> break double
 #> run => main @main

@@ -65,6 +65,9 @@ class Driver(ABC):
         if ended:
             self.end_program()
         frame = None if ended else self.describe(self.frame(0))
+        # A breakpoint on `main` also finds the one of the JIT's host, which has no source.
+        if self.jit and motion == "run" and frame == frame_json("main", None, None):
+            return self.resume("continue")
         return {"reason": reason, "frame": frame, "returned": returned}
 
     def advance(self, motion: str) -> Json:

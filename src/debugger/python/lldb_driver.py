@@ -201,8 +201,9 @@ class LldbDriver(Driver):
 
     def describe(self, frame: NativeFrame) -> Json:
         place = frame.GetLineEntry()
-        file = place.GetFileSpec().fullpath if place.IsValid() else None
-        return frame_json(function_name(frame), file, place.GetLine())
+        if not place.IsValid():
+            return frame_json(function_name(frame), None, None)
+        return frame_json(function_name(frame), place.GetFileSpec().fullpath, place.GetLine())
 
     def read_variables(self, frame: NativeFrame) -> Iterator[tuple[str, Json]]:
         # Block by block, since the frame's own list leaves out what is optimised away just here.
