@@ -24,7 +24,7 @@ mod types;
 
 use std::path::{Path, PathBuf};
 
-use self::lower::Detail;
+use self::lower::Goal;
 use self::parse::Parser;
 use self::preprocess::Preprocessor;
 use crate::diagnostic::Diagnostic;
@@ -56,15 +56,20 @@ pub struct Translation {
 /// Reads an included file. The front end does no I/O of its own.
 pub type Reader<'a> = &'a dyn Fn(&Path) -> std::io::Result<Vec<u8>>;
 
-/// Compiles `file` to IR.
+/// Compiles `file` to IR. An outline comes without the warnings from its control flow.
 pub fn translate(
     sources: &mut Sources,
     file: FileId,
     options: &Options,
     reader: Reader,
+    detail: ir::Detail,
 ) -> Translation {
     let preprocessor = Preprocessor::new(sources, file, options, reader);
-    pipeline::run(preprocessor, file, options.target, Detail::Everything)
+    let goal = match detail {
+        ir::Detail::Full => Goal::Code,
+        ir::Detail::Outline => Goal::Outline,
+    };
+    pipeline::run(preprocessor, file, options.target, goal)
 }
 
 /// Only the diagnostics of [`translate`], as fast as they can be had.
@@ -75,7 +80,7 @@ pub fn check(
     reader: Reader,
 ) -> Vec<Diagnostic> {
     let preprocessor = Preprocessor::new(sources, file, options, reader);
-    pipeline::run(preprocessor, file, options.target, Detail::FlowOnly).diagnostics
+    pipeline::run(preprocessor, file, options.target, Goal::Warnings).diagnostics
 }
 
 /// `--emit tokens`: the preprocessed tokens, one to a line.

@@ -4,7 +4,7 @@ use std::sync::mpsc;
 
 use super::ast::Ast;
 use super::check::Unit;
-use super::lower::{Detail, lower};
+use super::lower::{Goal, lower};
 use super::names::Names;
 use super::parse::{Item, Parser};
 use super::preprocess::Preprocessor;
@@ -36,18 +36,13 @@ struct Producer<'a> {
 struct Consumer {
     unit: Unit,
     names: Names,
-    detail: Detail,
+    goal: Goal,
 }
 
-pub fn run(
-    preprocessor: Preprocessor,
-    file: FileId,
-    target: Target,
-    detail: Detail,
-) -> Translation {
+pub fn run(preprocessor: Preprocessor, file: FileId, target: Target, goal: Goal) -> Translation {
     let mut producer =
         Producer { parser: Parser::new(preprocessor), names_sent: 0, is_done: false };
-    let mut consumer = Consumer { unit: Unit::new(target), names: Names::default(), detail };
+    let mut consumer = Consumer { unit: Unit::new(target), names: Names::default(), goal };
     let mut first = producer.fill(Batch::default());
     if producer.is_done {
         consumer.consume(&mut first);
@@ -115,17 +110,19 @@ impl Producer<'_> {
 
 impl Consumer {
     fn consume(&mut self, batch: &mut Batch) {
-        let Self { unit, names, detail } = self;
+        let Self { unit, names, goal } = self;
         names.extend_from(&batch.new_names, 0);
         for item in &mut batch.items {
             let earlier = unit.diagnostics.len();
             unit.diagnostics.append(&mut item.diagnostics);
             if let Some(definition) = unit.check(item, &batch.ast, names) {
                 let lowered =
-                    lower(&definition, *detail, &unit.tree, &unit.types, names, &mut unit.globals);
-                flow::warn(&definition, &lowered, &unit.diverging, &mut unit.diagnostics);
+                    lower(&definition, *goal, &unit.tree, &unit.types, names, &mut unit.globals);
+                if *goal != Goal::Outline {
+                    flow::warn(&definition, &lowered, &unit.diverging, &mut unit.diagnostics);
+                }
                 unit.functions[definition.function].body =
-                    (*detail == Detail::Everything).then_some(lowered.body);
+                    (*goal != Goal::Warnings).then_some(lowered.body);
             }
             unit.diagnostics[earlier..]
                 .sort_by_key(|it| (it.primary.span.file, it.primary.span.start));

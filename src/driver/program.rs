@@ -91,7 +91,8 @@ impl Program {
             program.diagnostics.extend(diagnostics);
         }
         for file in c_files {
-            let translation = c::translate(&mut program.sources, file, &recipe.c_options(), read);
+            let translation =
+                c::translate(&mut program.sources, file, &recipe.c_options(), read, detail);
             program.modules.extend(translation.module);
             program.diagnostics.extend(translation.diagnostics);
             program.included.push((file, translation.included));

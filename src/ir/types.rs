@@ -19,6 +19,9 @@ define_id!(
     EnumId
 );
 
+/// Where the headers that are part of the compiler seem to be. No such files are on disk.
+pub const BUILT_IN_FOLDER: &str = "<built-in>";
+
 /// What a machine register holds. Signedness belongs to operations, not to values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {

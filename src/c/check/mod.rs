@@ -9,6 +9,7 @@ mod conversion;
 mod declaration;
 mod declarator;
 mod expression;
+mod function;
 mod initializer;
 mod linkage;
 mod object;

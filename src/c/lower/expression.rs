@@ -13,7 +13,7 @@ impl Lowerer<'_> {
     pub(super) fn emit(&mut self, span: Span, scalar: Scalar, op: Op) -> Operand {
         let matters_to_flow =
             matches!(op, Op::Load(Place::Local(_)) | Op::AddressOf(_) | Op::Call(..));
-        if self.detail == Detail::FlowOnly && !matters_to_flow {
+        if self.goal != Goal::Code && !matters_to_flow {
             return NOTHING;
         }
         self.builder.value(self.origin(span), scalar, op)

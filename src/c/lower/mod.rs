@@ -15,12 +15,14 @@ use crate::ir::{
 use crate::source::Span;
 use crate::support::Table;
 
-/// How much of a function is wanted.
+/// What a function is lowered for. Only `Code` gives valid IR: the others leave out arithmetic.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    Everything,
-    /// What `flow` reads: no arithmetic, so the result is not valid IR.
-    FlowOnly,
+pub enum Goal {
+    Code,
+    /// What `flow` reads.
+    Warnings,
+    /// What [`ir::Detail::Outline`] keeps.
+    Outline,
 }
 
 pub struct Lowered {
@@ -36,7 +38,7 @@ struct Lowerer<'a> {
     types: &'a Types,
     names: &'a Names,
     globals: &'a mut Table<GlobalId, ir::Global>,
-    detail: Detail,
+    goal: Goal,
     function: FunctionId,
     opening_brace: Span,
     builder: BodyBuilder,
@@ -53,7 +55,7 @@ struct Lowerer<'a> {
 
 pub fn lower(
     definition: &Definition,
-    detail: Detail,
+    goal: Goal,
     tree: &Tree,
     types: &Types,
     names: &Names,
@@ -69,7 +71,8 @@ pub fn lower(
     });
     let parameters = locals.by_ref().take(definition.parameter_count).collect();
     let whole = definition.name.to(definition.closing);
-    let mut builder = BodyBuilder::new(Some(whole), &types.ir, parameters);
+    let detail = if goal == Goal::Outline { ir::Detail::Outline } else { ir::Detail::Full };
+    let mut builder = BodyBuilder::new(Some(whole), &types.ir, parameters).with_detail(detail);
     for local in locals {
         builder.new_local(local.ty, local.variable);
     }
@@ -78,7 +81,7 @@ pub fn lower(
         types,
         names,
         globals,
-        detail,
+        goal,
         function: definition.function,
         opening_brace: definition.opening,
         targets: tree.targets.map(|_| builder.new_block()),

@@ -108,7 +108,9 @@ impl Lowerer<'_> {
         self.start(block);
         if let Some(label) = self.tree.targets[target] {
             let name = self.names[label.name].to_owned();
-            self.builder.add_label(ir::Label { name, span: label.span, scope: self.scope, block });
+            // A label belongs to the whole function, and gdb looks for it nowhere else.
+            let scope = ScopeId::FUNCTION;
+            self.builder.add_label(ir::Label { name, span: label.span, scope, block });
         }
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{OpenFile, Preprocessor};
 use crate::c::token::TokenKind;
 use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::ir::BUILT_IN_FOLDER;
 use crate::source::{FileId, SourceFile, Span};
 
 const MAX_DEPTH: usize = 200;
@@ -13,7 +14,6 @@ const MAX_DEPTH: usize = 200;
 const MAX_INCLUSIONS: usize = 100_000;
 const MAX_REPEATED_MIB: usize = 64;
 
-const BUILT_IN_FOLDER: &str = "<built-in>";
 const HEADERS: [(&str, &str); 8] = [
     ("stddef.h", include_str!("include/stddef.h")),
     ("stdio.h", include_str!("include/stdio.h")),

@@ -59,7 +59,9 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
     }
 
     fn name<'name>(&mut self, name: Option<&'name str>, span: Span) -> DiName<'name, 'ctx> {
-        DiName { name: name.unwrap_or_default(), at: self.line(Some(span)) }
+        // A debugger could not show a built-in header, so its types are declared nowhere.
+        let is_on_disk = !self.job.sources.file(span.file).path().starts_with(ir::BUILT_IN_FOLDER);
+        DiName { name: name.unwrap_or_default(), at: self.line(is_on_disk.then_some(span)) }
     }
 
     fn owner(&self, is_local: bool) -> Option<DiScope<'ctx>> {

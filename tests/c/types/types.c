@@ -49,7 +49,8 @@ int look(const Node *node, Size count, int cells[][3], char *restrict out) {
   typedef short Small;
   Small scores[2] = {1, 2};
   scores[0] = CAPACITY + ((struct cast_only *)out)->first;
-  calls++;
+again:
+  if (++calls < 42) goto again;
   return node->value + count + cells[1][2] + local.tag + state + scores[0] + *out; // stop
 }
 

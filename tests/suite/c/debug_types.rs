@@ -69,6 +69,16 @@ fn gdb_prints_what_it_does_for_clang() {
 }
 
 #[test]
+fn gdb_breaks_at_a_label() {
+    let sandbox = Sandbox::new();
+    let source = checkout("tests/c/types/types.c");
+    sandbox.kaleidoc(&["-g", source.to_str().unwrap()]).success();
+    let output =
+        sandbox.run("gdb", &["-nx", "-batch", "-ex", "break look:again", "-ex", "run", "a.out"]);
+    assert!(output.stdout.contains("if (++calls < 42) goto again;"), "{output:?}");
+}
+
+#[test]
 fn lldb_prints_what_it_does_for_clang() {
     assert_same_as_clang("lldb-22", |line| {
         let mut commands = vec![

@@ -10,7 +10,8 @@ fn assert_behaves_as_with_gcc(sandbox: &Sandbox, source: &str, gcc_flags: &[&str
     for level in ["-O0", "-O2"] {
         let actual = run_with_kaleidoc(sandbox, source, &["-g", level]);
         assert_eq!(actual, expected, "{source} at {level}");
-        sandbox.kaleidoc(&["verify", "by-kaleidoc"]).success();
+        let verdict = sandbox.kaleidoc(&["verify", "by-kaleidoc"]).success().stdout;
+        assert!(!verdict.contains("source not found"), "{verdict}");
     }
 }
 
