@@ -107,7 +107,7 @@ impl Report<'_> {
                     passes.join(" and ")
                 }
                 (None, None) if banner == END && level == OptLevel::Og => {
-                    "anchoring removed lines".to_owned()
+                    "keeping lines exact".to_owned()
                 }
                 // A pass over some functions may also rewrite their callers.
                 (None, None) => previous_pass.to_owned(),

@@ -93,6 +93,7 @@ impl<'a> Annotator<'a> {
                 dwarf_version: 5,
                 prefix_map: prefix_map.collect(),
                 number_operations: true,
+                adds_no_code: job.options.debug.level == DebugLevel::None,
                 ..job.options.debug.clone()
             };
             llvm::Options { debug, ..job.options.clone() }

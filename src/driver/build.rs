@@ -62,6 +62,7 @@ impl<'a> Build<'a> {
                 folder: folder.clone(),
                 prefix_map: options.prefix_map.clone(),
                 number_operations: false,
+                adds_no_code: false,
             };
             let files: Vec<_> = module.files.iter().map(|&file| program.path(file)).collect();
             debug.producer =

@@ -119,7 +119,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
 
     /// Sets the location for `step`, and generates its preface.
     fn begin(&mut self, step: &Step) -> Built {
-        if let (Some(Preface::Fence { line, scope }), Some(_)) = (step.preface, &self.debug) {
+        if let (Some(Preface::Fence { line, scope }), Some(_)) = (step.preface, &self.debug)
+            && !self.unit.job.options.debug.adds_no_code
+        {
             self.locate(Location::NoLine(scope));
             self.fence(line)?;
         }

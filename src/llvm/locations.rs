@@ -49,7 +49,11 @@ pub enum Location {
     NoLine(ScopeId),
     At(Span, ScopeId),
     /// See `DebugOptions::number_operations`.
-    Number(u32, ScopeId),
+    Number {
+        number: u32,
+        line: u32,
+        scope: ScopeId,
+    },
 }
 
 /// What to do for one operation or terminator.
@@ -85,7 +89,9 @@ pub fn plan(sources: &Sources, body: &Body, style: Style) -> Plan {
 }
 
 /// Replaces every location with its operation's number, counting on from `before`.
-pub fn number(body: &Body, mut before: u32, plan: &mut Plan) {
+pub fn number(sources: &Sources, body: &Body, mut before: u32, plan: &mut Plan) {
+    // Code without a source stays in the scope above, which keeps that scope in one piece.
+    let mut scope = ScopeId::FUNCTION;
     for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
         let origins = block
             .operations
@@ -93,10 +99,15 @@ pub fn number(body: &Body, mut before: u32, plan: &mut Plan) {
             .map(|operation| operation.origin)
             .chain([block.terminator_origin]);
         for ((step, origin), number) in steps.iter_mut().zip(origins).zip(before + 1..) {
-            let scope =
-                if let Origin::Source { scope, .. } = origin { scope } else { ScopeId::FUNCTION };
-            step.location = Location::Number(number, scope);
-            step.preface.take_if(|preface| matches!(preface, Preface::Fence { .. }));
+            if let Origin::Source { scope: own, .. } = origin {
+                scope = own;
+            }
+            let line = if let Location::At(span, _) = step.location {
+                sources.position(span).line
+            } else {
+                0
+            };
+            step.location = Location::Number { number, line, scope };
         }
         before += block.operations.len() as u32 + 1;
     }

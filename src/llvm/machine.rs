@@ -16,6 +16,8 @@ use crate::ir::{Architecture, OptLevel};
 pub struct Machine {
     machine: TargetMachine,
     opt_level: OptLevel,
+    keeps_lines_exact: bool,
+    is_numbered: bool,
 }
 
 impl Machine {
@@ -40,7 +42,9 @@ impl Machine {
         let machine = target.create_target_machine_from_options(&triple, settings);
         let machine = machine.ok_or_else(|| Error(format!("no machine for {triple}")))?;
         machine.set_asm_verbosity(true);
-        Ok(Self { machine, opt_level: options.opt_level })
+        let Options { opt_level, ref debug, .. } = *options;
+        let keeps_lines_exact = opt_level == OptLevel::Og && !debug.adds_no_code;
+        Ok(Self { machine, opt_level, keeps_lines_exact, is_numbered: debug.number_operations })
     }
 
     pub fn configure(&self, module: &Module) {
@@ -50,7 +54,7 @@ impl Machine {
 
     pub fn optimise(&self, module: &Module) -> Result<(), Error> {
         let Some((pipeline, options)) = pipeline::passes(self.opt_level) else { return Ok(()) };
-        let lines = (self.opt_level == OptLevel::Og).then(|| Lines::note(module));
+        let lines = self.keeps_lines_exact.then(|| Lines::note(module, self.is_numbered));
         let optimised = module.run_passes(&pipeline, &self.machine, options);
         optimised.map_err(|error| Error(error.to_string()))?;
         let restored = lines.map_or(Ok(()), |lines| lines.restore(module));

@@ -60,8 +60,11 @@ pub struct DebugOptions {
     pub prefix_map: Vec<(PathBuf, PathBuf)>,
     /// Give each instruction the number of the operation it came from in place of a line. Counting
     /// starts at 1 and runs through the module's bodies, with each terminator after its block.
-    /// The column is then 1, and a variable's line is the number of its local, from 1.
+    /// The column is then 1 more than the line that the instruction would have had, and a variable's
+    /// line is the number of its local, from 1.
     pub number_operations: bool,
+    /// Make the code of a build without debug information: no fences, and no lines kept at `-Og`.
+    pub adds_no_code: bool,
 }
 
 /// A module, and everything needed to compile it.

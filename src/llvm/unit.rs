@@ -81,7 +81,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             self.set_up_definition(id, style, is_import);
             let mut plan = locations::plan(self.job.sources, body, style);
             if let Some(numbers) = &numbers {
-                locations::number(body, numbers[id], &mut plan);
+                locations::number(self.job.sources, body, numbers[id], &mut plan);
             }
             let compile_unit = self.compile_unit(&mut compile_units, program.unit_of(function));
             let debug =

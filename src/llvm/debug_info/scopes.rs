@@ -72,8 +72,9 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             Location::None => return None,
             Location::NoLine(scope) => self.unit.builder.location(0, 0, self.scope(scope)),
             Location::At(span, scope) => self.location_at(span, scope),
-            Location::Number(number, scope) => {
-                self.unit.builder.location(number, 1, self.scope(scope))
+            Location::Number { number, line, scope } => {
+                // LLVM keeps 16 bits of a column.
+                self.unit.builder.location(number, 1 + line % 0xffff, self.scope(scope))
             }
         };
         self.latest = Some((location, described));

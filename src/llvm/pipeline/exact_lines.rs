@@ -11,13 +11,17 @@ use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 use inkwell::{AddressSpace, IntPredicate};
 use rustc_hash::FxHashSet;
 
-/// The stop points and calls of each function, before optimisation.
-pub struct Lines<'ctx>(Vec<(FunctionValue<'ctx>, Vec<DILocation<'ctx>>)>);
+pub struct Lines<'ctx> {
+    /// The stop points and calls of each function, before optimisation.
+    functions: Vec<(FunctionValue<'ctx>, Vec<DILocation<'ctx>>)>,
+    /// See `DebugOptions::number_operations`. Such a build must get the code of the real one.
+    is_numbered: bool,
+}
 
 impl<'ctx> Lines<'ctx> {
     /// Notes the lines, and keeps each function from being removed once it is inlined everywhere:
     /// its own copy is the one that is sure to have them all, and that a debugger can call.
-    pub fn note(module: &Module<'ctx>) -> Self {
+    pub fn note(module: &Module<'ctx>, is_numbered: bool) -> Self {
         let is_ours = |it: &FunctionValue| it.get_linkage() != Linkage::AvailableExternally;
         let functions = module.get_functions().filter(is_ours);
         let functions: Vec<_> = functions.filter(|it| it.get_subprogram().is_some()).collect();
@@ -30,18 +34,24 @@ impl<'ctx> Lines<'ctx> {
             used.set_section(Some("llvm.metadata"));
             used.set_initializer(&list);
         }
-        Self(functions.into_iter().map(|it| (it, call_locations(it).collect())).collect())
+        let functions =
+            functions.into_iter().map(|it| (it, call_locations(it).collect())).collect();
+        Self { functions, is_numbered }
     }
 
     /// Gives an address to each noted line that no longer has one, and leaves lines only on calls.
     pub fn restore(self, module: &Module<'ctx>) -> Result<(), BuilderError> {
-        for (function, mut lost) in self.0 {
-            clear_borrowed_locations(module, function)?;
+        let line_of = |location: &DILocation| match self.is_numbered {
+            true => location.get_column().saturating_sub(1),
+            false => location.get_line(),
+        };
+        for (function, mut lost) in self.functions {
+            clear_borrowed_locations(module, function, self.is_numbered)?;
             // What was inlined here has other locations, even on the same line.
             let left: FxHashSet<_> = call_locations(function).map(|it| it.as_mut_ptr()).collect();
             let alive = lost.iter().filter(|location| left.contains(&location.as_mut_ptr()));
-            let mut lines: FxHashSet<_> = alive.map(DILocation::get_line).collect();
-            lost.retain(|location| lines.insert(location.get_line()));
+            let mut lines: FxHashSet<_> = alive.map(line_of).chain([0]).collect();
+            lost.retain(|location| lines.insert(line_of(location)));
             let exit = instructions(function).filter(|it| ends_the_call(*it)).last();
             if let Some(exit) = exit.filter(|_| !lost.is_empty()) {
                 bury(module, function, exit, &lost)?;
@@ -58,20 +68,24 @@ fn instructions(function: FunctionValue) -> impl Iterator<Item = InstructionValu
 /// Anchors are calls too.
 fn call_locations(function: FunctionValue) -> impl Iterator<Item = DILocation> {
     let calls = instructions(function).filter(|it| it.get_opcode() == InstructionOpcode::Call);
-    calls.filter_map(InstructionValue::get_debug_location).filter(|it| it.get_line() != 0)
+    calls.filter_map(InstructionValue::get_debug_location)
 }
 
 /// A pass gives a new instruction the location of its neighbour, and may then move it anywhere.
 fn clear_borrowed_locations<'ctx>(
     module: &Module<'ctx>,
     function: FunctionValue<'ctx>,
+    is_numbered: bool,
 ) -> Result<(), BuilderError> {
     let optnone = Attribute::get_named_enum_kind_id("optnone");
     if function.get_enum_attribute(AttributeLoc::Function, optnone).is_some() {
         return Ok(());
     }
     let others = instructions(function).filter(|it| it.get_opcode() != InstructionOpcode::Call);
-    others.for_each(|instruction| instruction.set_debug_location(None));
+    // No debugger reads a numbered build, whose purpose is to locate every instruction.
+    if !is_numbered {
+        others.for_each(|instruction| instruction.set_debug_location(None));
+    }
     // The code generator's passes are still to come. They add their code just after the phis.
     let builder = module.get_context().create_builder();
     for block in function.get_basic_block_iter() {

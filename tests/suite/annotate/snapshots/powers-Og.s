@@ -42,8 +42,11 @@ squares:                                        # @squares
 	movapd	%xmm2, %xmm3
 .LBB1_1:                                        # %loop
                                                 # =>This Inner Loop Header: Depth=1
+	.loc	0 0 4 is_stmt 0                 # powers.ks:0:4
+	#APP
+	#NO_APP
 .Ltmp4:
-	.loc	0 9 5                           # powers.ks:9:5
+	.loc	0 9 5 is_stmt 1                 # powers.ks:9:5
 	#APP
 	# scope in squares: n, sum, i
 	#   9 | sum = sum + ~i) :
@@ -87,8 +90,9 @@ squares:                                        # @squares
 	#   8 | (for i = 1, i < n in
 	#     |             ^^^^^
 	jb	.LBB1_1
+	jmp	.LBB1_2
 .Ltmp7:
-# %bb.2:                                        # %done
+.LBB1_2:                                        # %done
 	.loc	0 10 3                          # powers.ks:10:3
 	#APP
 	# scope in squares: n, sum
