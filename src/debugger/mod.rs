@@ -33,6 +33,8 @@ pub enum Error {
     Mute { kind: Kind, said: String },
     #[error("{kind} ended unexpectedly{said}")]
     Died { kind: Kind, said: String },
+    #[error("the debugger lost track of the program: {0}")]
+    Lost(String),
     #[error("the time limit of {} s ran out", .0.as_secs_f64())]
     TimedOut(std::time::Duration),
     /// The debugger turned the request down, in these words. The session can go on.

@@ -70,6 +70,7 @@ enum Reply<T> {
     End,
     Result(T),
     Refused(String),
+    Lost(String),
     Failed(String),
 }
 
@@ -243,6 +244,7 @@ impl<T> Reply<T> {
     fn into_error(self) -> Error {
         match self {
             Self::Refused(reason) => Error::Refused(reason),
+            Self::Lost(reason) => Error::Lost(reason),
             Self::Failed(traceback) => Error::Script(traceback),
             Self::Item(_) | Self::End | Self::Result(_) => Error::Script("unexpected reply".into()),
         }

@@ -26,6 +26,10 @@ class Refused(Exception):
     """The debugger turned a request down."""
 
 
+class Lost(Exception):
+    """The debugger lost track of the program."""
+
+
 def floating(number: float, size: int) -> Json:
     (bits,) = struct.unpack("<Q", struct.pack("<d", number))
     return {"float" if size == 4 else "double": bits}

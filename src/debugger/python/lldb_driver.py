@@ -12,7 +12,7 @@ from typing import Any
 import lldb
 import lldb_values
 
-from driver import FOREVER, Driver, Json, NativeFrame, Refused, frame_json
+from driver import FOREVER, Driver, Json, Lost, NativeFrame, Refused, frame_json
 
 SETTINGS = [
     "clear plugin.symbol-locator.debuginfod.server-urls",
@@ -174,7 +174,7 @@ class LldbDriver(Driver):
     def ending(self, delivered: int | None) -> Json:
         status = self.process.GetExitStatus()
         if status < 0:
-            raise RuntimeError(f"lldb lost the program: {self.process.GetExitDescription()}")
+            raise Lost(self.process.GetExitDescription())
         # lldb gives the number of a fatal signal as if it were an exit status.
         return "killed" if status == delivered else {"exited": status}
 

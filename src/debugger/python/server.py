@@ -16,7 +16,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 
-from driver import Driver, Json, Refused
+from driver import Driver, Json, Lost, Refused
 
 PR_SET_PDEATHSIG = 1
 
@@ -56,5 +56,7 @@ def answer(driver: Driver, function: str, arguments: dict[str, Json]) -> Iterato
             yield {"result": result}
     except Refused as refusal:
         yield {"refused": str(refusal)}
+    except Lost as loss:
+        yield {"lost": str(loss)}
     except Exception:  # noqa: BLE001 - kaleidoc reports it
         yield {"failed": traceback.format_exc()}
