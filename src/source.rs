@@ -149,6 +149,10 @@ impl Sources {
         &self.files[id.0 as usize]
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().map(|file| &**file)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.file(span.file).text()[span.range()]
     }

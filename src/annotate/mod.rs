@@ -159,7 +159,7 @@ impl<'a> Annotator<'a> {
     fn assembly(&self) -> Result<Listing, Error> {
         let [real, twin] = self.compile(Form::Assembly)?;
         let options = self.jobs[0].options;
-        let mut listing = assembly::read(&self.catalog, options, real);
+        let mut listing = assembly::read(options, &real);
         listing.learn_from(assembly::read_twin(&self.catalog, options, &twin)?);
         listing.functions_mut().for_each(|code| assembly::name_slots(&self.catalog, code));
         Ok(listing)

@@ -132,10 +132,22 @@ pub fn whole(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
             module.link_in_module(other?).map_err(|error| Error(error.to_string()))?;
         }
         match form {
-            Form::Assembly => machine.emit(&module, FileType::Assembly),
+            Form::Assembly => {
+                Ok(mend_comments(jobs[0], machine.emit(&module, FileType::Assembly)?))
+            }
             Form::LlvmIr => Ok(module.print_to_string().to_bytes().to_vec()),
             Form::Bitcode => Ok(module.write_bitcode_to_memory().as_slice().to_vec()),
         }
+    })
+}
+
+/// LLVM copies file names into comments as they are, where a line break would end the comment.
+fn mend_comments(job: Job, assembly: Vec<u8>) -> Vec<u8> {
+    let paths = job.sources.files().map(|file| job.options.debug.recorded_path(file.path()));
+    let names = paths.map(|path| path.to_string_lossy().into_owned());
+    names.filter(|name| name.contains(char::is_control)).fold(assembly, |assembly, name| {
+        let mended = format!(" {}:", name.replace(char::is_control, "?"));
+        String::from_utf8_lossy(&assembly).replace(&format!(" {name}:"), &mended).into_bytes()
     })
 }
 

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::Error;
 use super::catalog::Catalog;
-use super::excerpt::printable;
 use super::listing::{Code, Kind, Line, Listing, Part, Source, Syntax};
 use crate::ir::Architecture;
 use crate::llvm;
@@ -22,17 +21,9 @@ fn syntax(options: &llvm::Options) -> Syntax {
 }
 
 /// Reads a real build.
-pub fn read(catalog: &Catalog, options: &llvm::Options, mut text: String) -> Listing {
-    // LLVM copies file names into comments as they are, where a line break would end the comment.
-    for &file in &catalog.files {
-        let path = options.debug.recorded_path(catalog.sources.file(file).path());
-        let name = path.to_string_lossy();
-        if name.contains(char::is_control) {
-            text = text.replace(&format!(" {name}:"), &format!(" {}:", printable(&name)));
-        }
-    }
+pub fn read(options: &llvm::Options, text: &str) -> Listing {
     let syntax = syntax(options);
-    Listing { syntax, parts: split(syntax, &text) }
+    Listing { syntax, parts: split(syntax, text) }
 }
 
 /// Reads the functions of a twin.

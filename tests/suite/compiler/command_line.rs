@@ -21,6 +21,14 @@ fn outputs_are_named_as_cc_names_them() {
     }
 }
 
+#[test]
+fn a_line_break_in_a_file_name_does_not_break_the_assembly() {
+    let sandbox = with_file("a\nb.ks", "1");
+    sandbox.kaleidoc(&["-g", "-S", "a\nb.ks", "-o", "a.s"]).success();
+    sandbox.run("clang-22", &["a.s"]).success();
+    assert_eq!(run_a_out(&sandbox), "Evaluated to 1.000000\n");
+}
+
 /// `opt -passes=verify` exits 0 on invalid debug information, so its silence is what counts.
 #[test]
 fn llvm_accepts_our_text_and_its_debug_information() {
