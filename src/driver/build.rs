@@ -103,9 +103,12 @@ impl<'a> Build<'a> {
     }
 
     pub(super) fn compile(&self, jobs: &[Job]) -> Result<Vec<Vec<u8>>, Error> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool = pool.map_err(|error| Error::Usage(format!("cannot start threads: {error}")))?;
-        Ok(pool.install(|| jobs.par_iter().map(|job| job.object()).collect::<Result<_, _>>())?)
+        let compile_all = || jobs.par_iter().map(|job| job.object()).collect::<Result<_, _>>();
+        // The threads are joined, so none is still ending when a JIT program starts or exits.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads);
+        let objects =
+            pool.build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(compile_all));
+        Ok(objects.map_err(|error| Error::Usage(format!("cannot start threads: {error}")))??)
     }
 
     /// With `output`, one file for the whole program. Without, one for each input, as `cc` does.
