@@ -136,7 +136,7 @@ class CProgram:
 
     def pick(self, context: Context, role: str) -> str:
         """An expression from a random variable, favouring the latest."""
-        pools = [pool for it in context.variables.values() if (pool := getattr(it, role))]
+        pools = [found for it in context.variables.values() if (found := getattr(it, role))]
         pool: tuple[str, ...] = self.rng.choices(pools, weights=range(1, len(pools) + 1))[0]
         return self.rng.choice(pool)
 

@@ -32,7 +32,7 @@ impl Line {
 /// The statement at a stop point.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Statement {
-    /// It comes first among its function's stop points on its line, so a breakpoint belongs on it.
+    /// No stop point or call of its function is earlier on its line, so a breakpoint belongs on it.
     pub leads_its_line: bool,
     /// It computes something. Other compilers may have no code for `break;` or `while (1)`.
     pub has_effect: bool,
@@ -60,7 +60,7 @@ impl Outline {
 
     fn add(&mut self, body: &Body, language: Language, sources: &Sources) {
         let reachable = body.reachable();
-        let mut lines_with_a_stop = FxHashSet::default();
+        let mut lines_begun = FxHashSet::default();
         // The latest stop point in the layout, and the calls since.
         let mut current: Option<(StopId, Line, u32)> = None;
         for (_, block) in body.blocks.iter().filter(|&(id, _)| reachable[id]) {
@@ -77,10 +77,13 @@ impl Outline {
                 if let (Some(Op::Stop), Some(stop)) = (op, operation.map(StopId::of)) {
                     stops.push(span);
                     let statement = self.statements.entry(stop).or_default();
-                    statement.leads_its_line = lines_with_a_stop.insert(line);
+                    statement.leads_its_line = lines_begun.insert(line);
                     current = Some((stop, line, 0));
                 } else if let Some((stop, first_line, calls)) = &mut current {
-                    *calls += u32::from(matches!(op, Some(Op::Call(..))));
+                    if let Some(Op::Call(..)) = op {
+                        *calls += 1;
+                        lines_begun.insert(line);
+                    }
                     let statement = self.statements.entry(*stop).or_default();
                     statement.has_effect |= match op {
                         None => decides,

@@ -196,9 +196,16 @@ impl<'a> Recorder<'a, '_> {
 
     fn frames(&self, machine: &Machine<'a>) -> Vec<Rc<(Line, FrameView<'a>)>> {
         let before = self.moments.last().map_or(&[][..], |moment| &moment.frames);
-        let share = |(level, view): (usize, FrameView<'a>)| {
+        let share = |(level, mut view): (usize, FrameView<'a>)| {
             // A call or a return moves each frame by one level.
             let mut nearby = before.iter().skip(level.saturating_sub(1)).take(3);
+            // Large variables seldom change, so they are shared even where the frame is not.
+            for variable in &mut view.variables {
+                let mut earlier = nearby.clone().flat_map(|frame| &frame.1.variables);
+                if let Some(same) = earlier.find(|earlier| *earlier == variable) {
+                    variable.contents = same.contents.clone();
+                }
+            }
             let same = nearby.find(|frame| frame.1 == view).cloned();
             same.unwrap_or_else(|| Rc::new((Line::of(view.span, self.sources), view)))
         };

@@ -35,7 +35,7 @@ impl Comparer {
 
     pub fn variable(&mut self, expected: &VariableView, seen: &SeenVariable) -> Verdict {
         let verdict = self.contents(&expected.contents, &seen.value);
-        match (&expected.contents, &seen.pointee) {
+        match (&*expected.contents, &seen.pointee) {
             (Contents::Pointer { pointee, .. }, Some(seen)) => {
                 verdict.max(self.contents(pointee, seen))
             }

@@ -14,7 +14,7 @@ use super::{Debugger, Frame, Launch, Reason, Result, Session, Value};
 /// How many frames of a stop are read, from the innermost.
 pub const MAX_FRAMES: usize = 100;
 /// How many elements of an array are read, in each dimension.
-pub const MAX_ELEMENTS: u64 = 64;
+pub const MAX_ELEMENTS: u64 = 16;
 
 /// A debugger's memory grows with each program that it loads.
 const RUNS_PER_SESSION: u32 = 200;

@@ -1,5 +1,7 @@
 //! What a truthful debugger would show of a paused [`Machine`].
 
+use std::rc::Rc;
+
 use super::machine::Frame;
 use super::value::{Certainty, Value};
 use super::{Address, Machine};
@@ -18,9 +20,9 @@ pub struct FrameView<'a> {
 
 #[derive(Debug, PartialEq)]
 pub struct VariableView<'a> {
-    pub name: &'a str,
     pub address: Address,
-    pub contents: Contents<'a>,
+    pub name: &'a str,
+    pub contents: Rc<Contents<'a>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -53,7 +55,7 @@ impl<'a> Machine<'a> {
             let mut variables: Vec<VariableView> = Vec::new();
             for (name, ty, address) in self.names_in(frame, scope, level == 0) {
                 if variables.iter().all(|inner| inner.name != name) {
-                    let contents = reader.read(ty, address, true);
+                    let contents = reader.read(ty, address, true).into();
                     variables.push(VariableView { name, address, contents });
                 }
             }

@@ -21,7 +21,7 @@ static void formats(void) {
 }
 
 static void strings(void) {
-  char buffer[16];
+  char buffer[24];
   int length = snprintf(buffer, 6, "%d", 1234567);
   strcat(buffer, "ab");
   char *found = strchr(buffer, 'a');
