@@ -12,6 +12,8 @@ use crate::driver::{Error, Exports, Program, Recipe, externs, read_source};
 use crate::ir::{DebugLevel, Target};
 use crate::llvm::Form;
 
+const DEFAULT_OUTPUT: &str = "a.out";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Write to OUT; - is standard output [default: a.out, or the input's name for -c and -S]
@@ -93,7 +95,12 @@ fn make(arguments: &Arguments, phases: &mut Phases) -> super::Result<Made> {
     let (options, output) = (&arguments.program, arguments.output.as_deref());
     let is_linked = !(arguments.objects || arguments.assembly || arguments.emit.is_given());
     if is_linked {
-        return executable(options, options.recipe(), output.unwrap_or(Path::new("a.out")), phases);
+        return executable(
+            options,
+            options.recipe(),
+            output.unwrap_or(Path::new(DEFAULT_OUTPUT)),
+            phases,
+        );
     }
     if let Some(input) = options.sources.linker_inputs().first() {
         return Err(format!(
@@ -131,22 +138,20 @@ fn make(arguments: &Arguments, phases: &mut Phases) -> super::Result<Made> {
     Ok(Made { program, products, unlocated_errors: Vec::new() })
 }
 
-/// Builds an executable with debug information at `output`, and reports any errors.
+/// Builds an executable with debug information in memory, or reports why there is none.
 pub(super) fn build_for_debugging(
     options: &ProgramOptions,
-    output: &Path,
-) -> super::Result<(Outcome, Program)> {
+) -> super::Result<(Outcome, Program, Option<Vec<u8>>)> {
     let recipe = Recipe { debug_level: DebugLevel::Full, ..options.recipe() };
     let Made { program, products, unlocated_errors } =
-        executable(options, recipe, output, &mut Phases::start())?;
+        executable(options, recipe, Path::new(DEFAULT_OUTPUT), &mut Phases::start())?;
     let outcome = options.diagnostics.print(
         &program.sources,
         &program.diagnostics,
         &unlocated_errors,
         false,
     )?;
-    products.iter().try_for_each(Product::write)?;
-    Ok((outcome, program))
+    Ok((outcome, program, products.into_iter().next().map(|product| product.contents)))
 }
 
 fn executable(

@@ -6,6 +6,7 @@ use super::build_options::ProgramOptions;
 use super::{Outcome, compile, signals};
 use crate::debugger::{Debugger, Error, Kind};
 use crate::driver::Program;
+use crate::driver::build::Product;
 
 /// Build with -g, and open gdb or lldb at the program's first stop point
 #[derive(clap::Args)]
@@ -32,14 +33,14 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
             "the debugger needs standard input and a file to list, so `-` will not do".into()
         );
     }
+    let (outcome, program, contents) = compile::build_for_debugging(&arguments.program)?;
+    let Some(contents) = contents else { return Ok(outcome) };
+    // Only now is there a file to leave behind, and from now on Ctrl-C is the debugger's.
+    signals::take_over();
     let folder = tempfile::TempDir::with_prefix("kaleidoc-")?;
     let name = inputs.last().and_then(|input| input.path.file_stem());
     let executable = folder.path().join(name.unwrap_or("a.out".as_ref()));
-    let (outcome, program) = compile::build_for_debugging(&arguments.program, &executable)?;
-    if outcome != Outcome::Success {
-        return Ok(outcome);
-    }
-    signals::take_over();
+    Product { path: executable.clone(), contents, is_executable: true }.write()?;
     let status = debugger.open(&executable, &arguments.program_arguments, entry_name(&program))?;
     let code = status.code().ok_or_else(|| format!("{} was ended by {status}", debugger.kind))?;
     Ok(Outcome::Program(code as u8))
