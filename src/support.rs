@@ -1,9 +1,10 @@
 //! Small tools that every module may use, and that know nothing of compilers.
 
-use std::io::Write;
+mod files;
+
 use std::marker::PhantomData;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+
+pub use files::{is_one_of, write_atomically};
 
 /// An index into one kind of [`Table`]. Declare one with [`define_id`].
 pub trait Id: Copy {
@@ -108,24 +109,4 @@ impl<I: Id, T> std::ops::IndexMut<I> for Table<I, T> {
 /// Runs one step of a recursion whose depth the input decides, growing the stack if need be.
 pub fn with_stack<R>(step: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(128 << 10, 4 << 20, step)
-}
-
-/// Replaces the file at `path` in one step, so that nobody ever sees half of it.
-///
-/// A symbolic link is followed, and a device or pipe such as `/dev/null` is written in place.
-/// A new file gets `mode` less the umask.
-pub fn write_atomically(path: &Path, contents: &[u8], mode: u32) -> std::io::Result<()> {
-    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-        return std::fs::write(path, contents);
-    }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    // `tempfile` would put its random name in the error; the caller names the real file.
-    let without_name = |error: std::io::Error| std::io::Error::from(error.kind());
-    let mut file = tempfile::Builder::new()
-        .permissions(std::fs::Permissions::from_mode(mode))
-        .tempfile_in(folder)
-        .map_err(without_name)?;
-    file.as_file_mut().write_all(contents)?;
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
 }

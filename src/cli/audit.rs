@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use indicatif::ProgressBar;
 
-use super::verify::ReportOptions;
+use super::report_options::ReportOptions;
 use crate::audit::{Auditor, Extent, Standard, Subject};
 use crate::debugger::build::Template;
 use crate::debugger::trace::{Mode, Tracer};
@@ -82,6 +82,7 @@ pub struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> super::Result {
+    arguments.report.protect(arguments.files.iter().map(PathBuf::as_path))?;
     let auditor = arguments.auditor()?;
     let debuggers = Debugger::find_all(&arguments.debuggers)?;
     let files_per_program = if arguments.together { arguments.files.len() } else { 1 };

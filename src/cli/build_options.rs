@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::options::{DiagnosticOptions, SourceOptions};
 use crate::driver::Recipe;
-use crate::driver::build::{BuildOptions, LinkOptions};
+use crate::driver::build::BuildOptions;
+use crate::driver::link::LinkOptions;
 use crate::ir::{DebugLevel, OptLevel};
 
 /// Everything that it takes to build a program.
@@ -31,12 +32,7 @@ impl ProgramOptions {
     }
 
     pub fn link_options(&self) -> LinkOptions {
-        LinkOptions {
-            linker: self.libraries.linker.clone().unwrap_or_else(|| "cc".into()),
-            inputs: self.sources.linker_inputs(),
-            library_folders: self.libraries.folders.clone(),
-            libraries: self.libraries.names.clone(),
-        }
+        self.libraries.link_options(self.sources.linker_inputs())
     }
 }
 
@@ -140,4 +136,16 @@ pub struct LibraryOptions {
     /// The C compiler that links executables [default: cc]
     #[arg(long, value_name = "PROGRAM")]
     pub linker: Option<PathBuf>,
+}
+
+impl LibraryOptions {
+    pub fn link_options(&self, inputs: Vec<PathBuf>) -> LinkOptions {
+        let linker = self.linker.clone().unwrap_or_else(|| "cc".into());
+        LinkOptions {
+            linker,
+            inputs,
+            library_folders: self.folders.clone(),
+            libraries: self.names.clone(),
+        }
+    }
 }

@@ -6,7 +6,10 @@ use super::build_options::ProgramOptions;
 use super::emit::EmitOptions;
 use super::signals::without_interruption;
 use super::{Outcome, terminal};
-use crate::driver::build::{self, Build, Product};
+use crate::driver::build::Build;
+use crate::driver::dependencies::dependency_files;
+use crate::driver::link;
+use crate::driver::output::{Product, check_destinations};
 use crate::driver::phases::Phases;
 use crate::driver::{Error, Exports, Program, Recipe, externs, read_source};
 use crate::ir::{DebugLevel, Target};
@@ -36,7 +39,7 @@ pub struct Arguments {
     dependencies: bool,
 
     /// Write that rule to FILE (spelled -MF too)
-    #[arg(long = "MF", value_name = "FILE")]
+    #[arg(long = "MF", requires = "dependencies", value_name = "FILE")]
     dependency_file: Option<PathBuf>,
 
     /// Print the time that each phase took
@@ -59,7 +62,7 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
     let made = make(&arguments, &mut phases)?;
     let Made { program, mut products, unlocated_errors } = made;
     if arguments.dependencies {
-        products.extend(build::dependency_files(
+        products.extend(dependency_files(
             &program,
             arguments.output.as_deref(),
             arguments.dependency_file.as_deref(),
@@ -74,10 +77,10 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
         products.iter().any(is_printed),
     )?;
     if outcome == Outcome::Success {
-        build::check_destinations(&products, &program, &arguments.program.link_options())?;
+        check_destinations(&products, &program, &arguments.program.link_options())?;
         for product in &products {
             match is_printed(product) {
-                true => arguments.emit.print(&product.contents)?,
+                true => terminal::print_verbatim(&product.contents)?,
                 false => without_interruption(|| product.write())??,
             }
         }
@@ -183,7 +186,7 @@ fn executable(
     let objects = Build::new(&made.program, &recipe, &options.code.build_options())?
         .objects_to_link(&link)?;
     phases.lap("code generation");
-    match without_interruption(|| build::link(&made.program, objects, &link))?? {
+    match without_interruption(|| link::link(&made.program, objects, &link))?? {
         Ok(contents) => {
             made.products.push(Product { path: output.to_owned(), contents, is_executable: true })
         }

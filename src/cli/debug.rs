@@ -6,7 +6,7 @@ use super::build_options::ProgramOptions;
 use super::{Outcome, compile, signals};
 use crate::debugger::{Debugger, Error, Kind};
 use crate::driver::Program;
-use crate::driver::build::Product;
+use crate::driver::output::Product;
 
 /// Build with -g, and open gdb or lldb at the program's first stop point
 #[derive(clap::Args)]

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::build_options::ProgramOptions;
-use super::terminal;
 use crate::annotate;
 use crate::driver::Program;
 use crate::driver::emit::{self, Emit};
@@ -76,10 +75,5 @@ impl EmitOptions {
             colour: has_colour && output.is_none_or(|path| path == "-"),
         };
         Ok(Some(emit::text(form, &recipe, &options.code.build_options(), &view)?))
-    }
-
-    /// Writes any product whose destination is standard output.
-    pub fn print(&self, contents: &[u8]) -> std::io::Result<()> {
-        terminal::print_verbatim(contents)
     }
 }

@@ -15,6 +15,7 @@ mod man;
 mod options;
 #[cfg(feature = "llvm")]
 mod repl;
+mod report_options;
 #[cfg(feature = "llvm")]
 mod run;
 #[cfg(feature = "llvm")]

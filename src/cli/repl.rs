@@ -11,7 +11,6 @@ use super::build_options::{CodeOptions, LibraryOptions};
 use super::options::DiagnosticOptions;
 use super::{Outcome, terminal};
 use crate::diagnostic::Diagnostic;
-use crate::driver::build::LinkOptions;
 use crate::driver::jit::repl::{Interrupt, Repl, Reporter};
 use crate::driver::{Error, Recipe, is_for_linker, read_source};
 use crate::ir::DebugLevel;
@@ -42,12 +41,7 @@ pub struct Arguments {
 pub(super) fn run(arguments: Arguments) -> super::Result {
     let Arguments { files, quiet_results, code, libraries, diagnostics } = arguments;
     let (inputs, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| is_for_linker(it));
-    let link = LinkOptions {
-        linker: libraries.linker.unwrap_or_else(|| "cc".into()),
-        inputs,
-        library_folders: libraries.folders,
-        libraries: libraries.names,
-    };
+    let link = libraries.link_options(inputs);
     let (opt_level, debug_level) = (code.opt_level, code.debug_level());
     let recipe = Recipe { opt_level, debug_level, quiet_results, ..Recipe::new(Vec::new()) };
     let is_typed = std::io::stdin().is_terminal();

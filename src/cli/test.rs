@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::verify::ReportOptions;
+use super::report_options::ReportOptions;
 use super::{Outcome, terminal};
 use crate::debugger::build::Template;
 use crate::debugger::{Debugger, Kind};
@@ -81,6 +81,7 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
     let mut suites = pool.install(|| run_all(&runner, &fixtures));
     let kept = keep_transcripts(&mut suites, arguments.transcripts);
     let report = Report { command: "test", suites };
+    arguments.report.protect(report.suites.iter().map(|suite| suite.name.as_ref()))?;
     let outcome = arguments.report.deliver(&report)?;
     kept.map_err(|error| format!("cannot keep the transcripts: {error}"))?;
     let mut cases = report.suites.iter().flat_map(|suite| &suite.cases);

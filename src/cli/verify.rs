@@ -1,13 +1,11 @@
 //! `kaleidoc verify`.
 
-mod report_options;
-
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-pub(super) use report_options::ReportOptions;
 
+use super::report_options::{ReportOptions, protect};
 use super::{Outcome, terminal};
 use crate::diagnostic::closest;
 use crate::report::Report;
@@ -86,6 +84,9 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
         terminal::print(&rule_list())?;
         return Ok(Outcome::Success);
     }
+    let binaries = || arguments.binaries.iter().map(PathBuf::as_path);
+    arguments.report.protect(binaries().chain(arguments.baseline.as_deref()))?;
+    protect(arguments.save_baseline.as_deref(), binaries())?;
     let flatten = |lists: Vec<Rules>| lists.into_iter().flat_map(|list| list.0).collect();
     let options = verify::Options {
         policy: Policy {

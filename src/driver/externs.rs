@@ -4,10 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Exports, Program};
 use crate::diagnostic::{Diagnostic, abbreviate};
-use crate::ir::{Function, FunctionId, Language, Linkage, Module, Origin, runtime};
+use crate::ir::runtime::{self, Routine};
+use crate::ir::{Function, FunctionId, GlobalVariable, Language, Linkage, Module, Origin};
 use crate::kaleidoscope;
 use crate::source::Span;
 use crate::support::Table;
+
+const MAX_SUGGESTIONS: usize = 100;
 
 /// The symbols that `module` defines for other objects, and where.
 fn exported(module: &Module) -> impl Iterator<Item = (&str, Span)> {
@@ -34,7 +37,7 @@ pub fn prepare_to_run(program: &mut Program, exports: Exports) {
 }
 
 /// The error for a program that has nothing to run.
-pub fn no_entry_point(program: &Program) -> Option<Diagnostic> {
+fn no_entry_point(program: &Program) -> Option<Diagnostic> {
     let &(file, language) = program.inputs.last()?;
     let end = program.sources.file(file).text().trim_end().len() as u32;
     let error = Diagnostic::error(
@@ -53,6 +56,8 @@ pub fn no_entry_point(program: &Program) -> Option<Diagnostic> {
 /// An error for each symbol that two modules define.
 pub fn duplicates(program: &Program) -> Vec<Diagnostic> {
     let mut first = FxHashMap::default();
+    // Kaleidoscope's module comes first.
+    let kaleidoscope_files = program.files(Language::Kaleidoscope);
     let definitions =
         program.modules.iter().filter(|_| program.modules.len() > 1).flat_map(exported);
     let errors = definitions.filter_map(|(symbol, span)| {
@@ -63,7 +68,7 @@ pub fn duplicates(program: &Program) -> Vec<Diagnostic> {
             format!("`{}` is defined twice", abbreviate(symbol)),
         );
         let error = error.label("defined again here").related(earlier, "first defined here");
-        Some(if symbol == "main" {
+        Some(if symbol == "main" && kaleidoscope_files.contains(&earlier.file) {
             error.help("Kaleidoscope's top-level expressions form `main`")
         } else {
             error
@@ -112,42 +117,79 @@ fn reached(module: &Module, is_root: impl Fn(&Function) -> bool) -> Table<Functi
     reached
 }
 
-/// The error for a `symbol` that nothing defines, if the program's source names it.
-pub fn unresolved(program: &Program, symbol: &str) -> Option<Diagnostic> {
-    let error = program.modules.iter().find_map(|module| unresolved_function(module, symbol));
-    let error = error.or_else(|| {
-        let mut globals = program.modules.iter().flat_map(|module| module.globals.values());
-        let variable = globals.find(|global| global.symbol == symbol)?.variable.as_ref()?;
-        Some(never_defined(variable.span, &variable.name))
-    })?;
+/// An error for each of the undefined `symbols` that the program's source names, and the others.
+pub fn unresolved<'a>(program: &Program, symbols: &'a [String]) -> (Vec<Diagnostic>, Vec<&'a str>) {
+    let uses = first_uses(program);
     let definitions = program.modules.iter().flat_map(|module| module.definitions());
-    let known = definitions.map(|(_, function, _)| function.name.as_str());
-    let library = runtime::libm()
-        .map(|(name, _)| name)
-        .chain(["putchard", "printd"])
-        .map(|name| -> &str { name });
-    Some(error.suggest(symbol, known.chain(library).filter(|&name| name != symbol)))
+    let mut known: Vec<_> = definitions.map(|(_, function, _)| function.name.as_str()).collect();
+    known.extend(runtime::libm().map(|(name, _)| -> &str { name }));
+    known.extend([Routine::Putchard.name(), Routine::Printd.name()]);
+    let (mut errors, mut unplaced) = (Vec::new(), Vec::new());
+    for symbol in symbols {
+        let error = match uses.get(symbol.as_str()) {
+            _ if symbol == "main" => no_entry_point(program),
+            Some(first) if errors.len() < MAX_SUGGESTIONS => Some(
+                first.error().suggest(symbol, known.iter().copied().filter(|name| name != symbol)),
+            ),
+            first => first.map(Use::error),
+        };
+        match error {
+            Some(error) => errors.push(error),
+            None => unplaced.push(symbol.as_str()),
+        }
+    }
+    errors.sort_by_key(|error| error.primary.span);
+    (errors, unplaced)
 }
 
-fn unresolved_function(module: &Module, symbol: &str) -> Option<Diagnostic> {
-    let (id, function) = module
-        .functions
-        .iter()
-        .find(|(_, function)| function.symbol == symbol && function.body.is_none())?;
-    let reached = reached(module, |function| function.symbol == "main");
-    let calls = module
-        .definitions()
-        .flat_map(|(caller, _, body)| body.calls().map(move |call| (caller, call)));
-    let sites = calls.filter_map(|(caller, call)| match call {
-        (callee, Origin::Source { span, .. }) if callee == id => Some((!reached[caller], span)),
-        _ => None,
-    });
-    let (_, call) = sites.min()?;
-    let error = never_defined(call, &function.name).label("called here");
-    Some(match function.span.filter(|declared| declared.start != call.start) {
-        Some(declared) => error.related(declared, "declared here"),
-        None => error,
-    })
+/// Where the source needs a symbol. The least is the best to show.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Use<'a> {
+    is_unreached: bool,
+    /// `None` for a variable.
+    call: Option<Span>,
+    declared: Span,
+    name: &'a str,
+}
+
+fn first_uses(program: &Program) -> FxHashMap<&str, Use<'_>> {
+    let mut uses: FxHashMap<&str, Use> = FxHashMap::default();
+    for module in &program.modules {
+        let reached = reached(module, |function| function.symbol == "main");
+        for (caller, _, body) in module.definitions() {
+            for (callee, origin) in body.calls() {
+                let Function { name, symbol, span, body, .. } = &module.functions[callee];
+                if let (None, &Some(declared), Origin::Source { span, .. }) = (body, span, origin) {
+                    let new =
+                        Use { is_unreached: !reached[caller], call: Some(span), declared, name };
+                    uses.entry(symbol).and_modify(|first| *first = new.min(*first)).or_insert(new);
+                }
+            }
+        }
+        for global in module.globals.values() {
+            if let Some(GlobalVariable { name, span, .. }) = &global.variable {
+                uses.entry(&global.symbol).or_insert(Use {
+                    is_unreached: false,
+                    call: None,
+                    declared: *span,
+                    name,
+                });
+            }
+        }
+    }
+    uses
+}
+
+impl Use<'_> {
+    fn error(&self) -> Diagnostic {
+        let Some(call) = self.call else { return never_defined(self.declared, self.name) };
+        let error = never_defined(call, self.name).label("called here");
+        if self.declared.start == call.start {
+            error
+        } else {
+            error.related(self.declared, "declared here")
+        }
+    }
 }
 
 fn never_defined(span: Span, name: &str) -> Diagnostic {

@@ -4,8 +4,9 @@ pub mod repl;
 
 use std::ffi::CString;
 
-use super::build::{self, Build, BuildOptions, LinkErrors, LinkOptions};
+use super::build::{Build, BuildOptions};
 use super::link::Refusal;
+use super::link::{LinkErrors, LinkOptions};
 use super::{Error, Program, Recipe};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::ir::Target;
@@ -45,7 +46,7 @@ pub fn load(
     match jit.link(objects, &["main"]) {
         Ok(entries) => Ok(Ok(Loaded { jit, main: entries[0] })),
         Err(LinkError::Other(message)) => Err(Error::Usage(message)),
-        Err(LinkError::Symbols { undefined, defined_twice }) => Ok(Err(build::explain(
+        Err(LinkError::Symbols { undefined, defined_twice }) => Ok(Err(super::link::explain(
             program,
             Refusal { undefined, defined_twice, ..Refusal::default() },
         ))),

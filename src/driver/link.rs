@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::Error;
+use super::{Error, Program, externs};
+use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug)]
 pub struct LinkOptions {
@@ -27,9 +28,47 @@ pub struct Refusal {
     pub text: String,
 }
 
+/// Why there is no executable, though the linker could be run.
+pub struct LinkErrors {
+    pub located: Vec<Diagnostic>,
+    /// Those that concern no source of ours.
+    pub other: Vec<String>,
+}
+
+/// Links a program's objects. The inner result is the linker's verdict.
+pub fn link(
+    program: &Program,
+    objects: Vec<Vec<u8>>,
+    options: &LinkOptions,
+) -> Result<Result<Vec<u8>, LinkErrors>, Error> {
+    match run_linker(objects, options)? {
+        Ok(executable) => Ok(Ok(executable)),
+        Err(refusal) => match refusal.missing_libraries.first() {
+            Some(library) => Err(Error::Usage(format!(
+                "cannot find the library `{library}`: name its folder with -L"
+            ))),
+            None => Ok(Err(explain(program, refusal))),
+        },
+    }
+}
+
+pub(super) fn explain(program: &Program, refusal: Refusal) -> LinkErrors {
+    let (located, unplaced) = externs::unresolved(program, &refusal.undefined);
+    let undefined = unplaced
+        .into_iter()
+        .map(|symbol| format!("an object or library uses `{symbol}`, which nothing defines"));
+    let twice =
+        refusal.defined_twice.iter().map(|symbol| format!("`{symbol}` is defined in two inputs"));
+    let mut other: Vec<_> = undefined.chain(twice).collect();
+    if located.is_empty() && other.is_empty() {
+        other.push(format!("the linker failed:\n{}", refusal.text.trim_end()));
+    }
+    LinkErrors { located, other }
+}
+
 /// Links `objects` into an executable, and gives its bytes. The linker works in a folder of its
 /// own, so the user's output file is only ever replaced whole.
-pub fn link(
+fn run_linker(
     objects: Vec<Vec<u8>>,
     options: &LinkOptions,
 ) -> Result<Result<Vec<u8>, Refusal>, Error> {

@@ -3,13 +3,17 @@
 #[cfg(feature = "llvm")]
 pub mod build;
 #[cfg(feature = "llvm")]
+pub mod dependencies;
+#[cfg(feature = "llvm")]
 pub mod emit;
 #[cfg(feature = "llvm")]
 pub mod externs;
 #[cfg(feature = "llvm")]
 pub mod jit;
 #[cfg(feature = "llvm")]
-mod link;
+pub mod link;
+#[cfg(feature = "llvm")]
+pub mod output;
 pub mod phases;
 mod program;
 mod recipe;

@@ -10,7 +10,7 @@ use crate::kaleidoscope;
 use crate::source::{self, FileId, SourceFile, Sources};
 
 /// What diagnostics and debuggers call standard input.
-const STANDARD_INPUT: &str = "<stdin>";
+pub(super) const STANDARD_INPUT: &str = "<stdin>";
 
 /// Reads a file, or standard input for `-`. It is the usual [`Reader`].
 pub fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {

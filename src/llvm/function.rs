@@ -71,7 +71,7 @@ pub fn generate<'f, 'a, 'ctx>(
     }
     this.frame(function)?;
     this.describe_variables(id, plan)?;
-    this.labels();
+    this.labels()?;
     body.blocks
         .ids()
         .filter(|&block| !plan[block].is_empty())
@@ -109,12 +109,20 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         Ok(())
     }
 
-    fn labels(&mut self) {
+    fn labels(&mut self) -> Built {
         for label in &self.body.labels {
-            if let Some((debug, block)) = self.debug.as_mut().zip(self.blocks[label.block]) {
+            let Some(block) = self.blocks[label.block] else { continue };
+            if let Some(debug) = &mut self.debug {
                 debug.label(label, block);
             }
+            // LLVM would remove a block that only jumps, and the label's address with it.
+            if self.style == Style::Anchored && self.body.blocks[label.block].operations.is_empty()
+            {
+                self.builder.position_at_end(block);
+                self.pinned_assembly(String::new())?;
+            }
         }
+        Ok(())
     }
 
     /// Sets the location for `step`, and generates its preface.

@@ -64,7 +64,7 @@ fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
 fn place(sources: &Sources, span: Span) -> String {
     let (path, position) =
         (sources.file(span.file).path().to_string_lossy(), sources.position(span));
-    format!("{}:{}:{}", path.replace(char::is_control, "\u{fffd}"), position.line, position.column)
+    format!("{}:{}:{}", super::printable(&path), position.line, position.column)
 }
 
 fn are_near(sources: &Sources, first: Span, second: Span) -> bool {

@@ -15,8 +15,8 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 const SHOWN_PER_CASE: usize = 20;
 
 impl Suite {
-    /// The suite's part of the text form, for showing as soon as it is known.
-    pub fn text(&self) -> String {
+    /// The suite's part of the text form.
+    pub(super) fn text(&self) -> String {
         let mut out = String::new();
         for case in &self.cases {
             let mut findings: Vec<_> = case.findings.iter().collect();
@@ -65,7 +65,7 @@ impl Suite {
 
 impl Report {
     /// The last line of the text form; empty if a single suite's own line says it all.
-    pub fn total_text(&self) -> String {
+    pub(super) fn total_text(&self) -> String {
         if self.suites.len() == 1 {
             return String::new();
         }
@@ -137,9 +137,9 @@ fn summary_text(summary: &Summary) -> String {
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
-        // XML cannot hold the last two at all.
+        // Direction marks would reorder the report's own words, and XML cannot hold the last two.
         if character.is_control() && character != '\t'
-            || matches!(character, '\u{fffe}' | '\u{ffff}')
+            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
         {
             out.extend(character.escape_default());
         } else {

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::annotate::{self, Annotator};
 use crate::diagnostic::Diagnostic;
-use crate::driver::build::{Build, BuildOptions, LinkOptions};
+use crate::driver::build::{Build, BuildOptions};
+use crate::driver::link::LinkOptions;
 use crate::driver::{Error, Program, Recipe, SourceInput, emit, is_for_linker, read_source};
 use crate::ir::{DebugLevel, Language, Module};
 use crate::kaleidoscope::session::{self, Batch, Context, Mark, Session, Step};

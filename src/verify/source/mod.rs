@@ -54,11 +54,11 @@ fn check_checksums(units: &[UnitView], library: &Library) -> Findings {
             let Some(recorded) = file.md5.filter(|&md5| seen.insert((&file.path, md5))) else {
                 continue;
             };
-            match library.open(&file.path, unit.producer.language).map(|text| text.md5()) {
+            match library.open(&file.path, unit.producer.language) {
                 None => findings.skip([Rule::SourceChecksum], NOT_FOUND, &display_path(&file.path)),
-                Some(actual) if actual == recorded => {}
-                Some(actual) => {
-                    let [recorded, actual] = [recorded, actual].map(u128::from_be_bytes);
+                Some(text) if text.has_md5(recorded) => {}
+                Some(text) => {
+                    let [recorded, actual] = [recorded, text.md5()].map(u128::from_be_bytes);
                     let message = format!(
                         "the file has changed since it was compiled: its MD5 is {actual:032x}, not {recorded:032x}"
                     );
@@ -114,7 +114,7 @@ impl<'a> UnitSources<'a> {
         Some(self.files[number as usize].get_or_init(|| {
             match self.library.open(&file.path, self.unit.producer.language) {
                 None => State::Absent,
-                Some(text) if file.md5.is_some_and(|md5| md5 != text.md5()) => State::Stale,
+                Some(text) if file.md5.is_some_and(|md5| !text.has_md5(md5)) => State::Stale,
                 Some(_)
                     if file.md5.is_none()
                         && macros::is_system(&file.path)

@@ -25,7 +25,6 @@ pub struct Text {
     comment_breaks: Vec<usize>,
     /// Some compilers count the bytes of a byte order mark as columns.
     mark_size: usize,
-    md5: OnceLock<[u8; 16]>,
     long_line_words: OnceLock<FxHashSet<(u32, Box<[u8]>)>>,
     /// Each pair of braces, in the order in which they open.
     braces: OnceLock<Vec<Range<usize>>>,
@@ -43,7 +42,7 @@ impl Text {
         line_starts
             .extend(breaks.filter(|&at| !code[at..].starts_with(b"\r\n")).map(|at| at as u32 + 1));
         let comment_breaks = blank(&mut code, language);
-        let (md5, long_line_words, braces, directives) = Default::default();
+        let (long_line_words, braces, directives) = Default::default();
         Self {
             file,
             code,
@@ -51,7 +50,6 @@ impl Text {
             line_count,
             comment_breaks,
             mark_size,
-            md5,
             long_line_words,
             braces,
             directives,
@@ -59,7 +57,12 @@ impl Text {
     }
 
     pub fn md5(&self) -> [u8; 16] {
-        *self.md5.get_or_init(|| self.file.md5())
+        self.file.md5()
+    }
+
+    /// GNU as 2.40 writes a checksum with its bytes reversed.
+    pub fn has_md5(&self, recorded: [u8; 16]) -> bool {
+        recorded == self.md5() || recorded.into_iter().rev().eq(self.md5())
     }
 
     /// Where `line` starts in the code, or the end of the code if there is no such line.

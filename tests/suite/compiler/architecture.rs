@@ -13,7 +13,7 @@ const IMPORTS: [(&str, &[&str]); 15] = [
     ("kaleidoscope", &["source", "diagnostic", "ir"]),
     ("c", &["source", "diagnostic", "ir"]),
     ("llvm", &["source", "ir"]),
-    ("annotate", &["source", "ir", "llvm"]),
+    ("annotate", &["source", "diagnostic", "ir", "llvm"]),
     ("interpret", &["source", "ir"]),
     ("report", &["source", "diagnostic"]),
     ("verify", &["source", "diagnostic", "report"]),

@@ -184,3 +184,34 @@ fn an_input_is_never_overwritten() {
     }
     assert_eq!((sandbox.read("a.ks"), sandbox.read("b.s")), (b"1".into(), b"2".into()));
 }
+
+#[test]
+fn no_report_or_dump_replaces_what_it_was_made_from() {
+    let sandbox =
+        with_file("a.c", "#include \"a.h\"\nint main(void) { return 0; }\n//> run => exit 0\n");
+    sandbox.write("a.h", "int x;").kaleidoc(&["-g", "a.c"]).success();
+    let before = ["a.c", "a.h", "a.out"].map(|name| sandbox.read(name));
+    let commands: [&[&str]; 5] = [
+        &["--emit", "ast", "a.c", "-o", "a.h"],
+        &["verify", "a.out", "-o", "a.out"],
+        &["verify", "a.out", "--save-baseline", "a.out"],
+        &["test", ".", "-o", "a.c"],
+        &["audit", "a.c", "-o", "a.c"],
+    ];
+    for arguments in commands {
+        assert!(
+            sandbox.kaleidoc(arguments).expect_status(2).stderr.contains("is an input"),
+            "{arguments:?}"
+        );
+    }
+    assert!(before == ["a.c", "a.h", "a.out"].map(|name| sandbox.read(name)));
+}
+
+#[test]
+fn an_output_keeps_its_stream_link_and_permissions() {
+    let script = "echo first > log; \"$0\" --emit tokens a.ks -o /dev/stdout >> log; cat log
+        ln -s real.o link.o; \"$0\" -c a.ks -o link.o; chmod 600 real.o; \"$0\" -c a.ks -o link.o
+        readlink link.o; stat -c %a real.o";
+    let output = with_file("a.ks", "1").run("sh", &["-ec", script, KALEIDOC]).success();
+    assert_eq!(output.stdout, "first\n1:1      number       1\nreal.o\n600\n");
+}

@@ -186,3 +186,18 @@ fn every_function_has_unwind_tables_and_there_is_no_name_index() {
         assert_eq!(entry.len(), symbol.size());
     }
 }
+
+#[test]
+fn a_label_before_a_loop_keeps_its_address_at_og() {
+    let source =
+        "int main(void) {\n  int n = 2;\nagain:\n  do\n    n--;\n  while (n);\n  return 0;\n}\n";
+    with_file("a.c", source).kaleidoc(&["audit", "-Og", "a.c"]).success();
+}
+
+#[test]
+fn our_assembly_verifies_after_gnu_as() {
+    let sandbox = with_file("a.ks", format!("{PROGRAM}0"));
+    sandbox.kaleidoc(&["-g", "-S", "a.ks"]).success();
+    sandbox.run("gcc", &["a.s", "-lm"]).success();
+    sandbox.kaleidoc(&["verify", "--require", "source-checksum", "a.out"]).success();
+}

@@ -1,10 +1,11 @@
 //! `--format` and `-o`, for the subcommands that make a [`Report`].
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::cli::{self, Outcome, terminal};
+use crate::driver::Error;
 use crate::report::{Format, Report, Status};
-use crate::support::write_atomically;
+use crate::support::{is_one_of, write_atomically};
 
 #[derive(clap::Args)]
 pub struct ReportOptions {
@@ -17,9 +18,25 @@ pub struct ReportOptions {
     pub output: Option<PathBuf>,
 }
 
+/// Refuses an `output` that is one of `inputs`.
+pub fn protect<'a>(
+    output: Option<&Path>,
+    inputs: impl Iterator<Item = &'a Path>,
+) -> Result<(), Error> {
+    match output {
+        Some(output) if is_one_of(output, inputs) => Err(Error::OutputIsInput(output.to_owned())),
+        _ => Ok(()),
+    }
+}
+
 impl ReportOptions {
+    /// Refuses a report that would replace one of `inputs`.
+    pub fn protect<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<(), Error> {
+        protect(self.output.as_deref(), inputs)
+    }
+
     /// Writes `report` where the user asked, and gives the exit status that it calls for.
-    pub(in crate::cli) fn deliver(&self, report: &Report) -> cli::Result {
+    pub(super) fn deliver(&self, report: &Report) -> cli::Result {
         let rendered = report.render(self.format);
         match &self.output {
             Some(path) if path.as_os_str() != "-" => {

@@ -1,0 +1,54 @@
+//! The files that a command writes: their names, and what they must not replace.
+
+use std::path::{Path, PathBuf};
+
+use super::link::LinkOptions;
+use super::program::STANDARD_INPUT;
+use super::{Error, Program};
+use crate::support::{is_one_of, write_atomically};
+
+/// A file to write. The path `-` is standard output.
+pub struct Product {
+    pub path: PathBuf,
+    pub contents: Vec<u8>,
+    pub is_executable: bool,
+}
+
+impl Product {
+    pub fn file(path: impl Into<PathBuf>, contents: Vec<u8>) -> Self {
+        Self { path: path.into(), contents, is_executable: false }
+    }
+
+    pub fn write(&self) -> Result<(), Error> {
+        let mode = if self.is_executable { 0o777 } else { 0o666 };
+        write_atomically(&self.path, &self.contents, mode)
+            .map_err(|error| Error::Write(self.path.clone(), error))
+    }
+}
+
+/// `dir/name.ks` gives `name.EXTENSION` in the working folder.
+pub(super) fn default_name(input: &Path, extension: &str) -> PathBuf {
+    let name = input.file_name().filter(|&name| name != STANDARD_INPUT).unwrap_or("stdin".as_ref());
+    Path::new(name).with_extension(extension)
+}
+
+/// Refuses products that would replace an input, under any name, or one another.
+pub fn check_destinations(
+    products: &[Product],
+    program: &Program,
+    link: &LinkOptions,
+) -> Result<(), Error> {
+    for (index, Product { path, .. }) in products.iter().enumerate() {
+        let sources = program.sources.files().map(|file| file.path());
+        if is_one_of(path, sources.chain(link.inputs.iter().map(PathBuf::as_path))) {
+            return Err(Error::OutputIsInput(path.clone()));
+        }
+        if products[..index].iter().any(|earlier| earlier.path == *path) {
+            return Err(Error::Usage(format!(
+                "two outputs would both be written to {}",
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
