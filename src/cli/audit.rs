@@ -171,9 +171,9 @@ impl Arguments {
             }
         };
         let mut arguments = self.flags();
-        // A name that starts with a dash must not be taken for an option.
+        // A name must not be taken for an option, or for a file of options.
         arguments.extend(files.iter().map(|file| match file.as_os_str().as_encoded_bytes() {
-            [b'-', ..] => Path::new(".").join(file).into(),
+            [b'-' | b'@', ..] => Path::new(".").join(file).into(),
             _ => file.into(),
         }));
         if self.cc.as_ref().is_some_and(|command| !command.mentions("{source}")) {

@@ -43,6 +43,8 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
         }));
     }
     let files = places.files;
+    // The checks that are waiting need not wait for this.
+    rayon::spawn(|| drop(program));
     Ok(Requirements {
         files,
         functions,

@@ -60,6 +60,8 @@ impl<'a> Lexer<'a> {
         self.offset = offset as usize;
     }
 
+    // Returned through memory, a token is written in parts and read whole, which stalls.
+    #[inline(always)]
     pub fn next_token(&mut self) -> Token {
         self.skip_blanks();
         let start = self.offset;

@@ -159,6 +159,7 @@ fn check(
     let (prepared, (program, structure, source)) =
         rayon::join(|| completeness::prepare(debug_file, options), first_tiers);
     let completeness = completeness::check(&program, &prepared, options);
+    rayon::spawn(|| drop(prepared));
     *findings = std::mem::take(findings).merge(structure).merge(source).merge(completeness);
 
     if let Some(kind) = &debug_file.unknown_relocation {

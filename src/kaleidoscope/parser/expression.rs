@@ -14,8 +14,9 @@ use crate::diagnostic::MAX_NESTING;
 use crate::kaleidoscope::operators::{BinaryOperator, Builtin};
 use crate::support::with_stack;
 
-/// A binary operator that is next in the input, and its length.
-type Upcoming = Option<(usize, BinaryOperator)>;
+/// A binary operator that is next in the input, and its length. It is small enough to be returned
+/// in a register, together with an expression.
+type Upcoming = Option<(u8, BinaryOperator)>;
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Parsed<ExprId> {
@@ -34,7 +35,7 @@ impl Parser<'_> {
             if precedence <= floor && !(is_assign && after_assign) {
                 break;
             }
-            let operator = self.advance_over(length);
+            let operator = self.advance_over(length.into());
             let right;
             // Only a chain of `=` recurses further than there are precedences.
             (right, upcoming) = match is_assign {
@@ -58,7 +59,7 @@ impl Parser<'_> {
         {
             return self.fail(self.unknown_operator("binary", "10 (a b)"));
         }
-        Ok(operator)
+        Ok(operator.map(|(length, operator)| (length as u8, operator)))
     }
 
     /// Every kind of nesting passes through here.
