@@ -6,7 +6,6 @@ All three are audited through `--cc`, so by one standard, on the same generated 
 
 import argparse
 import json
-import resource
 import shlex
 import statistics
 import subprocess
@@ -15,6 +14,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmark.measure import Step, compare, require_same_output
 from generate import program
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,7 +22,7 @@ PAGE = ROOT / "docs" / "audit.md"
 KERNELS = ROOT / "scripts" / "benchmark" / "kernels"
 
 LEVELS = ["-O0", "-Og", "-O2"]
-COMPILERS = ["kaleidoc", "clang-22", "gcc"]
+OTHER_COMPILERS = ["clang-22", "gcc"]
 BASELINE = "clang-22 -O2"
 AUDIT_COLUMNS = ["lines", "variables", "wrong values", "false stops"]
 TIME_COLUMN = "run time"
@@ -58,25 +58,16 @@ def audit(kaleidoc: str, command: list[str], programs: list[Path]) -> Row:
     return dict(zip(AUDIT_COLUMNS, cells, strict=True))
 
 
-def cpu_time(executable: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([executable], stdout=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def run_times(builds: dict[str, list[str]], folder: Path, runs: int) -> dict[str, float]:
     """For each build, the geometric mean of its kernels' times over the baseline's."""
     ratios: dict[str, list[float]] = {name: [] for name in builds}
     for kernel in sorted(KERNELS.glob("*.c")):
-        executables = {name: folder / name for name in builds}
         for name, command in builds.items():
-            subprocess.run([*command, kernel, "-lm", "-o", executables[name]], check=True)
-        # The builds take turns, so that a change in the machine's load falls on them all.
-        rounds = [{name: cpu_time(executables[name]) for name in builds} for _ in range(runs)]
-        best = {name: min(times[name] for times in rounds) for name in builds}
+            subprocess.run([*command, kernel, "-lm", "-o", folder / name], check=True)
+        require_same_output(list(builds), folder)
+        costs = compare({name: [Step([f"./{name}"])] for name in builds}, folder, runs)
         for name in builds:
-            ratios[name].append(best[name] / best[BASELINE])
+            ratios[name].append(costs[name].seconds / costs[BASELINE].seconds)
     return {name: statistics.geometric_mean(values) for name, values in ratios.items()}
 
 
@@ -106,15 +97,13 @@ def main() -> None:
     parser.add_argument("--programs", type=int, default=20, help="how many to audit")
     parser.add_argument("--runs", type=int, default=5, help="how often to time each kernel")
     options = parser.parse_args()
+    # kaleidoc never fuses a multiplication with an addition, so the others may not either.
+    others = {name: [name, "-ffp-contract=off"] for name in OTHER_COMPILERS}
+    compilers = {"kaleidoc": [options.kaleidoc]} | others
     builds = {
-        f"{name} {level}": [
-            options.kaleidoc if name == "kaleidoc" else name,
-            "-g",
-            "-w",
-            level,
-        ]
+        f"{name} {level}": [*command, "-g", "-w", level]
         for level in LEVELS
-        for name in COMPILERS
+        for name, command in compilers.items()
     }
     measured: dict[str, Row] = {name: {} for name in builds}
     with tempfile.TemporaryDirectory() as scratch:

@@ -213,9 +213,14 @@ impl<'a> Recorder<'a, '_> {
     }
 }
 
-/// Whether `line` holds only braces, to which compilers give code as they please.
+/// Whether `line` holds only braces, to which compilers give code as they please, and comments.
 pub fn is_punctuation(line: Line, sources: &Sources) -> bool {
-    let text = line.text(sources);
-    let code = [text.find("//"), text.find("/*")].into_iter().flatten().min();
-    text[..code.unwrap_or(text.len())].chars().all(|it| it.is_whitespace() || "{};".contains(it))
+    let mut rest = line.text(sources);
+    loop {
+        rest = rest.trim_start_matches(|it: char| it.is_whitespace() || "{};".contains(it));
+        match rest.strip_prefix("/*") {
+            Some(comment) => rest = comment.split_once("*/").map_or("", |(_, after)| after),
+            None => return rest.is_empty() || rest.starts_with("//"),
+        }
+    }
 }

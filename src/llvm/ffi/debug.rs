@@ -286,7 +286,8 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
         block: BasicBlock<'ctx>,
     ) {
         unsafe {
-            let (text, keep) = (name.as_ptr().cast(), self.is_optimised.into());
+            // gdb would list a label that has lost its address among the locals.
+            let (text, keep) = (name.as_ptr().cast(), false.into());
             let label = LLVMDIBuilderCreateLabel(
                 self.raw,
                 scope.raw(),

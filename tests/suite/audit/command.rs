@@ -8,13 +8,13 @@ const QUICK: [&str; 4] = ["--debugger", "gdb", "--mode", "step"];
 #[test]
 fn a_disagreement_shows_source_expected_and_seen() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.c", "int main(void) {\n  int n = N;\n  return n < 0;\n}\n");
+    sandbox.write("a.c", "int main(void) {\n  int n = N;\n  /* sign */ return n < 0;\n}\n");
     // The compiler is told another N than the interpreter is.
     let build = r#"sh -c 'gcc -g -DN=8 a.c -o "$0"' {output} {source}"#;
     let arguments = [&["audit", "--cc", build, "-DN=7", "a.c"], &QUICK[..]].concat();
     let expected = "\
 a.c:3: error[wrong-value]: `n` is shown with a wrong value (gdb step, in `main`)
-    3 | return n < 0;
+    3 | /* sign */ return n < 0;
     expected: 7
     seen:     8
 ...
@@ -25,7 +25,7 @@ a.c: FAILED: 1 passed, 1 failed; 1 error, 0 warnings
     let xml = sandbox.kaleidoc(&[&arguments[..], &["--format", "junit"]].concat()).expect_status(1);
     let document = roxmltree::Document::parse(&xml.stdout).unwrap();
     let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
-    assert!(failure.text().unwrap().contains("3 | return n < 0;"));
+    assert!(failure.text().unwrap().contains("3 | /* sign */ return n < 0;"));
 }
 
 #[test]
