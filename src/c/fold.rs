@@ -58,7 +58,14 @@ pub fn integers(
         BinaryOp::Subtract => left - right,
         BinaryOp::Multiply => left.wrapping_mul(right),
         BinaryOp::Divide => left.checked_div(right).ok_or(Undefined::DivisionByZero)?,
-        BinaryOp::Remainder => left.checked_rem(right).ok_or(Undefined::DivisionByZero)?,
+        BinaryOp::Remainder => {
+            let quotient = left.checked_div(right).ok_or(Undefined::DivisionByZero)?;
+            // C17 6.5.5: the remainder is undefined wherever the quotient is.
+            if widen(wrap(quotient as i64, scalar, signedness), signedness) != quotient {
+                return Err(Undefined::Overflow(0));
+            }
+            left % right
+        }
         BinaryOp::And => left & right,
         BinaryOp::Or => left | right,
         BinaryOp::Xor => left ^ right,

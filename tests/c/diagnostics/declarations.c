@@ -85,6 +85,9 @@ enum { BIG = 2147483647, BIGGER }; // error: does not fit in an `int`
 enum { VARYING = typed_pointer };  // error: undeclared name
 enum { ZERO = 1 / 0 };             // error: division by zero
 enum { OVER = 2147483647 + 1 };    // error: does not fit in its signed type
+int rest_of_least = (-2147483647 - 1) % -1; // error: does not fit in its signed type
+long rest_of_long = (-9223372036854775807 - 1) % -1; // error: does not fit in its signed type
+_Static_assert(-2147483647 % -1 == 0 && -1ul % 1 == 0, "these quotients fit");
 int shifted = 1 << 32;             // error: the shift count is out of range
 struct members {
   int a, a;                        // error: `a` is already a member
