@@ -5,6 +5,12 @@ use crate::source::Span;
 /// How deep constructs may nest in either language.
 pub const MAX_NESTING: u32 = 20_000;
 
+/// LLVM numbers a parameter with 16 bits, and takes quadratic time over a long list.
+pub const MAX_PARAMETERS: usize = 10_000;
+
+/// A suggestion looks at every name, so a flood of errors gets none and stays linear.
+pub const MAX_SUGGESTIONS: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -49,6 +55,12 @@ impl Diagnostic {
     /// The refusal of nesting past [`MAX_NESTING`].
     pub fn too_deep(span: Span) -> Self {
         Self::error("too-deep", span, format!("nested more than {MAX_NESTING} levels deep"))
+    }
+
+    /// The refusal of more than [`MAX_PARAMETERS`].
+    pub fn too_many_parameters(span: Span) -> Self {
+        let message = format!("a function has at most {MAX_PARAMETERS} parameters");
+        Self::error("too-many-parameters", span, message)
     }
 
     /// Sets the words under the primary place.

@@ -1,5 +1,7 @@
 //! Source files, byte spans, and their lines and columns.
 
+pub mod outline;
+
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 

@@ -31,9 +31,6 @@ use crate::diagnostic::Diagnostic;
 use crate::ir;
 use crate::source::{FileId, Sources, Span};
 
-/// Looking for a similar name is slow, and helps nobody after the first screens of errors.
-const MAX_SUGGESTIONS: u32 = 100;
-
 /// What the command line says about C.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -118,7 +115,7 @@ pub fn print_ast(
         parser.ast.clear();
     }
     diagnostics.extend(parser.preprocessor.diagnostics);
-    (print::render_tree(&lines, sources, file), diagnostics)
+    (print::render_tree(lines, sources, file), diagnostics)
 }
 
 /// Helps with an undeclared name: the header that has it, or a candidate that it may misspell.

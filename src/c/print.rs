@@ -1,65 +1,70 @@
 //! `--emit tokens` and `--emit ast`.
 
-use std::fmt::Write;
-
 use super::ast::*;
 use super::names::Names;
 use super::token::{Token, TokenKind};
 use crate::ir::{BinaryOp, integer_name};
+use crate::source::outline::{self, Place};
 use crate::source::{FileId, Sources, Span};
 
-/// Deeper nodes show their depth as a number, so the output stays in proportion to the input.
-const DEEPEST_INDENT: usize = 40;
-
-/// One line of output, whose location is looked up once the preprocessor is done with the sources.
+/// A node of the tree, whose location is looked up once the preprocessor is done with the sources.
 pub struct Line {
     depth: usize,
     text: String,
     span: Span,
 }
 
-pub fn token_line(token: Token, names: &Names) -> Line {
+/// A token, kept until then too.
+pub struct TokenLine {
+    class: &'static str,
+    spelling: String,
+    span: Span,
+}
+
+pub fn token_line(token: Token, names: &Names) -> TokenLine {
     let class = match token.kind {
         TokenKind::Identifier => "name",
         TokenKind::Number => "number",
         TokenKind::Character => "character",
         TokenKind::String => "string",
         TokenKind::Invalid => "invalid",
-        kind if kind.punctuation().is_some() => "punctuator",
+        kind if kind.punctuation().is_some() => "punctuation",
         _ => "keyword",
     };
     let spelling = if token.kind == TokenKind::Invalid { "" } else { token.spelling(names) };
-    Line { depth: 0, text: format!("{class} {spelling}"), span: token.span }
+    TokenLine { class, spelling: spelling.to_owned(), span: token.span }
 }
 
-fn location(sources: &Sources, main: FileId, span: Span) -> String {
-    let position = sources.position(span);
-    let place = format!("{}:{}", position.line, position.column);
-    if span.file == main {
-        place
-    } else {
-        format!("{}:{place}", sources.file(span.file).path().display())
-    }
+fn place(sources: &Sources, main: FileId, span: Span) -> Place<'_> {
+    Place { source: sources.file(span.file), span, is_included: span.file != main }
 }
 
-pub fn render_tokens(lines: &[Line], sources: &Sources, main: FileId) -> String {
+pub fn render_tokens(lines: &[TokenLine], sources: &Sources, main: FileId) -> String {
     let mut output = String::new();
-    for line in lines {
-        let _ = writeln!(output, "{} {}", location(sources, main, line.span), line.text);
+    for TokenLine { class, spelling, span } in lines {
+        outline::write_token(&mut output, place(sources, main, *span), class, spelling);
     }
     output
 }
 
-pub fn render_tree(lines: &[Line], sources: &Sources, main: FileId) -> String {
+pub fn render_tree(mut lines: Vec<Line>, sources: &Sources, main: FileId) -> String {
+    cover_children(&mut lines);
     let mut output = String::new();
     for Line { depth, text, span } in lines {
-        output += &"  ".repeat(*depth.min(&DEEPEST_INDENT));
-        if *depth > DEEPEST_INDENT {
-            let _ = write!(output, "[{depth}] ");
-        }
-        let _ = writeln!(output, "{text} <{}>", location(sources, main, *span));
+        outline::write_node(&mut output, place(sources, main, span), depth, &text);
     }
     output
+}
+
+/// The parser keeps only the start of some nodes, so each is stretched to its last child's end.
+fn cover_children(lines: &mut [Line]) {
+    let mut following: Vec<(usize, Span)> = Vec::new();
+    for line in lines.iter_mut().rev() {
+        while let Some((_, child)) = following.pop_if(|(depth, _)| *depth > line.depth) {
+            line.span = line.span.to(child);
+        }
+        following.push((line.depth, line.span));
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -181,7 +186,7 @@ impl<'a> Printer<'a> {
             }
             Item::Block(block) => (
                 self.with("block", block.items.iter().copied().map(Item::Statement)),
-                block.opening,
+                block.opening.to(block.closing),
             ),
             Item::Statement(id) => {
                 (self.statement(&ast.statements[id].kind), ast.statements[id].span)

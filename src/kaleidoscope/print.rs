@@ -7,11 +7,9 @@ use super::lexer::{Lexer, TokenKind};
 use super::operators::Operators;
 use super::parser::Parser;
 use crate::diagnostic::Diagnostic;
+use crate::source::outline::{self, Place};
 use crate::source::{FileId, SourceFile, Sources, Span};
 use crate::support::with_stack;
-
-/// Deeper nodes show their depth as a number, so that the text stays linear in the tree's size.
-const MAX_INDENTATION: usize = 60;
 
 /// The tokens of `files`, one to a line, with operators joined as the parser joins them.
 pub fn print_tokens(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnostic>) {
@@ -36,9 +34,8 @@ pub fn print_tokens(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnos
                     "operator"
                 }
             };
-            let position = source.position(token.span.start);
-            let place = format!("{}:{}", position.line, position.column);
-            let _ = writeln!(out, "{place:<8} {kind:<12} {}", sources.text(token.span));
+            let place = Place { source, span: token.span, is_included: false };
+            outline::write_token(out, place, kind, sources.text(token.span));
         }
     })
 }
@@ -93,20 +90,10 @@ impl<'a> TreePrinter<'a> {
         &self.source.text()[span.range()]
     }
 
-    /// Writes `words <first-last>`, where both ends are characters of the span.
     fn node(&mut self, depth: usize, words: &[&str], span: Span) {
-        let (first, last) = (self.source.position(span.start), self.source.position(span.end - 1));
-        self.out.push_str(&"  ".repeat(depth.min(MAX_INDENTATION)));
-        if depth > MAX_INDENTATION {
-            let _ = write!(self.out, "[{depth}] ");
-        }
         let words: Vec<_> = words.iter().copied().filter(|word| !word.is_empty()).collect();
-        let words = words.join(" ");
-        let _ = writeln!(
-            self.out,
-            "{words} <{}:{}-{}:{}>",
-            first.line, first.column, last.line, last.column
-        );
+        let place = Place { source: self.source, span, is_included: false };
+        outline::write_node(self.out, place, depth, &words.join(" "));
     }
 
     fn item(&mut self, item: &Item) {

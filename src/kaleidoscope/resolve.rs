@@ -6,13 +6,10 @@ use super::ast::*;
 use super::declarations::Declarations;
 use super::library;
 use super::operators::Builtin;
-use crate::diagnostic::{Diagnostic, abbreviate, count};
+use crate::diagnostic::{Diagnostic, MAX_SUGGESTIONS, abbreviate, count};
 use crate::ir::FunctionId;
 use crate::source::{Sources, Span};
 use crate::support::{Table, with_stack};
-
-/// A suggestion looks at every name, so a flood of errors gets none and stays linear.
-const MAX_SUGGESTIONS: usize = 100;
 
 /// Room for the variables of most items.
 const USUAL_VARIABLES: usize = 14;

@@ -6,9 +6,7 @@ use super::statement::FunctionState;
 use super::*;
 use crate::c::ast::{FunctionDefinition, Specifiers, Storage};
 use crate::c::unsupported;
-
-/// LLVM numbers the parameters in debug information with 16 bits.
-const MAX_PARAMETERS: usize = 10_000;
+use crate::diagnostic::MAX_PARAMETERS;
 
 impl Checker<'_> {
     pub(super) fn declare_function(
@@ -114,11 +112,7 @@ impl Checker<'_> {
     ) -> Checked<RoutineId> {
         let signature = prototype.signature.clone()?;
         if signature.parameters.len() > MAX_PARAMETERS {
-            self.complain(
-                "too-large",
-                name.span,
-                format!("a function can have at most {MAX_PARAMETERS} parameters"),
-            );
+            self.report::<()>(Diagnostic::too_many_parameters(name.span));
         }
         if signature.variadic {
             self.report::<()>(unsupported(name.span, "defining variadic functions is"));

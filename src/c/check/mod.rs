@@ -25,7 +25,7 @@ use super::names::{Name, NameMap, Names, Scopes};
 use super::parse::Item;
 use super::typed::{Definition, Node, NodeId, NodeKind, Tree};
 use super::types::{Class, Types};
-use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::diagnostic::{Diagnostic, MAX_SUGGESTIONS, abbreviate};
 use crate::ir::{self, FunctionId, GlobalId, LocalId, StructId, TypeId};
 use crate::source::Span;
 use crate::support::Table;
@@ -76,7 +76,7 @@ pub struct Unit {
     /// Names that a syntax error outside any function may have kept from being declared.
     excused: FxHashSet<Name>,
 
-    suggestions_left: u32,
+    suggestions_left: usize,
     /// The operators of a chain that wait for their left operand.
     spine: Vec<ExpressionId>,
 }
@@ -98,7 +98,7 @@ impl Unit {
             numbers: NameMap::default(),
             strings: FxHashMap::default(),
             excused: FxHashSet::default(),
-            suggestions_left: super::MAX_SUGGESTIONS,
+            suggestions_left: MAX_SUGGESTIONS,
             spine: Vec::new(),
         }
     }

@@ -8,12 +8,11 @@ mod expression;
 mod specifiers;
 mod statement;
 
-use super::MAX_SUGGESTIONS;
 use super::ast::*;
 use super::names::{Name, Scopes};
 use super::preprocess::Preprocessor;
 use super::token::{Token, TokenKind};
-use crate::diagnostic::{Diagnostic, MAX_NESTING, abbreviate};
+use crate::diagnostic::{Diagnostic, MAX_NESTING, MAX_SUGGESTIONS, abbreviate};
 use crate::source::Span;
 use crate::support::with_stack;
 
@@ -49,7 +48,7 @@ pub struct Parser<'a> {
     syntax_errors: usize,
     external_start: Span,
 
-    suggestions_left: u32,
+    suggestions_left: usize,
     /// A missing `}` has been reported, so the blocks that are open will never be closed.
     has_lost_brace: bool,
     /// Where the latest syntax error was found. One is enough for any token.

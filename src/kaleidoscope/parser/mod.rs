@@ -12,12 +12,9 @@ mod expression;
 use super::ast::*;
 use super::lexer::{Keyword, Lexer, Token, TokenKind};
 use super::operators::{self, Operators};
-use crate::diagnostic::{Diagnostic, closest, count};
+use crate::diagnostic::{Diagnostic, MAX_PARAMETERS, closest, count};
 use crate::source::{FileId, SourceFile, Span};
 use crate::support::Table;
-
-/// LLVM numbers a parameter with 16 bits, and takes quadratic time over a long list.
-const MAX_PARAMETERS: usize = 10_000;
 
 /// A syntax error that has been reported, and that ends the item it is in.
 struct Reported;
@@ -212,12 +209,7 @@ impl<'a> Parser<'a> {
         let mut parameters = Vec::new();
         while self.token.kind == TokenKind::Name {
             if parameters.len() == MAX_PARAMETERS {
-                let message = format!("a function has at most {MAX_PARAMETERS} parameters");
-                return self.fail(Diagnostic::error(
-                    "too-many-parameters",
-                    self.token.span,
-                    message,
-                ));
+                return self.fail(Diagnostic::too_many_parameters(self.token.span));
             }
             parameters.push(self.binding("a parameter")?);
             if self.eat(b',') && self.token.kind != TokenKind::Name {

@@ -58,27 +58,42 @@ fn tokens_and_trees_keep_their_columns() {
     let sandbox = Sandbox::new();
     sandbox.write("a.c", "#define N 2\nint f(int *p) {\n  return p[N]   + 1;\n}\n");
     let tokens = sandbox.kaleidoc(&["--emit", "tokens", "a.c"]).success().stdout;
-    assert!(tokens.contains("3:12 number 2\n3:13 punctuator ]\n3:17 punctuator +\n"), "{tokens}");
+    assert!(tokens.contains("3:12     number       2\n3:13     punctuation  ]\n"), "{tokens}");
     let expected = "\
-function f <2:1>
-  specifiers int <2:1>
-  declarator f <2:5>
-    parameters <2:5>
-      parameter <2:7>
-        specifiers int <2:7>
-        declarator p <2:11>
-          pointer <2:11>
-  block <2:15>
-    return <3:3>
-      binary + <3:10>
-        index <3:10>
-          name p <3:10>
-          number 2 <3:12>
-        number 1 <3:19>
+function f <2:1-4:1>
+  specifiers int <2:1-2:3>
+  declarator f <2:5-2:13>
+    parameters <2:5-2:13>
+      parameter <2:7-2:12>
+        specifiers int <2:7-2:9>
+        declarator p <2:11-2:12>
+          pointer <2:11-2:12>
+  block <2:15-4:1>
+    return <3:3-3:20>
+      binary + <3:10-3:19>
+        index <3:10-3:13>
+          name p <3:10-3:10>
+          number 2 <3:12-3:12>
+        number 1 <3:19-3:19>
 ";
     assert_eq!(sandbox.kaleidoc(&["--emit", "ast", "a.c"]).success().stdout, expected);
     for path in files_in("tests/c/programs", "c") {
         let tree = sandbox.kaleidoc(&["--emit", "ast", path.to_str().unwrap()]).success().stdout;
         assert!(tree.contains("function main <"), "{tree}");
+    }
+}
+
+#[test]
+fn tokens_and_trees_cannot_drive_the_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.c", "#include \"b\x1b.h\"")
+        .write("b\x1b.h", "char *s = \"\x1b[2J\u{202e}é\";");
+    for form in ["tokens", "ast"] {
+        let text = sandbox.kaleidoc(&["--emit", form, "a.c"]).success().stdout;
+        assert!(
+            text.contains("b\\u{1b}.h:1:11") && !text.contains(['\x1b', '\u{202e}']),
+            "{text:?}"
+        );
     }
 }
