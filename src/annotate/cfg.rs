@@ -1,6 +1,7 @@
 //! Control-flow graphs: the blocks of the LLVM IR, and those that got no code because nothing
 //! leads to them.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
@@ -87,18 +88,11 @@ impl Graph {
                 });
             }
         }
-        // A block that only jumps on is not shown, so an edge goes to where that leads.
-        let shown = |first| {
-            let next = |&id: &BlockId| match body.blocks[id].terminator {
-                Terminator::Goto(target) => Some(target),
-                _ => None,
-            };
-            let mut path = std::iter::successors(Some(first), next).take(body.blocks.len());
-            path.find_map(|id| indices.get(&id).copied())
-        };
+        let mut destinations = indices.iter().map(|(&id, &index)| (id, Some(index))).collect();
         for id in added {
-            let targets = body.blocks[id].terminator.successors().filter_map(shown);
-            self.blocks[indices[&id]].successors = targets.map(|it| (it, String::new())).collect();
+            let targets = body.blocks[id].terminator.successors();
+            let shown = targets.filter_map(|target| destination(body, target, &mut destinations));
+            self.blocks[indices[&id]].successors = shown.map(|it| (it, String::new())).collect();
         }
     }
 
@@ -122,6 +116,27 @@ impl Block {
     fn title(&self) -> String {
         format!("{}{}", self.name, if self.is_reachable { "" } else { " (unreachable)" })
     }
+}
+
+/// The shown block that an edge to `first` leads to, past blocks that only jump on. `known` starts
+/// as the shown blocks and gains every answer, so that no chain is walked twice.
+fn destination(
+    body: &Body,
+    first: BlockId,
+    known: &mut BTreeMap<BlockId, Option<usize>>,
+) -> Option<usize> {
+    let (mut path, mut id) = (Vec::new(), first);
+    while let Entry::Vacant(entry) = known.entry(id) {
+        // This stands if the chain ends here, or comes back here.
+        entry.insert(None);
+        path.push(id);
+        if let Terminator::Goto(target) = body.blocks[id].terminator {
+            id = target;
+        }
+    }
+    let found = known[&id];
+    known.extend(path.into_iter().map(|id| (id, found)));
+    found
 }
 
 /// When a terminator takes each of the labels that it names.

@@ -3,8 +3,8 @@
 //! A real build locates an instruction at its statement, or nowhere, since that is what makes
 //! stepping exact. So the program is compiled a second time, as a *twin* with full debug
 //! information, in which each "line" is the number of an operation of our IR and each "file" the
-//! number of a module. Debug information does not change the code, so the two texts have the same
-//! instructions, and the twin says where each came from.
+//! number of a module. Debug information does not change the code, except at `-Og`, so the two
+//! texts have the same instructions, and the twin says where each came from.
 //!
 //! `catalog` turns the twin's numbers back into spans and variables. `llvm_ir` and `assembly` read
 //! LLVM's text into a `listing`, which `text`, `cfg`, `changes` and `page` present.

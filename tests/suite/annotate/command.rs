@@ -131,3 +131,15 @@ fn colour_is_for_terminals_only() {
         assert_eq!(sandbox.read("saved"), plain.as_bytes());
     }
 }
+
+#[test]
+fn dead_code_leads_through_chains_of_empty_blocks() {
+    let sandbox = Sandbox::new();
+    let jumps: String = (0..2000).map(|it| format!("goto l{it};\n")).collect();
+    let labels: String = (0..2000).map(|it| format!("l{it}:;\n")).collect();
+    sandbox.write("a.c", format!("int f(int x) {{\nreturn 0;\n{jumps}{labels}return x;\n}}"));
+    let graph = emit(&sandbox, "--emit cfg-dot", &["a.c"]);
+    let targets: Vec<_> = graph.lines().filter_map(|line| Some(line.split_once("->")?.1)).collect();
+    assert_eq!(targets.len(), 2000);
+    assert!(targets.iter().all(|target| *target == targets[0]), "{graph}");
+}
