@@ -31,6 +31,9 @@ pub enum Error {
     /// The debugger never got as far as running the script.
     #[error("{kind} does not answer; it needs Python support{said}")]
     Mute { kind: Kind, said: String },
+    /// The debugger was still starting when the time ran out, which is no fault of the program.
+    #[error("{kind} did not answer within the time limit of {} s{said}", .limit.as_secs_f64())]
+    Slow { kind: Kind, limit: std::time::Duration, said: String },
     #[error("{kind} ended unexpectedly{said}")]
     Died { kind: Kind, said: String },
     #[error("the debugger lost track of the program: {0}")]

@@ -108,8 +108,13 @@ impl Session {
             child: Some(child),
             scratch,
         };
-        if !matches!(session.receive::<String>(), Ok(Reply::Result(word)) if word == "ready") {
-            return Err(Error::Mute { kind: session.kind, said: session.last_words() });
+        let kind = session.kind;
+        match session.receive::<String>() {
+            Ok(Reply::Result(word)) if word == "ready" => {}
+            Err(Error::TimedOut(limit)) => {
+                return Err(Error::Slow { kind, limit, said: session.last_words() });
+            }
+            _ => return Err(Error::Mute { kind, said: session.last_words() }),
         }
         let arguments: Vec<_> =
             launch.arguments.iter().map(|word| word.to_string_lossy()).collect();

@@ -1,10 +1,19 @@
 //! A scratch folder to run commands in.
 
+#[cfg(feature = "llvm")]
+mod terminal;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+#[cfg(feature = "llvm")]
+pub use terminal::Terminal;
+
 pub const KALEIDOC: &str = env!("CARGO_BIN_EXE_kaleidoc");
+
+#[cfg(feature = "llvm")]
+pub const LEVELS: [&str; 5] = ["-O0", "-Og", "-O1", "-O2", "-O3"];
 
 /// A path in the checkout.
 pub fn checkout(path: &str) -> PathBuf {
@@ -12,12 +21,20 @@ pub fn checkout(path: &str) -> PathBuf {
 }
 
 /// The files of a folder of the checkout that end in `extension`, sorted. There must be some.
+#[cfg(feature = "llvm")]
 pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(checkout(folder)).sort_by_file_name();
     let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
     let files: Vec<_> = paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
     assert!(!files.is_empty(), "no .{extension} files in {folder}");
     files
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
 }
 
 /// What a finished command did.

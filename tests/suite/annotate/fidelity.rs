@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{LEVELS, emit, module, object, samples};
-use crate::support::{Sandbox, files_in};
+use super::{emit, module, object, samples};
+use crate::support::{LEVELS, Sandbox, files_in};
 
 /// Two languages and an included file in one program.
 const INPUTS: [&str; 2] = ["powers.ks", "tour.c"];

@@ -9,8 +9,6 @@ mod snapshots;
 
 use crate::support::{Sandbox, checkout};
 
-const LEVELS: [&str; 5] = ["-O0", "-Og", "-O1", "-O2", "-O3"];
-
 /// A sandbox that holds `powers.ks`, `shadow.ks`, `tour.c` and `tour.h`.
 fn samples() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::assert_has;
-use super::pseudo_terminal::Terminal;
-use crate::support::{KALEIDOC, Output, Sandbox};
+use crate::support::{KALEIDOC, Output, Sandbox, Terminal, assert_contains};
 
 static STRIPPED: LazyLock<String> = LazyLock::new(|| {
     let path = format!("{}/kaleidoc-stripped", env!("CARGO_TARGET_TMPDIR"));
@@ -34,11 +32,11 @@ fn run_stops_at_a_line() {
     sandbox.write("a.ks", PROGRAM);
     let text = gdb(&sandbox, &["break a.ks:2", "run", "bt"], &["run", "-g", "a.ks"]);
     for part in ["inner (x=4) at a.ks:2", "outer (y=3) at a.ks:4", "main () at a.ks:5"] {
-        assert_has(&text, part);
+        assert_contains(&text, &[part]);
     }
     let text = lldb(&sandbox, &["b a.ks:2", "run", "bt"], &["run", "-g", "a.ks"]);
     for part in ["inner(x=4) at a.ks:2", "outer(y=3) at a.ks:4", "main at a.ks:5"] {
-        assert_has(&text, part);
+        assert_contains(&text, &[part]);
     }
 }
 
@@ -48,12 +46,12 @@ fn a_breakpoint_follows_a_function_to_its_new_definition() {
     sandbox.write("input", format!("{PROGRAM}:help\ndef inner(z)\n  z * 5;\nouter(7)"));
     let text = gdb(&sandbox, &["break inner", "run repl -g < input", "continue", "bt"], &[]);
     for part in ["inner (x=4)", "2\t  x * 2;", "inner (z=8)", "8\t  z * 5;", "outer (y=7)"] {
-        assert_has(&text, part);
+        assert_contains(&text, &[part]);
     }
     let commands = ["b inner", "process launch -i input -- repl -g", "continue", "bt"];
     let text = lldb(&sandbox, &commands, &[]);
     for part in ["inner(x=4)", "x * 2;", "inner(z=8) at stdin.ks:8", "z * 5;", "outer(y=7)"] {
-        assert_has(&text, part);
+        assert_contains(&text, &[part]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Objects and libraries under the JIT.
 
-use super::{assert_has, executable, repl, values};
-use crate::support::Sandbox;
+use super::{executable, repl, values};
+use crate::support::{Sandbox, assert_contains};
 
 /// Has `twice` as an object, and in `lib/` as each kind of library.
 fn with_libraries() -> Sandbox {
@@ -59,11 +59,11 @@ fn bad_inputs_are_named() {
     ];
     for (inputs, status, message) in cases {
         let arguments: Vec<_> = ["run", "a.ks"].into_iter().chain(inputs.split(' ')).collect();
-        assert_has(&sandbox.kaleidoc(&arguments).expect_status(status).stderr, message);
+        assert_contains(&sandbox.kaleidoc(&arguments).expect_status(status).stderr, &[message]);
     }
     let output =
         repl(&sandbox, &["-Llib", "-lstatic"], "extern unused(); def f() 1; unused()\n:ast f\nf()");
-    assert_has(&output.stderr, "uses `missing`");
+    assert_contains(&output.stderr, &["uses `missing`"]);
     assert_eq!(values(&output.expect_status(1)), [1.0]);
 }
 
@@ -74,7 +74,7 @@ fn a_shared_library_calls_back_into_the_program() {
     sandbox.write("b.ks", "extern twice(x); def half(x) x + 1; twice(1)");
     assert_eq!(values(&sandbox.kaleidoc(&["run", "b.ks", "-L.", "-lback"]).success()), [8.0]);
     let output = sandbox.kaleidoc(&["run", "a.ks", "-L.", "-lback"]).expect_status(1);
-    assert_has(&output.stderr, "uses `half`");
+    assert_contains(&output.stderr, &["uses `half`"]);
 }
 
 #[test]

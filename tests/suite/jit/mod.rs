@@ -3,7 +3,6 @@
 mod debuggers;
 mod linking;
 mod piped;
-mod pseudo_terminal;
 mod run;
 mod save;
 mod typed;
@@ -11,8 +10,6 @@ mod typed;
 use std::fs::File;
 
 use crate::support::{KALEIDOC, Output, Sandbox};
-
-const LEVELS: [&str; 5] = ["-O0", "-Og", "-O1", "-O2", "-O3"];
 
 /// Gives `input` to the REPL on its standard input.
 #[track_caller]
@@ -32,9 +29,4 @@ fn executable(sandbox: &Sandbox, arguments: &[&str]) -> Output {
 fn values(output: &Output) -> Vec<f64> {
     let reports = output.stderr.lines().filter_map(|line| line.strip_prefix("Evaluated to "));
     reports.map(|value| value.parse().unwrap()).collect()
-}
-
-#[track_caller]
-fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
 }

@@ -1,7 +1,7 @@
 //! The REPL with its input in a pipe.
 
-use super::{LEVELS, assert_has, executable, repl, values};
-use crate::support::Sandbox;
+use super::{executable, repl, values};
+use crate::support::{LEVELS, Sandbox, assert_contains};
 
 #[track_caller]
 fn check(input: &str, status: i32, expected: &[f64]) -> String {
@@ -67,7 +67,7 @@ fn an_operator_changes_its_meaning_everywhere_and_its_precedence_from_then_on() 
 #[test]
 fn other_parameters_make_another_function() {
     let text = check("def f(x) x; def g() f(1); def f(a b) a + b; g(); f(2, 3)", 0, &[1.0, 5.0]);
-    assert_has(&text, "warning: `g` still calls the `f` that has 1 parameter");
+    assert_contains(&text, &["warning: `g` still calls the `f` that has 1 parameter"]);
     check("extern f(x); def f(a b) a; f(1, 2); sin(0); def sin() 3; sin()", 0, &[1.0, 0.0, 3.0]);
     check("def f(x) x; extern f(a b); f(1)", 1, &[1.0]);
     check("extern f(x); def g() f(1); def f(a b) 0; def f(x) x; g()", 1, &[1.0]);
@@ -100,7 +100,7 @@ fn a_mistake_costs_no_definition() {
         let input = format!(
             "def f(x) x * 2 + 1 + (x <= 0);\nf(1);\n{mistake}\n{mistake}\nf(2) * 2 + (1<=0)"
         );
-        assert_has(&check(&input, 1, &[3.0, 10.0]), message);
+        assert_contains(&check(&input, 1, &[3.0, 10.0]), &[message]);
     }
 }
 
@@ -109,7 +109,7 @@ fn a_function_has_at_most_ten_thousand_parameters() {
     let declare =
         |count| format!("extern f({});", (0..count).map(|n| format!("a{n} ")).collect::<String>());
     check(&declare(10_000), 0, &[]);
-    assert_has(&check(&(declare(10_001) + "1"), 1, &[1.0]), "at most 10000 parameters");
+    assert_contains(&check(&(declare(10_001) + "1"), 1, &[1.0]), &["at most 10000 parameters"]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn commands_show_a_function() {
         "def binary | prec",
         "    number 2 <5:10",
     ] {
-        assert_has(&text, part);
+        assert_contains(&text, &[part]);
     }
 }
 
@@ -139,7 +139,7 @@ fn a_loaded_file_is_a_program() {
     sandbox.write("my lib.ks", "def f(x) x + 1; oops; def main() f(1)").write("b.ks", "f(5)");
     let output = repl(&sandbox, &[], ":load my lib.ks\n:load 'b.ks'\nf(9)").expect_status(1);
     assert_eq!(values(&output), [2.0, 6.0, 10.0]);
-    assert_has(&output.stderr, "my lib.ks:1:17: error");
+    assert_contains(&output.stderr, &["my lib.ks:1:17: error"]);
     assert_eq!(values(&repl(&sandbox, &["my lib.ks", "b.ks"], "")), [2.0, 6.0]);
 }
 

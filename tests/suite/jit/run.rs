@@ -4,8 +4,8 @@ use std::io::Read;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
-use super::{LEVELS, assert_has, executable, repl};
-use crate::support::{KALEIDOC, Sandbox, checkout, files_in};
+use super::{executable, repl};
+use crate::support::{KALEIDOC, LEVELS, Sandbox, assert_contains, checkout, files_in};
 
 #[test]
 fn every_example_gives_the_same_output_three_ways() {
@@ -84,13 +84,16 @@ fn link_errors_are_those_of_the_executable() {
     for name in ["nowhere", "__jit_debug_register_code", "__jit_debug_descriptor"] {
         sandbox.write("a.ks", format!("extern {name}(x);\nprintd(1);\n{name}(1);"));
         let output = sandbox.kaleidoc(&["run", "a.ks"]).expect_status(1);
-        assert_has(&output.stderr, &format!("a.ks:3:1: error: `{name}` is declared but never"));
+        assert_contains(
+            &output.stderr,
+            &[&format!("a.ks:3:1: error: `{name}` is declared but never")],
+        );
         assert_eq!(output, sandbox.kaleidoc(&["a.ks"]));
     }
     sandbox.write("a.ks", "extern nowhere(x); def unused() nowhere(1); 2");
     assert_eq!(sandbox.kaleidoc(&["run", "a.ks"]).success().stderr, "Evaluated to 2.000000\n");
     let output = sandbox.kaleidoc(&["run", "a.ks", "--target", "riscv64-linux-gnu"]);
-    assert_has(&output.expect_status(2).stderr, "cannot run code for riscv64");
+    assert_contains(&output.expect_status(2).stderr, &["cannot run code for riscv64"]);
 }
 
 #[test]
@@ -99,7 +102,7 @@ fn endless_recursion_is_reported_at_every_level() {
     sandbox.write("a.ks", "def next(x) x + 1;\ndef f(x) sin(f(next(x)));\nprintd(7) : f(0)");
     for level in LEVELS {
         let output = sandbox.kaleidoc(&["run", level, "a.ks"]).expect_status(139);
-        assert_has(&output.stderr, "a.ks:2:5: error: stack overflow in the program");
+        assert_contains(&output.stderr, &["a.ks:2:5: error: stack overflow in the program"]);
         assert_eq!(output.stdout, "7.000000\n");
     }
 }
@@ -110,8 +113,8 @@ fn a_library_call_in_which_the_stack_runs_out_still_ends() {
     sandbox.write("a.ks", "def f(x) printd(x) : sin(f(x + 1));\nf(0)");
     let script = "ulimit -s 512; exec \"$0\" run a.ks";
     let output = sandbox.run("sh", &["-c", script, KALEIDOC]).expect_status(139);
-    assert_has(&output.stderr, "`f` fills the stack");
-    assert_has(&output.stderr, "512 KiB");
+    assert_contains(&output.stderr, &["`f` fills the stack"]);
+    assert_contains(&output.stderr, &["512 KiB"]);
     let count = output.stdout.lines().count();
     assert!(count > 1000);
     assert_eq!(output.stdout, (0..count).map(|n| format!("{n}.000000\n")).collect::<String>());
@@ -121,14 +124,17 @@ fn a_library_call_in_which_the_stack_runs_out_still_ends() {
 fn the_stack_fits_in_a_small_address_space() {
     let sandbox = Sandbox::new();
     let script = "ulimit -v 1000000; echo 7 | \"$0\" run -j1 -";
-    assert_has(&sandbox.run("sh", &["-c", script, KALEIDOC]).success().stderr, "7.000000");
+    assert_contains(&sandbox.run("sh", &["-c", script, KALEIDOC]).success().stderr, &["7.000000"]);
 }
 
 #[test]
 fn a_huge_frame_is_an_overflow_and_other_faults_are_not() {
     let sandbox = Sandbox::new();
     sandbox.write("a.c", "int main() { int a[100000000]; a[0] = 1; return a[0]; }");
-    assert_has(&sandbox.kaleidoc(&["run", "a.c"]).expect_status(139).stderr, "stack overflow");
+    assert_contains(
+        &sandbox.kaleidoc(&["run", "a.c"]).expect_status(139).stderr,
+        &["stack overflow"],
+    );
     sandbox.write("a.c", "int main() { int *p = 0; return *p; }");
     let output = sandbox.command(KALEIDOC).args(["run", "a.c"]).output().unwrap();
     assert_eq!((output.status.signal(), output.stderr), (Some(libc::SIGSEGV), Vec::new()));

@@ -1,7 +1,7 @@
 //! `:save` writes a program that means what the session does.
 
-use super::{assert_has, executable, repl, values};
-use crate::support::Sandbox;
+use super::{executable, repl, values};
+use crate::support::{Sandbox, assert_contains};
 
 #[track_caller]
 fn saved(session: &str) -> String {
@@ -39,7 +39,7 @@ fn a_semicolon_can_be_an_operator() {
 fn an_empty_session_replaces_nothing() {
     let sandbox = Sandbox::new();
     let output = repl(sandbox.write("a.ks", "1"), &[], ":save a.ks").expect_status(1);
-    assert_has(&output.stderr, "nothing to save");
+    assert_contains(&output.stderr, &["nothing to save"]);
     assert_eq!(sandbox.read("a.ks"), b"1");
 }
 

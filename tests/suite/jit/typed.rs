@@ -1,8 +1,6 @@
 //! The REPL at a terminal.
 
-use super::assert_has;
-use super::pseudo_terminal::Terminal;
-use crate::support::{KALEIDOC, Sandbox};
+use crate::support::{KALEIDOC, Sandbox, Terminal, assert_contains};
 
 const CTRL_C: &str = "\x03";
 const CTRL_D: &str = "\x04";
@@ -103,5 +101,5 @@ fn a_second_ctrl_c_gives_up_on_a_library_that_never_returns() {
     let mut terminal = Terminal::start(&sandbox, &[KALEIDOC, "repl", "-L.", "-lspin"]);
     terminal.enter("extern spin(); spin()").expect("spinning");
     terminal.insist(CTRL_C, "error: interrupted");
-    assert_has(&terminal.enter("printd(5)").expect("Evaluated"), "5.000000");
+    assert_contains(&terminal.enter("printd(5)").expect("Evaluated"), &["5.000000"]);
 }

@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::{Child, ExitStatus};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 
-use crate::support::Sandbox;
+use super::Sandbox;
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
@@ -24,6 +24,15 @@ pub struct Terminal {
 impl Terminal {
     /// History goes to `state/` in the sandbox.
     pub fn start(sandbox: &Sandbox, command_line: &[&str]) -> Self {
+        Self::start_with(sandbox, command_line, |_| {})
+    }
+
+    /// `adjust` has the last word on the command's environment.
+    pub fn start_with(
+        sandbox: &Sandbox,
+        command_line: &[&str],
+        adjust: impl FnOnce(&mut Command),
+    ) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let keyboard = File::from(pty::openpt(flags).unwrap());
         pty::unlockpt(&keyboard).unwrap();
@@ -33,7 +42,8 @@ impl Terminal {
         let mut command = sandbox.command("setsid");
         command.arg("--ctty").args(command_line).stdin(device()).stdout(device()).stderr(device());
         command.env("TERM", "xterm").env("NO_COLOR", "1").env("TMPDIR", sandbox.path(""));
-        let child = command.env("XDG_STATE_HOME", sandbox.path("state")).spawn().unwrap();
+        adjust(command.env("XDG_STATE_HOME", sandbox.path("state")));
+        let child = command.spawn().unwrap();
         let (mut reader, (sender, screen)) = (keyboard.try_clone().unwrap(), sync_channel(1));
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
@@ -52,9 +62,25 @@ impl Terminal {
     /// Waits for `text`, and gives what came before it.
     #[track_caller]
     pub fn expect(&mut self, text: &str) -> String {
+        self.read_until(text, Self::take)
+    }
+
+    /// Waits for `text`, whatever colours it comes in.
+    #[track_caller]
+    pub fn expect_plain(&mut self, text: &str) -> String {
+        self.read_until(text, |terminal, text| {
+            let plain = anstream::adapter::strip_str(&terminal.unread).to_string();
+            let (before, after) = plain.split_once(text)?;
+            terminal.unread = after.to_owned();
+            Some(before.to_owned())
+        })
+    }
+
+    #[track_caller]
+    fn read_until(&mut self, text: &str, take: fn(&mut Self, &str) -> Option<String>) -> String {
         let deadline = Instant::now() + TIME_LIMIT;
         loop {
-            if let Some(before) = self.take(text) {
+            if let Some(before) = take(self, text) {
                 return before;
             }
             match self.screen.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
@@ -101,8 +127,13 @@ impl Terminal {
         self
     }
 
+    /// Waits until the command has let go of the terminal and ended.
+    #[track_caller]
     pub fn wait(&mut self) -> ExitStatus {
-        while self.screen.recv_timeout(TIME_LIMIT).is_ok() {}
+        let deadline = Instant::now() + TIME_LIMIT;
+        while self.screen.recv_timeout(TIME_LIMIT) != Err(RecvTimeoutError::Disconnected) {
+            assert!(Instant::now() < deadline, "the command does not end");
+        }
         self.child.wait().unwrap()
     }
 }
