@@ -1,8 +1,7 @@
 //! Turns a translated program into objects, assembly or bitcode.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-
-use rayon::prelude::*;
 
 use super::link::LinkOptions;
 use super::output::{Product, default_name};
@@ -17,7 +16,7 @@ pub struct BuildOptions {
     pub dwarf_version: u8,
     pub prefix_map: Vec<(PathBuf, PathBuf)>,
     /// `None` for one thread on each core.
-    pub threads: Option<std::num::NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
 }
 
 /// A program without errors, ready for the back end.
@@ -25,7 +24,7 @@ pub struct Build<'a> {
     pub program: &'a Program,
     /// For each module.
     pub options: Vec<llvm::Options>,
-    threads: usize,
+    threads: NonZeroUsize,
 }
 
 impl<'a> Build<'a> {
@@ -55,7 +54,8 @@ impl<'a> Build<'a> {
                 hide_functions: false,
             }
         };
-        let threads = options.threads.map_or(0, usize::from);
+        let threads = options.threads.or_else(|| std::thread::available_parallelism().ok());
+        let threads = threads.unwrap_or(NonZeroUsize::MIN);
         Ok(Self { program, options: program.modules.iter().map(for_module).collect(), threads })
     }
 
@@ -84,12 +84,7 @@ impl<'a> Build<'a> {
     }
 
     pub(super) fn compile(&self, jobs: &[Job]) -> Result<Vec<Vec<u8>>, Error> {
-        let compile_all = || jobs.par_iter().map(|job| job.object()).collect::<Result<_, _>>();
-        // The threads are joined, so none is still ending when a JIT program starts or exits.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads);
-        let objects =
-            pool.build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(compile_all));
-        Ok(objects.map_err(|error| Error::Usage(format!("cannot start threads: {error}")))??)
+        Ok(llvm::objects(jobs, self.threads)?)
     }
 
     /// With `output`, one file for the whole program. Without, one for each input, as `cc` does.

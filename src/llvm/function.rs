@@ -6,14 +6,13 @@ use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
-use inkwell::module::Linkage;
 use inkwell::values::{BasicValue, BasicValueEnum, IntValue};
 
 pub use frame::Slot;
 
 use super::debug_info::FunctionDebugInfo;
 use super::locations::{Location, Plan, Preface, Step, Style, scopes};
-use super::unit::UnitBuilder;
+use super::unit::{Destination, UnitBuilder};
 use super::{abi, ffi, names};
 use crate::ir::*;
 use crate::support::Table;
@@ -23,8 +22,6 @@ pub type Built<T = ()> = Result<T, BuilderError>;
 /// At `-O0` LLVM's register allocator is quadratic in the calls of a block, so a block is cut at
 /// the first stop point after this many operations, or anywhere after twice as many.
 const LONG_BLOCK: usize = 1000;
-/// LLVM's constant pool is quadratic in the floats of a function, so later ones bypass it.
-const POOLED_FLOATS: usize = 1000;
 
 pub struct FunctionBuilder<'f, 'a, 'ctx> {
     pub unit: &'f mut UnitBuilder<'a, 'ctx>,
@@ -36,8 +33,6 @@ pub struct FunctionBuilder<'f, 'a, 'ctx> {
     /// `None` for an unreachable block.
     blocks: Table<BlockId, Option<BasicBlock<'ctx>>>,
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
-    /// How many float constants have been used so far.
-    floats: usize,
 }
 
 pub fn generate<'f, 'a, 'ctx>(
@@ -47,7 +42,7 @@ pub fn generate<'f, 'a, 'ctx>(
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
 ) -> Built {
     let (function, context) = (unit.function(id), unit.context);
-    let block_names = unit.readable_names.then(|| names::blocks(body));
+    let block_names = unit.has_readable_names().then(|| names::blocks(body));
     let blocks = plan.iter().map(|(block, steps)| {
         let name = block_names.as_ref().map_or("", |names| names[block]);
         (!steps.is_empty()).then(|| context.append_basic_block(function, name))
@@ -62,7 +57,6 @@ pub fn generate<'f, 'a, 'ctx>(
         temps,
         blocks,
         debug,
-        floats: 0,
     };
     // LLVM does not give an inlined copy its function's `static` locals.
     let has_statics = !this.unit.unit.static_locals(id).is_empty();
@@ -179,18 +173,16 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         }
     }
 
+    /// Unoptimised machine code loads its floats from a pool of ours. A load folds into the
+    /// instruction that uses it, while LLVM's own pool takes one more, and is quadratic in its size.
     fn float(&mut self, scalar: Scalar, value: f64) -> BasicValueEnum<'ctx> {
         let ty = abi::scalar_type(self.unit.context, scalar).into_float_type();
-        self.floats += 1;
-        if self.style != Style::Plain || self.floats <= POOLED_FLOATS {
+        let is_zero = value.to_bits() == 0;
+        if is_zero || self.style != Style::Plain || self.unit.destination == Destination::Ir {
             return ty.const_float(value).into();
         }
-        let global = self.unit.module.add_global(ty, None, "");
-        global.set_linkage(Linkage::Private);
-        global.set_constant(true);
-        global.set_unnamed_addr(true);
-        global.set_initializer(&ty.const_float(value));
-        self.builder.build_load(ty, global.as_pointer_value(), "").expect("a block is being filled")
+        let address = self.unit.pooled_float(scalar, value).as_pointer_value();
+        self.builder.build_load(ty, address, "").expect("a block is being filled")
     }
 
     fn block_after_this(&self, name: &str) -> Built<BasicBlock<'ctx>> {

@@ -62,6 +62,21 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         value
     }
 
+    /// The unit's one copy in memory of a float constant.
+    pub fn pooled_float(&mut self, scalar: Scalar, value: f64) -> GlobalValue<'ctx> {
+        let is_named = self.has_readable_names();
+        *self.floats.entry((scalar, value.to_bits())).or_insert_with(|| {
+            let ty = abi::scalar_type(self.context, scalar).into_float_type();
+            let name =
+                if is_named { format!(".{value:?}").replace('-', "minus") } else { "".into() };
+            let global = self.module.add_global(ty, None, &name);
+            global.set_linkage(Linkage::Private);
+            global.set_constant(true);
+            global.set_initializer(&ty.const_float(value));
+            global
+        })
+    }
+
     fn declare_global(&self, global: &Global) -> GlobalValue<'ctx> {
         let value = self.module.add_global(self.storage_type(global), None, &global.symbol);
         value.set_constant(global.read_only);

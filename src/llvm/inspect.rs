@@ -57,7 +57,7 @@ pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
     let whole = partition::whole(job);
     stacker::grow(whole.stack_size(job.module), || {
         let (context, machine) = (Context::create(), Machine::new(job.options)?);
-        let module = unit::generate(&context, &machine, job, &whole, true)?;
+        let module = unit::generate(&context, &machine, job, &whole, unit::Destination::Ir)?;
         pin_metadata_numbers(&module, job.options.opt_level)?;
         // These two cannot be taken back, and matter only to the optimiser. The name `*` keeps the
         // metadata in the dumps of a whole module.

@@ -53,8 +53,9 @@ impl<'a> Merger<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Vec<u8>, Error> {
-        Ok(self.joined.ok_or_else(|| Error("there is no object".to_owned()))?.output.write()?)
+    pub fn finish(&mut self) -> Result<Vec<u8>, Error> {
+        let joined = self.joined.take().ok_or_else(|| Error("there is no object".to_owned()))?;
+        Ok(joined.output.write()?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Code generation: from our IR, through LLVM, to objects and text.
 //!
 //! A module is split into units (`partition`), each of which becomes an LLVM module (`unit`) and
-//! then an object (`machine`) on a thread of its own. `merge` joins the objects again.
+//! then an object (`machine`) on one of the `workers`. `merge` joins the objects again.
 
 mod abi;
 mod debug_info;
@@ -18,20 +18,21 @@ mod operation;
 mod partition;
 mod pipeline;
 mod unit;
+mod workers;
 
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
-use rayon::prelude::*;
 
 use crate::ir::{self, DebugLevel, OptLevel};
 use crate::source::{FileId, Sources};
 use machine::Machine;
 use merge::Merger;
 use partition::Unit;
+use unit::Destination;
+pub use workers::objects;
 
 /// A failure inside LLVM or in what it wrote. It is our fault, never the program's.
 #[derive(Debug, thiserror::Error)]
@@ -86,34 +87,15 @@ pub enum Form {
 }
 
 impl Job<'_> {
-    /// Compiles to one ELF object, on the threads of the current rayon pool. The bytes depend only
-    /// on the job.
-    pub fn object(self) -> Result<Vec<u8>, Error> {
-        let partition = partition::split(self);
-        let compile = |unit: &Unit| {
-            stacker::grow(unit.stack_size(self.module), || {
-                let (context, machine) = (Context::create(), Machine::new(self.options)?);
-                machine.emit(&self.optimised(&context, &machine, unit, false)?, FileType::Object)
-            })
-        };
-        let merger = Mutex::new(Merger::new(&partition.shared_internals));
-        // Units start in order, so that each object can be merged soon after it is made.
-        partition.units.iter().enumerate().par_bridge().try_for_each(|(number, unit)| {
-            let object = compile(unit)?;
-            merger.lock().expect("no thread has panicked").add(number, object)
-        })?;
-        merger.into_inner().expect("no thread has panicked").finish()
-    }
-
     /// The optimised LLVM module for one of the job's units.
     fn optimised<'ctx>(
         self,
         context: &'ctx Context,
         machine: &Machine,
         unit: &Unit,
-        readable_names: bool,
+        destination: Destination,
     ) -> Result<Module<'ctx>, Error> {
-        let module = unit::generate(context, machine, self, unit, readable_names)?;
+        let module = unit::generate(context, machine, self, unit, destination)?;
         machine.optimise(&module)?;
         Ok(module)
     }
@@ -123,10 +105,11 @@ impl Job<'_> {
 pub fn whole(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
     let units: Vec<_> = jobs.iter().map(|&job| (job, partition::whole(job))).collect();
     let stack_size = units.iter().map(|(job, unit)| unit.stack_size(job.module)).sum();
+    let destination = if form == Form::Assembly { Destination::Assembly } else { Destination::Ir };
     stacker::grow(stack_size, || {
         let (context, machine) = (Context::create(), Machine::new(jobs[0].options)?);
         let mut modules =
-            units.iter().map(|(job, unit)| job.optimised(&context, &machine, unit, true));
+            units.iter().map(|(job, unit)| job.optimised(&context, &machine, unit, destination));
         let module = modules.next().expect("there is a job")?;
         for other in modules {
             module.link_in_module(other?).map_err(|error| Error(error.to_string()))?;

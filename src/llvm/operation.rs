@@ -13,7 +13,7 @@ use crate::ir::*;
 impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
     pub fn operation(&mut self, operation: &Operation) -> Built<Option<BasicValueEnum<'ctx>>> {
         let (context, module) = (self.unit.context, self.unit.job.module);
-        let name = if self.unit.readable_names {
+        let name = if self.unit.has_readable_names() {
             names::value(module, self.body, &operation.op)
         } else {
             ""

@@ -14,7 +14,9 @@ use crate::ir::*;
 use crate::support::{Id, Table};
 
 /// Operations in a unit: enough to repay setting LLVM up, and few enough to keep every core busy.
-const UNIT_SIZE: usize = 8_000;
+const PLAIN_UNIT_SIZE: usize = 4_000;
+/// Larger, since each also compiles its copies of other units' functions.
+const OPTIMISED_UNIT_SIZE: usize = 8_000;
 
 /// A function is copied for inlining if its cheapest path costs no more. LLVM's threshold comes to
 /// about 50 instructions, so this leaves a wide margin for what simplifies away.
@@ -24,11 +26,13 @@ const MAX_INLINE_COST: usize = 500;
 const CALL_COST: usize = 12;
 
 /// Copies may add this many operations to a unit, which keeps the total work linear.
-const MAX_IMPORT_SIZE: usize = 4 * UNIT_SIZE;
+const MAX_IMPORT_SIZE: usize = 4 * OPTIMISED_UNIT_SIZE;
 
 #[derive(Default)]
 pub struct Unit {
     pub functions: Vec<FunctionId>,
+    /// Their operations.
+    pub size: usize,
     /// Other units' functions, present only to be inlined.
     pub imports: Vec<FunctionId>,
     /// Sorted.
@@ -78,11 +82,12 @@ pub fn whole(job: Job) -> Unit {
 }
 
 pub fn split(job: Job) -> Partition {
-    let mut functions = selected_functions(job);
-    if job.options.opt_level != OptLevel::O0 {
-        functions = callees_first(job.module, &functions);
-    }
-    assemble(job, cut(job.module, &functions))
+    let (module, functions) = (job.module, selected_functions(job));
+    let runs = match job.options.opt_level {
+        OptLevel::O0 => cut(module, &functions, PLAIN_UNIT_SIZE),
+        _ => cut(module, &callees_first(module, &functions), OPTIMISED_UNIT_SIZE),
+    };
+    assemble(job, runs)
 }
 
 fn selected_functions(job: Job) -> Vec<FunctionId> {
@@ -124,8 +129,8 @@ fn callees_first(module: &Module, functions: &[FunctionId]) -> Vec<FunctionId> {
     order
 }
 
-/// Cuts `functions` into runs of about [`UNIT_SIZE`], at the places that the fewest calls cross.
-fn cut(module: &Module, functions: &[FunctionId]) -> Vec<Vec<FunctionId>> {
+/// Cuts `functions` into runs of about `unit_size`, at the places that the fewest calls cross.
+fn cut(module: &Module, functions: &[FunctionId], unit_size: usize) -> Vec<Vec<FunctionId>> {
     let mut position = module.functions.map(|_| None);
     functions.iter().enumerate().for_each(|(index, &id)| position[id] = Some(index));
     // How the number of calls that cross a cut changes from one position to the next.
@@ -143,10 +148,10 @@ fn cut(module: &Module, functions: &[FunctionId]) -> Vec<Vec<FunctionId>> {
         for index in start..functions.len() {
             size += operation_count(body(module, functions[index]));
             crossing += changes[index];
-            if size >= UNIT_SIZE / 2 && best.is_none_or(|(fewest, _)| crossing <= fewest) {
+            if size >= unit_size / 2 && best.is_none_or(|(fewest, _)| crossing <= fewest) {
                 best = Some((crossing, index + 1));
             }
-            if let Some((_, best)) = best.filter(|_| size >= UNIT_SIZE) {
+            if let Some((_, best)) = best.filter(|_| size >= unit_size) {
                 end = best;
                 break;
             }
@@ -169,6 +174,7 @@ fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
     let mut homes = module.functions.map(|_| None);
     for (index, unit) in units.iter_mut().enumerate() {
         unit.functions.sort();
+        unit.size = unit.functions.iter().map(|&id| operation_count(body(module, id))).sum();
         unit.functions.iter().for_each(|&id| homes[id] = Some(index));
     }
     if job.options.opt_level != OptLevel::O0 && (units.len() > 1 || job.only.is_some()) {

@@ -17,6 +17,12 @@ use crate::ir::OptLevel;
 pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
     // With LLVM's `.debug_names`, gdb 13 loses the sources of the program's other objects.
     let mut options = vec![c"-accel-tables=Disable"];
+    if level == OptLevel::O0 {
+        // LiveDebugValues follows variables through registers, which takes a tenth of a build in
+        // which none leaves its slot. It has no switch, but skips a function over these limits.
+        options.push(c"-livedebugvalues-input-bb-limit=0");
+        options.push(c"-livedebugvalues-input-dbg-value-limit=0");
+    }
     if level == OptLevel::Og {
         // A breakpoint goes on its line's lowest address, which must be the first statement's.
         // Both of these passes move blocks out of the source's order.

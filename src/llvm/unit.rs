@@ -19,14 +19,25 @@ use crate::source::FileId;
 /// Out of `.text`, the runtime has no row of the line table before it to be mistaken for its own.
 const RUNTIME_SECTION: &str = ".text.kaleidoc_runtime";
 
+/// What an LLVM module is made for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    Object,
+    Assembly,
+    /// Text or bitcode.
+    Ir,
+}
+
 pub struct UnitBuilder<'a, 'ctx> {
     pub context: &'ctx Context,
     pub module: &'a Module<'ctx>,
     pub job: Job<'a>,
     pub unit: &'a Unit,
-    pub readable_names: bool,
+    pub destination: Destination,
     functions: FxHashMap<FunctionId, FunctionValue<'ctx>>,
     pub globals: FxHashMap<GlobalId, GlobalValue<'ctx>>,
+    /// By type and bits.
+    pub floats: FxHashMap<(ir::Scalar, u64), GlobalValue<'ctx>>,
 }
 
 pub fn generate<'ctx>(
@@ -34,9 +45,9 @@ pub fn generate<'ctx>(
     machine: &Machine,
     job: Job,
     unit: &Unit,
-    readable_names: bool,
+    destination: Destination,
 ) -> Result<Module<'ctx>, Error> {
-    if !readable_names {
+    if destination == Destination::Object {
         ffi::discard_value_names(context);
     }
     let debug = &job.options.debug;
@@ -53,9 +64,17 @@ pub fn generate<'ctx>(
     if debug.level != DebugLevel::None {
         debug_info::add_module_flags(context, &module, debug);
     }
-    let (functions, globals) = Default::default();
-    let builder =
-        UnitBuilder { context, module: &module, job, unit, readable_names, functions, globals };
+    let (functions, globals, floats) = Default::default();
+    let builder = UnitBuilder {
+        context,
+        module: &module,
+        job,
+        unit,
+        destination,
+        functions,
+        globals,
+        floats,
+    };
     builder.fill().map_err(|error| Error(error.to_string()))?;
     if cfg!(debug_assertions) {
         module.verify().map_err(|error| Error(error.to_string()))?;
@@ -94,6 +113,10 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             self.describe_globals(compile_unit);
         }
         Ok(())
+    }
+
+    pub fn has_readable_names(&self) -> bool {
+        self.destination != Destination::Object
     }
 
     /// The description of `file`, begun on first use; `None` without `-g`.

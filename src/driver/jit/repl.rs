@@ -32,7 +32,6 @@ pub struct Repl {
     program: Program,
     recipe: Recipe,
     build: BuildOptions,
-    threads: rayon::ThreadPool,
     session: Session,
     jit: Jit,
     interrupt: Interrupt,
@@ -51,10 +50,6 @@ impl Repl {
         let is_debugged = recipe.debug_level != DebugLevel::None;
         let folder = is_debugged.then(|| tempfile::TempDir::with_prefix("kaleidoc-repl-"));
         let folder = folder.transpose().map_err(|it| Error::Write(std::env::temp_dir(), it))?;
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(build.threads.map_or(0, usize::from))
-            .build()
-            .map_err(|error| Error::Usage(format!("cannot start threads: {error}")))?;
         let mut jit = super::open(Recovery::Everything, link)?;
         jit.link(Vec::new(), &[]).map_err(refusal)?;
         let options =
@@ -63,7 +58,6 @@ impl Repl {
             program: Program::load(&recipe, &read_source)?,
             recipe,
             build,
-            threads,
             session: Session::new(options),
             jit,
             interrupt,
@@ -194,12 +188,12 @@ impl Repl {
         }));
         self.program.modules = vec![module];
         let build = Build::new(&self.program, &self.recipe, &self.build)?;
-        let object = self.threads.install(|| build.jobs()[0].object())?;
+        let objects = build.compile(&build.jobs())?;
         let symbols = steps.iter().filter_map(|step| match step {
             Step::Evaluate(evaluation) => Some(evaluation.symbol.as_str()),
             Step::Report(_) => None,
         });
-        self.jit.link(vec![object], &symbols.collect::<Vec<_>>()).map_err(refusal)
+        self.jit.link(objects, &symbols.collect::<Vec<_>>()).map_err(refusal)
     }
 }
 

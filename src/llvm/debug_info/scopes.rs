@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::CompileUnit;
 use crate::ir::{Body, Function, GlobalVariable, Label, Linkage, LocalId, ScopeId, TypeId};
-use crate::llvm::ffi::{DiFile, DiFunction, DiLocation, DiScope, DiType};
+use crate::llvm::ffi::{DiFile, DiFunction, DiLocation, DiScope, DiType, DiVariable, Record};
 use crate::llvm::locations::Location;
 use crate::source::Span;
 use crate::support::{Id, Table};
@@ -20,6 +20,7 @@ pub struct FunctionDebugInfo<'unit, 'a, 'ctx> {
     scopes_in_other_files: FxHashMap<(DiScope<'ctx>, DiFile<'ctx>), DiScope<'ctx>>,
     /// Most instructions share the location of the one before.
     latest: Option<(Location, DiLocation<'ctx>)>,
+    first_variable: Option<(DiVariable<'ctx>, PointerValue<'ctx>, DiLocation<'ctx>)>,
 }
 
 impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
@@ -55,6 +56,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             scopes,
             scopes_in_other_files: FxHashMap::default(),
             latest: None,
+            first_variable: None,
         }
     }
 
@@ -125,7 +127,17 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             Some(span) => self.location_at(span, scope),
             None => self.unit.builder.location(0, 0, self.scope(scope)),
         };
-        self.unit.builder.declare(described, (slot, expression), location, entry);
+        self.unit.builder.record(Record::Declare, described, (slot, expression), location, entry);
+        self.first_variable.get_or_insert((described, slot, location));
+    }
+
+    /// Says again, as a value, where the first variable is. That changes no DWARF, but puts the
+    /// function over the limit that `pipeline::llvm_options` sets for LiveDebugValues.
+    pub fn skip_value_tracking(&self, entry: BasicBlock<'ctx>) {
+        if let Some((variable, slot, location)) = self.first_variable {
+            let contents = (slot, &[gimli::DW_OP_deref][..]);
+            self.unit.builder.record(Record::Value, variable, contents, location, entry);
+        }
     }
 
     /// Describes a `static` local as a variable of its own scope, which `pointer` points at.
@@ -147,7 +159,8 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             self.unit.builder.variable(self.scope(scope), (&variable.name, None), at, ty);
         if let Some(pointer) = pointer {
             let location = self.location_at(variable.span, scope);
-            self.unit.builder.declare(described, (pointer, &[gimli::DW_OP_deref]), location, entry);
+            let address = (pointer, &[gimli::DW_OP_deref][..]);
+            self.unit.builder.record(Record::Declare, described, address, location, entry);
         }
     }
 

@@ -61,6 +61,14 @@ pub struct DiFunction<'a, 'ctx> {
     pub is_artificial: bool,
 }
 
+/// What a debug record gives.
+pub enum Record {
+    /// The variable's address, for all of its scope.
+    Declare,
+    /// Its value, from here on.
+    Value,
+}
+
 /// Builds one compile unit. Dropping it finalises the unit, which must precede code generation.
 pub struct DiBuilder<'a, 'ctx> {
     pub(super) raw: LLVMDIBuilderRef,
@@ -253,9 +261,10 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
         })
     }
 
-    /// Says that `variable` is found by applying `expression` to the address `slot`.
-    pub fn declare(
+    /// Says what applying `expression` to the address `slot` gives for `variable`.
+    pub fn record(
         &self,
+        kind: Record,
         variable: DiVariable<'ctx>,
         (slot, expression): (PointerValue<'ctx>, &[gimli::DwOp]),
         location: DiLocation<'ctx>,
@@ -263,10 +272,14 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
     ) {
         let mut operations: Vec<u64> =
             expression.iter().map(|operation| operation.0.into()).collect();
+        let insert = match kind {
+            Record::Declare => LLVMDIBuilderInsertDeclareRecordAtEnd,
+            Record::Value => LLVMDIBuilderInsertDbgValueRecordAtEnd,
+        };
         unsafe {
             let expression =
                 LLVMDIBuilderCreateExpression(self.raw, operations.as_mut_ptr(), operations.len());
-            LLVMDIBuilderInsertDeclareRecordAtEnd(
+            insert(
                 self.raw,
                 slot.as_value_ref(),
                 variable.raw(),

@@ -6,6 +6,7 @@ use inkwell::values::{FunctionValue, PointerValue};
 use super::{Built, FunctionBuilder};
 use crate::ir::*;
 use crate::llvm::locations::{Plan, Style, scopes};
+use crate::llvm::unit::Destination;
 use crate::llvm::{abi, ffi, names};
 use crate::support::Id;
 
@@ -33,7 +34,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     pub(super) fn frame(&mut self, function: FunctionValue<'ctx>) -> Built {
         self.builder.position_at_end(self.block(BlockId::ENTRY));
         for (index, argument) in function.get_param_iter().enumerate() {
-            if self.unit.readable_names {
+            if self.unit.has_readable_names() {
                 argument.set_name(names::local(self.body, LocalId::new(index)));
             }
             self.temps[Temp::new(index)] = Some(argument);
@@ -71,6 +72,11 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                     entry,
                 );
             }
+        }
+        if self.unit.job.options.opt_level == OptLevel::O0
+            && self.unit.destination == Destination::Object
+        {
+            debug.skip_value_tracking(entry);
         }
         for (id, reach) in statics {
             let global = &self.unit.job.module.globals[id];
@@ -123,7 +129,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             None => ffi::byte_array(self.unit.context, layout.size).into(),
         };
         let allocate = |suffix| -> Built<_> {
-            let name = if self.unit.readable_names {
+            let name = if self.unit.has_readable_names() {
                 [names::local(self.body, local), suffix].concat()
             } else {
                 String::new()
