@@ -96,7 +96,7 @@ impl SourceFile {
 
     pub fn position(&self, offset: u32) -> Position {
         let index = self.index();
-        let line = index.line_starts.partition_point(|&start| start <= offset);
+        let line = index.line_at(offset);
         let start = index.line_starts[line - 1];
         let continuations = index.continuations_before(offset) - index.continuations_before(start);
         Position { line: line as u32, column: offset - start - continuations + 1 }
@@ -107,10 +107,15 @@ impl SourceFile {
     }
 }
 
-/// Finds a position in logarithmic time, however long its line is.
+/// Bytes in each of the blocks by which [`LineIndex`] narrows its search.
+const BLOCK_SIZE: usize = 128;
+
+/// Finds a position quickly, however long its line or its file is.
 #[derive(Debug)]
 struct LineIndex {
     line_starts: Vec<u32>,
+    /// For each block, and one more, the number of lines that start before it.
+    lines_before: Vec<u32>,
     /// Offsets of the bytes that continue a character, and so take no column.
     continuations: Vec<u32>,
 }
@@ -126,7 +131,19 @@ impl LineIndex {
         } else {
             (0..text.len() as u32).filter(|&at| !text.is_char_boundary(at as usize)).collect()
         };
-        Self { line_starts: std::iter::once(0).chain(breaks).collect(), continuations }
+        let line_starts: Vec<_> = std::iter::once(0).chain(breaks).collect();
+        let mut lines_before = Vec::new();
+        for (lines, &start) in (0..).zip(&line_starts) {
+            lines_before.resize(start as usize / BLOCK_SIZE + 1, lines);
+        }
+        lines_before.resize(text.len() / BLOCK_SIZE + 2, line_starts.len() as u32);
+        Self { line_starts, lines_before, continuations }
+    }
+
+    fn line_at(&self, offset: u32) -> usize {
+        let block = offset as usize / BLOCK_SIZE;
+        let [first, end] = [block, block + 1].map(|block| self.lines_before[block] as usize);
+        first + self.line_starts[first..end].partition_point(|&start| start <= offset)
     }
 
     fn continuations_before(&self, offset: u32) -> u32 {
@@ -204,6 +221,16 @@ mod tests {
         assert_eq!(file(b"a\r\nb\r\n").line_count(), 2);
         assert_eq!(file(b"a\r\nb").line_text(1), "a");
         assert_eq!(file(b"a\r\nb").line_text(3), "");
+    }
+
+    #[test]
+    fn lines_are_found_in_every_block() {
+        let text: String = (0..300).map(|length| "x".repeat(length * 7 % 290) + "\n").collect();
+        let (file, mut line) = (file(text.as_bytes()), 1);
+        for (offset, byte) in (0..).zip(text.bytes().chain([0])) {
+            assert_eq!(file.position(offset).line, line, "at {offset}");
+            line += u32::from(byte == b'\n');
+        }
     }
 
     #[test]

@@ -150,9 +150,10 @@ fn check(
     let split_files = SplitFiles::beside(path);
     let first_tiers = || {
         let program = Program::decode(debug_file, &split_files, &options.source_map, findings);
-        let (structure, source) = rayon::join(
-            || structure::check(&program, binary),
+        // The source tier starts first, since reading and hashing a file cannot be shared out.
+        let (source, structure) = rayon::join(
             || source::check(&program, &options.library),
+            || structure::check(&program, binary),
         );
         (program, structure, source)
     };

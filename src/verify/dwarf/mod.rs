@@ -158,6 +158,8 @@ pub struct Reference {
 
 #[derive(Clone, Copy)]
 pub enum Target {
+    /// An entry of the same unit. Once a unit is decoded, each `Local` that is sound is one of these.
+    Entry(EntryId),
     /// The section offset of an entry that must be in the same unit.
     Local(u64),
     /// An offset in `.debug_info`.
@@ -176,6 +178,17 @@ impl<'a> Unit<'a> {
         let entries = self.entries.values().as_slice();
         let index = entries.binary_search_by_key(&offset, |entry| entry.offset).ok()?;
         Some(crate::support::Id::new(index))
+    }
+
+    /// Looks each local reference up once, while the entries are still in the cache.
+    fn resolve_local_references(&mut self) {
+        for id in self.references.ids() {
+            if let Target::Local(offset) = self.references[id].target
+                && let Some(entry) = self.entry_at(offset)
+            {
+                self.references[id].target = Target::Entry(entry);
+            }
+        }
     }
 
     fn fault(&mut self, rule: Rule, entry: Option<EntryId>, message: String) {
@@ -232,7 +245,8 @@ impl<'a> UnitView<'a> {
     pub fn resolve(self, target: Target) -> Option<Die<'a>> {
         let units = &self.program.units;
         let (unit, offset) = match target {
-            Target::Local(offset) => (self.unit, offset),
+            Target::Entry(id) => return Some(self.die(id)),
+            Target::Local(_) => return None,
             Target::Global(offset) if matches!(self.section, Section::Split(_)) => {
                 (self.unit, offset)
             }

@@ -46,6 +46,7 @@ impl<'u, 'a> Decoder<'u, 'a> {
         for unfinished in open {
             self.unit.entries[unfinished.id].end = end;
         }
+        self.unit.resolve_local_references();
         self.unit.producer = Producer::new(self.producer, &self.unit.name, &self.clues);
         self.unit
     }

@@ -12,6 +12,7 @@ pub fn check(unit: UnitView, findings: &mut Findings) {
         let (from, attribute) = (unit.die(reference.from), reference.attribute);
         let problem = match (unit.resolve(reference.target), reference.target) {
             (Some(target), _) => mismatch(from, attribute, target),
+            (None, Target::Entry(_)) => unreachable!("an entry resolves to itself"),
             (None, Target::Local(_)) if unit.is_truncated => None,
             (None, Target::Supplementary) => {
                 findings.skip([Rule::Reference], "entries lie in a supplementary file", "");
