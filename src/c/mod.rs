@@ -130,6 +130,19 @@ fn suggest_declaration<'a>(
     }
 }
 
+/// Refuses a name of the standard headers that the subset cannot express.
+fn refuse_library_name(name: &str, span: Span) -> Option<Diagnostic> {
+    let need = match name {
+        "atexit" | "at_quick_exit" | "bsearch" | "qsort" => "function pointers",
+        "div" | "ldiv" | "lldiv" | "div_t" | "ldiv_t" | "lldiv_t" => "structs returned by value",
+        "offsetof" | "fpclassify" | "isfinite" | "isnormal" | "signbit" | "INT8_C" | "INT16_C"
+        | "INT32_C" | "INT64_C" | "INTMAX_C" | "UINT8_C" | "UINT16_C" | "UINT32_C" | "UINT64_C"
+        | "UINTMAX_C" => "function-like macros",
+        _ => return None,
+    };
+    Some(unsupported(span, &format!("`{name}` needs {need}, which are")))
+}
+
 /// Refuses valid C that is outside the subset. `subject` ends in its verb: "unions are".
 fn unsupported(span: Span, subject: &str) -> Diagnostic {
     Diagnostic::error("unsupported", span, format!("{subject} not supported"))

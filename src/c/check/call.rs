@@ -47,7 +47,10 @@ impl Checker<'_> {
         if let ExpressionKind::Name(name) = *kind {
             let identifier = Identifier { name, span };
             match self.unit.symbols.get(name).map(|symbol| symbol.meaning) {
-                Some(Meaning::Function(routine)) => return Some(routine),
+                Some(Meaning::Function(routine)) => {
+                    self.note_use(identifier);
+                    return Some(routine);
+                }
                 None if &self.names[name] == ir::runtime::Routine::Printnum.name() => {
                     return self.declare_printnum(identifier);
                 }

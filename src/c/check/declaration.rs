@@ -212,6 +212,9 @@ impl Checker<'_> {
         let Variable { name, ty, initializer, span, .. } = variable;
         self.check_definition(variable)?;
         let function = self.function.as_mut()?;
+        if !self.unit.types.is_const(ty) {
+            function.first_private_use.get_or_insert(name.span);
+        }
         let mut symbol = format!("{}.{}", &self.names[function.name], &self.names[name.name]);
         if !function.statics.insert(name.name) {
             symbol += &format!(".{}", self.unit.globals.len());

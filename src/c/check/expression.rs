@@ -73,6 +73,7 @@ impl Checker<'_> {
             Meaning::Local { id, ty, .. } => Some(self.add_object(NodeKind::Local(id), ty, span)),
             Meaning::Static(global, ty) => Some(self.global_object(global, ty, span)),
             Meaning::Object(object, ty) => {
+                self.note_use(identifier);
                 let global = self.global_of(object);
                 Some(self.global_object(global, ty, span))
             }

@@ -86,7 +86,8 @@ impl Checker<'_> {
         let ast::Block { opening, closing, .. } = definition.body;
         let (function, result, parameter_count) =
             (function?, prototype.result?, prototype.parameters.len());
-        let mentioned = self.function.take()?.mentioned;
+        let FunctionState { mentioned, first_private_use, .. } = self.function.take()?;
+        self.unit.linked.routines[routine?].first_private_use = first_private_use;
         if !mentioned.is_empty() {
             self.unit.types.ir.mentioned.insert(function, mentioned);
         }

@@ -21,6 +21,13 @@ define_id!(
 /// These never return, however they are declared.
 const DIVERGING: [&str; 5] = ["exit", "abort", "_Exit", "_exit", "quick_exit"];
 
+/// What the runtime calls, and what code generation may call to copy, fill or replace another call.
+const CALLED_UNASKED: [&str; 19] = [
+    "bcmp", "calloc", "fputc", "fputs", "fwrite", "malloc", "memchr", "memcmp", "memcpy",
+    "memmove", "memset", "printf", "putchar", "puts", "sincos", "stpcpy", "strchr", "strcpy",
+    "strlen",
+];
+
 #[derive(Default)]
 pub struct Linked {
     by_name: NameMap<Entity>,
@@ -62,6 +69,8 @@ pub struct Routine {
     pub is_implicit: bool,
     /// Every declaration says `inline` and none `extern`, so other files do not see the body.
     is_inline_only: bool,
+    /// The first thing in its body that each file would have its own copy of.
+    pub first_private_use: Option<Span>,
     diverges: bool,
     linkage: Linkage,
     function: Option<FunctionId>,
@@ -74,6 +83,15 @@ impl Checker<'_> {
             Some(Meaning::Object(id, _)) => self.unit.linked.objects[id].linkage,
             Some(Meaning::Function(id)) => self.unit.linked.routines[id].linkage,
             _ => Linkage::External,
+        }
+    }
+
+    /// Notes a use of a name with linkage.
+    pub(super) fn note_use(&mut self, name: Identifier) {
+        if self.inherited_linkage(name.name) == Linkage::Internal
+            && let Some(function) = &mut self.function
+        {
+            function.first_private_use.get_or_insert(name.span);
         }
     }
 
@@ -195,6 +213,7 @@ impl Checker<'_> {
                     is_defined: false,
                     is_implicit: false,
                     is_inline_only: true,
+                    first_private_use: None,
                     diverges: linkage == Linkage::External
                         && DIVERGING.contains(&&self.names[name.name]),
                     linkage,
@@ -296,6 +315,11 @@ impl Unit {
                     format!("the `static` function `{}` is never defined", abbreviate(name));
                 self.diagnostics.push(Diagnostic::error("undefined-function", call, message));
             }
+            if let (Linkage::External, true, Some(span)) =
+                (routine.linkage, routine.is_inline_only, routine.first_private_use)
+            {
+                self.diagnostics.push(private_use_in_inline(name, span));
+            }
             let is_private = routine.linkage == Linkage::Internal || routine.is_inline_only;
             let function = &mut self.functions[id];
             (function.name, function.symbol) = (name.to_owned(), name.to_owned());
@@ -320,8 +344,8 @@ impl Unit {
         let mut module = ir::Module::new(ir::Language::C, vec![file]);
         (module.types, module.functions, module.globals) =
             (self.types.ir, self.functions, self.globals);
+        rename_private_namesakes(&mut module);
         if let Some(id) = printnum {
-            rename_private_printf(&mut module);
             runtime::define(&mut module, id, RuntimeRoutine::Printnum);
         }
         (module, self.diagnostics)
@@ -353,12 +377,18 @@ impl Unit {
     }
 }
 
-/// Moves a `static` namesake of `printf` out of the runtime's way.
-fn rename_private_printf(module: &mut ir::Module) {
+/// C17 6.7.4: every file's copy of an `inline` function must do the same.
+fn private_use_in_inline(function: &str, span: Span) -> Diagnostic {
+    let message = format!("`{}` is `inline`, so it cannot use this `static`", abbreviate(function));
+    Diagnostic::error("invalid-storage-class", span, message).help("make it `static inline`")
+}
+
+/// Gives another symbol to each `static` that could catch a call which the source did not make.
+fn rename_private_namesakes(module: &mut ir::Module) {
     let functions = module.functions.values_mut().map(|it| (&mut it.symbol, it.linkage));
     let globals = module.globals.values_mut().map(|it| (&mut it.symbol, it.linkage));
     for (symbol, linkage) in functions.chain(globals) {
-        if symbol == "printf" && linkage == Linkage::Internal {
+        if linkage == Linkage::Internal && CALLED_UNASKED.contains(&symbol.as_str()) {
             *symbol += ".static";
         }
     }

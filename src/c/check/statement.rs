@@ -14,6 +14,7 @@ pub struct FunctionState {
     pub excused: FxHashSet<Name>,
     /// The names of its `static` variables so far.
     pub statics: FxHashSet<Name>,
+    pub first_private_use: Option<Span>,
     pub mentioned: Vec<TypeId>,
     result: Checked<TypeId>,
     /// Each label, and where it was first mentioned.
@@ -32,6 +33,7 @@ impl FunctionState {
             name,
             excused,
             statics,
+            first_private_use: None,
             mentioned,
             result,
             labels,

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::c::gnu_extension;
+use crate::c::refuse_library_name;
 use crate::ir::BinaryOp;
 
 impl Parser<'_> {
@@ -216,6 +217,7 @@ impl Parser<'_> {
         for length in 1.. {
             let kind = match self.token.kind {
                 TokenKind::OpenParen => {
+                    self.check_callee(operand)?;
                     ExpressionKind::Call(operand, self.nested(Self::arguments)?)
                 }
                 TokenKind::OpenBracket => {
@@ -238,6 +240,18 @@ impl Parser<'_> {
             operand = self.add_expression(start, kind);
         }
         Some(operand)
+    }
+
+    /// Refuses a call before its arguments are read, since those of `offsetof` are no expressions.
+    fn check_callee(&mut self, callee: ExpressionId) -> Parsed<()> {
+        let Expression { ref kind, span } = self.ast.expressions[callee];
+        if let ExpressionKind::Name(name) = *kind
+            && self.scopes.get(name).is_none()
+            && let Some(refusal) = refuse_library_name(&self.preprocessor.names[name], span)
+        {
+            return self.fail(refusal);
+        }
+        Some(())
     }
 
     fn arguments(&mut self) -> Parsed<Box<[ExpressionId]>> {

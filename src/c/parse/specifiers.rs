@@ -2,7 +2,7 @@
 
 use super::*;
 
-use crate::c::{gnu_extension, suggest_declaration, unsupported};
+use crate::c::{gnu_extension, refuse_library_name, suggest_declaration, unsupported};
 use crate::ir::{Signedness, Width};
 
 /// The type specifiers of one declaration, which may come in any order.
@@ -217,7 +217,7 @@ impl Parser<'_> {
             let typedefs = recent.filter(|&it| self.scopes.get(it) == Some(NameKind::Typedef));
             error = suggest_declaration(error, name, typedefs.map(|it| &names[it]).chain(keywords));
         }
-        self.report(error);
+        self.report(refuse_library_name(name, self.token.span).unwrap_or(error));
         // Once is enough.
         self.scopes.bind(self.token.name, NameKind::Typedef);
         self.excused.push(self.token.name);

@@ -233,6 +233,13 @@ impl Preprocessor<'_> {
             self.report(unsupported(name.span, "function-like macros are"));
             Replacement::Refused
         } else {
+            if let Some(first) = tokens.first().filter(|first| !first.follows_space) {
+                self.error(
+                    "invalid-directive",
+                    first.span,
+                    "a macro's name needs a space after it",
+                );
+            }
             Replacement::Tokens(self.paste(tokens).into())
         };
         if let Some(Macro { replacement: Replacement::Tokens(old), span: Some(span), .. }) =

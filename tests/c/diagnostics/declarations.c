@@ -100,3 +100,13 @@ struct early { int a[]; int b; };  // error: must be the last member
 struct flexible { int n, a[]; };
 struct flexible several[2];        // error: cannot hold structs with a flexible array member
 struct outer { struct flexible f; };  // error: cannot be a member
+
+static int private_count;
+static int private_get(void) { return private_count; }
+inline int counts(void) { static int n; return ++n; }  // error: cannot use this `static`
+inline int reads(void) { return private_count; }       // error: cannot use this `static`
+inline int calls(void) { return private_get(); }       // error: cannot use this `static`
+inline int looks_up(int n) { static const int table[] = {1, 2}; return table[n]; }
+static inline int stays_here(void) { return private_count; }
+inline int is_exported(void) { return private_count; }
+extern int is_exported(void);

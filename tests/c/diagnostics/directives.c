@@ -22,6 +22,7 @@
 #endif SIZE                        // warning: extra tokens
 #ifdef                             // error: expected the name of a macro
 #endif
+#define TIGHT+1                    // error: needs a space after it
 #line x                            // error: expected a line number
 #include stdio.h                   // error: expected `"file"` or `<file>`
 #error stop here                   // error: #error stop here

@@ -51,5 +51,11 @@ int body(int n, void *p, struct s *s) {
   return MAX(u.a, bits.a) + handler(lengths[0]) + give().a + inner() + flag;
 }
 
+div_t quotient;                    // error: `div_t` needs structs returned by value
+long place = offsetof(struct s, a);  // error: `offsetof` needs function-like macros
+void sort(int *all) {
+  qsort(all, 2, sizeof *all, body);  // error: `qsort` needs function pointers
+}
+
 #include <stdarg.h>                // error: the header `<stdarg.h>` is not supported
 va_list not_reached;

@@ -59,6 +59,8 @@ double ldexp(double, int);
 double frexp(double, int *);
 double modf(double, double *);
 double nan(const char *);
+int isnan(double);
+int isinf(double);
 long lround(double);
 long lrint(double);
 
