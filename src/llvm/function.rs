@@ -83,10 +83,20 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     }
 
     /// Two rows at one address. gdb drops the second, and lldb the first.
-    fn fence(&self, line: u32) -> Built {
+    fn fence(&mut self, line: u32, scope: ScopeId) -> Built {
+        let options = &self.unit.job.options.debug;
         // The unit's own file, which DWARF 5 numbers 0 and DWARF 4 numbers 1.
-        let file = u8::from(self.unit.job.options.debug.dwarf_version < 5);
-        self.pinned_assembly(format!(".loc {file} {line} 0 is_stmt 0\n.loc {file} 0 0 is_stmt 0"))
+        let file = u8::from(options.dwarf_version < 5);
+        let text = if self.debug.is_some() && !options.adds_no_code {
+            format!(".loc {file} {line} 0 is_stmt 0\n.loc {file} 0 0 is_stmt 0")
+        } else if self.style == Style::Anchored {
+            // It sways the choice of registers, which must be the same without `-g`.
+            String::new()
+        } else {
+            return Ok(());
+        };
+        self.locate(Location::NoLine(scope));
+        self.pinned_assembly(text)
     }
 
     fn pinned_assembly(&self, text: String) -> Built {
@@ -121,11 +131,8 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
 
     /// Sets the location for `step`, and generates its preface.
     fn begin(&mut self, step: &Step) -> Built {
-        if let (Some(Preface::Fence { line, scope }), Some(_)) = (step.preface, &self.debug)
-            && !self.unit.job.options.debug.adds_no_code
-        {
-            self.locate(Location::NoLine(scope));
-            self.fence(line)?;
+        if let Some(Preface::Fence { line, scope }) = step.preface {
+            self.fence(line, scope)?;
         }
         self.locate(step.location);
         if let Some(Preface::Anchor) = step.preface { self.anchor() } else { Ok(()) }

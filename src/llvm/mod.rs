@@ -64,7 +64,7 @@ pub struct DebugOptions {
     /// The column is then 1 more than the line that the instruction would have had, and a variable's
     /// line is the number of its local, from 1.
     pub number_operations: bool,
-    /// Make the code of a build without debug information: no fences, and no lines kept at `-Og`.
+    /// Make the code of a build without debug information: no rows in fences, no lines kept at `-Og`.
     pub adds_no_code: bool,
 }
 

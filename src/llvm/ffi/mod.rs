@@ -22,7 +22,7 @@ pub use debug::*;
 pub use debug_types::*;
 
 /// Sets options as on `llc`'s command line. LLVM ignores those it does not know, so each needs a
-/// test of its effect.
+/// test or a benchmark of its effect.
 pub fn set_llvm_options(options: &[&CStr]) {
     let arguments: Vec<_> =
         [c"kaleidoc"].iter().chain(options).map(|option| option.as_ptr()).collect();

@@ -39,14 +39,13 @@ impl<'ctx> Lines<'ctx> {
         Self { functions, is_numbered }
     }
 
-    /// Gives an address to each noted line that no longer has one, and leaves lines only on calls.
+    /// Gives an address to each noted line that no longer has one.
     pub fn restore(self, module: &Module<'ctx>) -> Result<(), BuilderError> {
         let line_of = |location: &DILocation| match self.is_numbered {
             true => location.get_column().saturating_sub(1),
             false => location.get_line(),
         };
         for (function, mut lost) in self.functions {
-            clear_borrowed_locations(module, function, self.is_numbered)?;
             // What was inlined here has other locations, even on the same line.
             let left: FxHashSet<_> = call_locations(function).map(|it| it.as_mut_ptr()).collect();
             let alive = lost.iter().filter(|location| left.contains(&location.as_mut_ptr()));
@@ -71,8 +70,9 @@ fn call_locations(function: FunctionValue) -> impl Iterator<Item = DILocation> {
     calls.filter_map(InstructionValue::get_debug_location)
 }
 
-/// A pass gives a new instruction the location of its neighbour, and may then move it anywhere.
-fn clear_borrowed_locations<'ctx>(
+/// Leaves lines only on calls: a pass gives a new instruction the location of its neighbour, and may
+/// then move it anywhere. This sways the choice of registers, so it is done without `-g` too.
+pub fn clear_borrowed_locations<'ctx>(
     module: &Module<'ctx>,
     function: FunctionValue<'ctx>,
     is_numbered: bool,

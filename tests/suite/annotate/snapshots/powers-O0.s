@@ -17,7 +17,7 @@ squares:                                        # @squares
 	# scope in squares: n, sum
 	#   8 | (for i = 1, i < n in
 	#     |  ^^^^^^^^^ stop point
-	movsd	.LCPI1_0(%rip), %xmm0           # xmm0 = [1.0E+0,0.0E+0]
+	movsd	.L.1.0(%rip), %xmm0
 	movsd	%xmm0, -24(%rbp)                # i
 .LBB1_1:                                        # %loop
                                                 # =>This Inner Loop Header: Depth=1
@@ -52,8 +52,8 @@ squares:                                        # @squares
 	movsd	-8(%rbp), %xmm1                 # n
 	#   8 | (for i = 1, i < n in
 	#     |      ^
-	movsd	.LCPI1_0(%rip), %xmm2           # xmm2 = [1.0E+0,0.0E+0]
-	addsd	-24(%rbp), %xmm2                # i
+	movsd	-24(%rbp), %xmm2                # i
+	addsd	.L.1.0(%rip), %xmm2
 	movsd	%xmm2, -24(%rbp)                # i
 	#   8 | (for i = 1, i < n in
 	#     |             ^^^^^

@@ -13,12 +13,12 @@ squares:                                        // @squares
 	//   7 | var sum = 0 in
 	//     |     ^^^^^^^ stop point
 	str	xzr, [sp, #16]                  // sum
-	// made, moved or merged while compiling, so no one piece of source
-	mov	x8, #4607182418800017408        // =0x3ff0000000000000
 	// scope in squares: n, sum
 	//   8 | (for i = 1, i < n in
 	//     |  ^^^^^^^^^ stop point
-	str	x8, [sp, #8]                    // i
+	adrp	x8, .L.1.0
+	ldr	d0, [x8, :lo12:.L.1.0]
+	str	d0, [sp, #8]                    // i
 	// added by the compiler
 	b	.LBB1_1
 .LBB1_1:                                        // %loop
@@ -55,7 +55,8 @@ squares:                                        // @squares
 	//   8 | (for i = 1, i < n in
 	//     |      ^
 	ldr	d2, [sp, #8]                    // i
-	fmov	d3, #1.00000000
+	adrp	x8, .L.1.0
+	ldr	d3, [x8, :lo12:.L.1.0]
 	fadd	d2, d2, d3
 	str	d2, [sp, #8]                    // i
 	//   8 | (for i = 1, i < n in

@@ -51,6 +51,8 @@ else:                                           ; preds = %entry
 join:                                           ; preds = %else, %then
   ; paths join: each value is picked by the block that ran before
   %tmp.slot.0 = phi double [ 1.000000e-01, %then ], [ 0.000000e+00, %else ]
+  ; made, moved or merged while compiling, so no one piece of source
+  call void asm sideeffect "", ""()
   ;   5 | var discount = if count > 9 then 0.1 else 0 in
   ;     |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
   store volatile double %tmp.slot.0, ptr %discount.home, align 8
