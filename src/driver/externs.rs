@@ -3,14 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Exports, Program};
-use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::diagnostic::{Diagnostic, MAX_SUGGESTIONS, abbreviate};
 use crate::ir::runtime::{self, Routine};
 use crate::ir::{Function, FunctionId, GlobalVariable, Language, Linkage, Module, Origin};
 use crate::kaleidoscope;
 use crate::source::Span;
 use crate::support::Table;
-
-const MAX_SUGGESTIONS: usize = 100;
 
 /// The symbols that `module` defines for other objects, and where.
 fn exported(module: &Module) -> impl Iterator<Item = (&str, Span)> {

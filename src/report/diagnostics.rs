@@ -31,7 +31,6 @@ pub fn text(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
 /// The first line is `file:line:column: error: message`, which editors know how to follow.
 fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
     let (near, far): (Vec<_>, Vec<_>) = diagnostic
         .related
         .iter()
@@ -42,22 +41,22 @@ fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
         .chain(far.into_iter().map(|label| vec![label]))
         .map(|labels| Excerpt::new(sources, labels))
         .collect();
-    for (index, excerpt) in excerpts.iter().enumerate() {
-        if index > 0 {
-            group = group.element(
-                Level::NOTE.message(format!("at {}", place(sources, excerpt.labels[0].span))),
-            );
-        }
-        group = group.element(excerpt.snippet(&diagnostic.primary));
-    }
-    if let Some(help) = &diagnostic.help {
-        group = group.element(Level::HELP.message(help));
+    let mut groups = Vec::new();
+    for excerpt in &excerpts {
+        let title = match groups.is_empty() {
+            true => level.clone().primary_title(&diagnostic.message),
+            false => Level::NOTE
+                .secondary_title(format!("at {}", place(sources, excerpt.labels[0].span))),
+        };
+        let help = diagnostic.help.as_ref().filter(|_| groups.is_empty());
+        let group = Group::with_title(title).element(excerpt.snippet(&diagnostic.primary));
+        groups.push(group.elements(help.map(|help| Level::HELP.message(help))));
     }
     let bold = anstyle::Style::new().bold();
     format!(
         "{bold}{}:{bold:#} {}",
         place(sources, diagnostic.primary.span),
-        Renderer::styled().render(&[group])
+        Renderer::styled().render(&groups)
     )
 }
 

@@ -36,7 +36,7 @@ fn llvm_accepts_our_text_and_its_debug_information() {
         "a.ks",
         std::fs::read(crate::support::checkout("examples/mandelbrot.ks")).unwrap(),
     );
-    for level in super::LEVELS {
+    for level in crate::support::LEVELS {
         let text = sandbox.kaleidoc(&[level, "-g", "--emit", "llvm-ir", "a.ks"]).success().stdout;
         let verified =
             sandbox.write("a.ll", text).run("opt-22", &["-passes=verify", "-S", "a.ll"]).success();

@@ -12,8 +12,6 @@ mod units;
 
 use crate::support::{Output, Sandbox, checkout};
 
-const LEVELS: [&str; 5] = ["-O0", "-Og", "-O1", "-O2", "-O3"];
-
 /// What `./a.out` writes, with both its streams in one pipe.
 #[track_caller]
 fn run_a_out(sandbox: &Sandbox) -> String {

@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 
-use super::{LEVELS, build_and_run, with_file};
+use super::{build_and_run, with_file};
+use crate::support::LEVELS;
 use crate::support::{Sandbox, files_in};
 
 #[test]
