@@ -58,6 +58,8 @@ struct Made {
 }
 
 pub(super) fn run(arguments: Arguments) -> super::Result {
+    // Huge pages would add a fifth to the memory of a middling build, and save it little time.
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let mut phases = Phases::start();
     let made = make(&arguments, &mut phases)?;
     let Made { program, mut products, unlocated_errors } = made;
