@@ -6,11 +6,10 @@ use std::env::var;
 /// they survive `strip`.
 const JIT_INTERFACE: [&str; 2] = ["__jit_debug_register_code", "__jit_debug_descriptor"];
 
-const LINKER_SCRIPT: &str = "src/llvm/startup.ld";
+const LINKER_SCRIPT: &str = include_str!("src/llvm/startup.ld");
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed={LINKER_SCRIPT}");
     if var("CARGO_FEATURE_LLVM").is_err() {
         return;
     }
@@ -20,7 +19,9 @@ fn main() {
     // Rust's default linkers, lld and GNU ld, read the script. One that the user chose may not.
     let flags = var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     if var("RUSTC_LINKER").is_err() && !flags.contains("link") {
-        let folder = var("CARGO_MANIFEST_DIR").expect("cargo sets it");
-        println!("cargo::rustc-link-arg-bins=-T{folder}/{LINKER_SCRIPT}");
+        // Cargo keeps this line for as long as the build folder, which may outlive the sources.
+        let script = var("OUT_DIR").expect("cargo sets it") + "/startup.ld";
+        std::fs::write(&script, LINKER_SCRIPT).expect("the build folder can be written");
+        println!("cargo::rustc-link-arg-bins=-T{script}");
     }
 }

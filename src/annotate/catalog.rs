@@ -115,8 +115,10 @@ impl<'a> Catalog<'a> {
         }
         for (id, function, body) in job.module.definitions() {
             let (name, symbol, span) = (&*function.name, &*function.symbol, function.span);
-            let (style, locals) =
-                (Style::of(body, job.options.opt_level), vec![None; body.locals.len()]);
+            let (style, locals) = (
+                Style::of(job.sources, body, job.options.opt_level),
+                vec![None; body.locals.len()],
+            );
             let key =
                 self.functions.push(Function { name, symbol, span, module, body, style, locals });
             self.by_name.insert((module, name), key);

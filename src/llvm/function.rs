@@ -15,6 +15,7 @@ use super::locations::{Location, Plan, Preface, Step, Style, scopes};
 use super::unit::{Destination, UnitBuilder};
 use super::{abi, ffi, names};
 use crate::ir::*;
+use crate::source::FileId;
 use crate::support::Table;
 
 pub type Built<T = ()> = Result<T, BuilderError>;
@@ -26,6 +27,7 @@ const LONG_BLOCK: usize = 1000;
 pub struct FunctionBuilder<'f, 'a, 'ctx> {
     pub unit: &'f mut UnitBuilder<'a, 'ctx>,
     pub builder: Builder<'ctx>,
+    pub id: FunctionId,
     pub body: &'a Body,
     pub style: Style,
     pub slots: Table<LocalId, Slot<'ctx>>,
@@ -33,6 +35,8 @@ pub struct FunctionBuilder<'f, 'a, 'ctx> {
     /// `None` for an unreachable block.
     blocks: Table<BlockId, Option<BasicBlock<'ctx>>>,
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
+    /// That of the latest stop point.
+    file: Option<FileId>,
 }
 
 pub fn generate<'f, 'a, 'ctx>(
@@ -51,12 +55,14 @@ pub fn generate<'f, 'a, 'ctx>(
     let mut this = FunctionBuilder {
         unit,
         builder: context.create_builder(),
+        id,
         body,
         style,
         slots,
         temps,
         blocks,
         debug,
+        file: None,
     };
     // LLVM does not give an inlined copy its function's `static` locals.
     let has_statics = !this.unit.unit.static_locals(id).is_empty();
@@ -64,7 +70,7 @@ pub fn generate<'f, 'a, 'ctx>(
         function.add_attribute(AttributeLoc::Function, abi::attribute(context, "noinline", 0));
     }
     this.frame(function)?;
-    this.describe_variables(id, plan)?;
+    this.describe_variables(plan)?;
     this.labels()?;
     body.blocks
         .ids()
@@ -87,8 +93,10 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         let options = &self.unit.job.options.debug;
         // The unit's own file, which DWARF 5 numbers 0 and DWARF 4 numbers 1.
         let file = u8::from(options.dwarf_version < 5);
+        // The numbers of other files are not known yet, so there any other line has to do.
+        let line = if self.stays_in_own_file() { line } else { 1 };
         let text = if self.debug.is_some() && !options.adds_no_code {
-            format!(".loc {file} {line} 0 is_stmt 0\n.loc {file} 0 0 is_stmt 0")
+            format!(".loc {file} {line} 0 is_stmt 0")
         } else if self.style == Style::Anchored {
             // It sways the choice of registers, which must be the same without `-g`.
             String::new()
@@ -96,7 +104,16 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             return Ok(());
         };
         self.locate(Location::NoLine(scope));
-        self.pinned_assembly(text)
+        self.pinned_assembly(text)?;
+        // LLVM gives this one the second row, with line 0 of the right file.
+        self.pinned_assembly(String::new())
+    }
+
+    /// Whether the present statement is sure to end up in the compile unit of its own file.
+    fn stays_in_own_file(&self) -> bool {
+        let module = self.unit.job.module;
+        let may_move = self.style == Style::Anchored && module.files.len() > 1;
+        self.file == Some(module.unit_of(&module.functions[self.id])) && !may_move
     }
 
     fn pinned_assembly(&self, text: String) -> Built {
@@ -152,10 +169,11 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             length += 1;
             let limit = if matches!(operation.op, Op::Stop) { LONG_BLOCK } else { 2 * LONG_BLOCK };
             if self.style == Style::Plain && length > limit {
-                let rest = self.block_after_this("continued")?;
-                self.builder.build_unconditional_branch(rest)?;
-                self.builder.position_at_end(rest);
+                self.continue_in_new_block()?;
                 length = 0;
+            }
+            if let (Op::Stop, Origin::Source { span, scope }) = (&operation.op, operation.origin) {
+                self.enter_file(span.file, scope)?;
             }
             if !step.is_emitted {
                 continue;
@@ -169,6 +187,24 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         }
         self.begin(&steps[block.operations.len()])?;
         self.terminator(&block.terminator)
+    }
+
+    /// The first line in another file may have the number of the line before; see `twins`. LLVM
+    /// marks it as a statement all the same if it comes after a block that has no line.
+    fn enter_file(&mut self, file: FileId, scope: ScopeId) -> Built {
+        if self.file.replace(file).is_some_and(|left| left != file) && self.style == Style::Plain {
+            self.locate(Location::NoLine(scope));
+            self.continue_in_new_block()?;
+            self.continue_in_new_block()?;
+        }
+        Ok(())
+    }
+
+    fn continue_in_new_block(&self) -> Built {
+        let rest = self.block_after_this("continued")?;
+        self.builder.build_unconditional_branch(rest)?;
+        self.builder.position_at_end(rest);
+        Ok(())
     }
 
     pub fn operand(&mut self, operand: Operand) -> BasicValueEnum<'ctx> {

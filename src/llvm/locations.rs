@@ -6,6 +6,7 @@
 
 mod fences;
 pub mod scopes;
+pub mod twins;
 
 use crate::ir::*;
 use crate::source::{Sources, Span};
@@ -26,10 +27,11 @@ pub enum Style {
 }
 
 impl Style {
-    pub fn of(body: &Body, level: OptLevel) -> Self {
+    pub fn of(sources: &Sources, body: &Body, level: OptLevel) -> Self {
         match level {
             OptLevel::O0 => Style::Plain,
             _ if operation_count(body) > MAX_OPTIMISED_OPERATIONS => Style::Plain,
+            OptLevel::Og if twins::are_within(sources, body) => Style::Plain,
             OptLevel::Og => Style::Anchored,
             _ => Style::Optimised,
         }

@@ -1,5 +1,6 @@
 //! Generates the instructions for one operation.
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::values::{
     BasicValue, BasicValueEnum, InstructionOpcode, InstructionValue, PointerValue,
 };
@@ -219,12 +220,14 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         ) {
             call.add_attribute(place, abi::attribute(context, name, 0));
         }
+        let flag =
+            |name| call.add_attribute(AttributeLoc::Function, abi::attribute(context, name, 0));
         if self.style == Style::Anchored {
             // Two calls made into one would have neither's line.
-            call.add_attribute(
-                inkwell::attributes::AttributeLoc::Function,
-                abi::attribute(context, "nomerge", 0),
-            );
+            flag("nomerge");
+            if self.unit.unit.keeps_calls(self.id, callee) {
+                flag("noinline");
+            }
         }
         Ok(call.try_as_basic_value().basic())
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Job;
-use super::locations::{Style, operation_count};
+use super::locations::{Style, operation_count, twins};
 use crate::ir::*;
 use crate::support::{Id, Table};
 
@@ -41,9 +41,15 @@ pub struct Unit {
     pub redefines_library: bool,
     static_locals: FxHashMap<FunctionId, Vec<GlobalId>>,
     shared_internals: Arc<FxHashSet<String>>,
+    kept_calls: Arc<FxHashSet<(FunctionId, FunctionId)>>,
 }
 
 impl Unit {
+    /// Whether the calls from `caller` to `callee` must not be inlined.
+    pub fn keeps_calls(&self, caller: FunctionId, callee: FunctionId) -> bool {
+        self.kept_calls.contains(&(caller, callee))
+    }
+
     /// Whether an internal symbol must be visible until the objects are merged.
     pub fn shares(&self, symbol: &str) -> bool {
         self.shared_internals.contains(symbol)
@@ -177,17 +183,24 @@ fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
         unit.size = unit.functions.iter().map(|&id| operation_count(body(module, id))).sum();
         unit.functions.iter().for_each(|&id| homes[id] = Some(index));
     }
-    if job.options.opt_level != OptLevel::O0 && (units.len() > 1 || job.only.is_some()) {
-        let is_inlinable =
-            module.functions.map(|function| is_inlinable(function, job.options.opt_level));
+    let level = job.options.opt_level;
+    let is_inlinable = module.functions.map(|it| level != OptLevel::O0 && is_inlinable(job, it));
+    if level != OptLevel::O0 && (units.len() > 1 || job.only.is_some()) {
         units.iter_mut().for_each(|unit| unit.imports = imports(module, unit, &is_inlinable));
+    }
+    if level == OptLevel::Og {
+        let all: Vec<_> = module.definitions().map(|(id, ..)| id).collect();
+        let order = callees_first(module, &all);
+        let kept =
+            Arc::new(twins::calls_to_keep(job.sources, module, &order, |id| is_inlinable[id]));
+        units.iter_mut().for_each(|unit| unit.kept_calls = Arc::clone(&kept));
     }
     let shared_internals = Arc::new(place_globals(job, &mut units, &homes));
     units.iter_mut().for_each(|unit| unit.shared_internals = Arc::clone(&shared_internals));
     Partition { units, shared_internals }
 }
 
-fn is_inlinable(function: &Function, level: OptLevel) -> bool {
+fn is_inlinable(job: Job, function: &Function) -> bool {
     let Some(body) = function.body.as_ref().filter(|_| function.linkage != Linkage::Weak) else {
         return false;
     };
@@ -211,7 +224,8 @@ fn is_inlinable(function: &Function, level: OptLevel) -> bool {
             cheapest = cheapest.min(cost);
         }
     }
-    cheapest <= MAX_INLINE_COST && Style::of(body, level) != Style::Plain
+    cheapest <= MAX_INLINE_COST
+        && Style::of(job.sources, body, job.options.opt_level) != Style::Plain
 }
 
 /// The inlinable functions of other units that `unit` reaches, nearest first.

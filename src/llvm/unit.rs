@@ -96,7 +96,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         for (id, is_import) in defined.chain(unit.imports.iter().map(|&id| (id, true))) {
             let (function, value) = (&program.functions[id], self.function(id));
             let body = function.body.as_ref().expect("a unit holds only definitions");
-            let style = Style::of(body, self.job.options.opt_level);
+            let style = Style::of(self.job.sources, body, self.job.options.opt_level);
             self.set_up_definition(id, style, is_import);
             let mut plan = locations::plan(self.job.sources, body, style);
             if let Some(numbers) = &numbers {

@@ -20,6 +20,8 @@ pub struct FunctionDebugInfo<'unit, 'a, 'ctx> {
     scopes_in_other_files: FxHashMap<(DiScope<'ctx>, DiFile<'ctx>), DiScope<'ctx>>,
     /// Most instructions share the location of the one before.
     latest: Option<(Location, DiLocation<'ctx>)>,
+    /// That of the latest instruction with a line. lldb steps through line 0 only in the same file.
+    file: DiFile<'ctx>,
     first_variable: Option<(DiVariable<'ctx>, PointerValue<'ctx>, DiLocation<'ctx>)>,
 }
 
@@ -56,6 +58,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             scopes,
             scopes_in_other_files: FxHashMap::default(),
             latest: None,
+            file: subprogram.1,
             first_variable: None,
         }
     }
@@ -72,8 +75,14 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         }
         let described = match location {
             Location::None => return None,
-            Location::NoLine(scope) => self.unit.builder.location(0, 0, self.scope(scope)),
-            Location::At(span, scope) => self.location_at(span, scope),
+            Location::NoLine(scope) => {
+                let scope = self.scope_in(self.file, scope);
+                self.unit.builder.location(0, 0, scope)
+            }
+            Location::At(span, scope) => {
+                self.file = self.unit.file(span.file);
+                self.location_at(span, scope)
+            }
             Location::Number { number, line, scope } => {
                 // LLVM keeps 16 bits of a column.
                 self.unit.builder.location(number, 1 + line % 0xffff, self.scope(scope))
@@ -84,13 +93,18 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
     }
 
     fn location_at(&mut self, span: Span, scope: ScopeId) -> DiLocation<'ctx> {
-        let ((mut scope, scope_file), file) = (self.scopes[scope], self.unit.file(span.file));
-        if file != scope_file {
-            let describe = || self.unit.builder.scope_in_file(scope, file);
-            scope = *self.scopes_in_other_files.entry((scope, file)).or_insert_with(describe);
-        }
-        let position = self.unit.job.sources.position(span);
+        let file = self.unit.file(span.file);
+        let (scope, position) = (self.scope_in(file, scope), self.unit.job.sources.position(span));
         self.unit.builder.location(position.line, position.column, scope)
+    }
+
+    fn scope_in(&mut self, file: DiFile<'ctx>, scope: ScopeId) -> DiScope<'ctx> {
+        let (scope, own_file) = self.scopes[scope];
+        if file == own_file {
+            return scope;
+        }
+        let describe = || self.unit.builder.scope_in_file(scope, file);
+        *self.scopes_in_other_files.entry((scope, file)).or_insert_with(describe)
     }
 
     /// Says that the variable in `local`, if it holds one, is in `slot`.

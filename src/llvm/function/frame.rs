@@ -55,10 +55,10 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         in_memory.try_for_each(|slot| self.escape(slot.address))
     }
 
-    pub(super) fn describe_variables(&mut self, id: FunctionId, plan: &Plan) -> Built {
-        let (entry, statics) = (self.block(BlockId::ENTRY), self.static_locals(id)?);
+    pub(super) fn describe_variables(&mut self, plan: &Plan) -> Built {
+        let (entry, statics) = (self.block(BlockId::ENTRY), self.static_locals(self.id)?);
         let Some(debug) = &mut self.debug else { return Ok(()) };
-        debug.types(id);
+        debug.types(self.id);
         // gdb would show a variable whose scope has no code all through an inlined copy.
         let has_code = (self.style != Style::Plain)
             .then(|| scopes::with_code(self.body, plan, self.body.blocks.ids()));

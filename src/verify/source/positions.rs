@@ -25,7 +25,10 @@ pub fn check(sources: &UnitSources, findings: &mut Findings) {
     };
     let sites = RowSites::new(unit);
     for row in unit.lines.rows().filter(|row| row.line != 0) {
-        check("a row", rows::place(unit, row), true, &|| sites.of(row));
+        // Such a row of ours covers no code, and only tells gdb that the line above has ended.
+        let is_fence =
+            unit.producer.compiler == Compiler::Kaleidoc && !row.is_statement && row.column == 0;
+        check("a row", rows::place(unit, row), !is_fence, &|| sites.of(row));
     }
     for die in unit.dies() {
         let has_own_place =
