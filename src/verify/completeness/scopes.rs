@@ -95,6 +95,7 @@ pub fn match_variables<'a>(
             findings.error(Rule::MissingVariable, entry.site(), message);
         }
     }
+    check_parameter_order(function, die, findings);
     // No debugger can show a variable unless it can stop in its scope.
     let mut has_stop = vec![false; function.scopes.len()];
     function.stops.iter().filter(|stop| remains(stop)).for_each(|stop| has_stop[stop.scope] = true);
@@ -120,6 +121,25 @@ pub fn match_variables<'a>(
         }
     }
     tally
+}
+
+/// Debuggers list arguments, and pass those of a call, in the order of the entries.
+fn check_parameter_order(function: &Function, die: Die, findings: &mut Findings) {
+    let written = function.variables.iter().take_while(|it| it.is_parameter).map(key_of);
+    let described = die.children().filter(|it| it.tag == DW_TAG_formal_parameter);
+    let mut rest = written.clone();
+    for parameter in described {
+        let Some(key) = key_of_entry(parameter) else { continue };
+        if !rest.any(|it| it == key) {
+            // One that the source lacks has had its finding.
+            if written.clone().any(|it| it == key) {
+                let message =
+                    format!("parameter `{}` is described out of order", parameter.label());
+                findings.error(Rule::MissingVariable, parameter.site(), message);
+            }
+            return;
+        }
+    }
 }
 
 fn check_shape(variable: Die, expected: Shape, findings: &mut Findings) {

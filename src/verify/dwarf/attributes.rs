@@ -219,7 +219,7 @@ impl<'a> Decoder<'_, 'a> {
                 let first = self.clues.language.and_then(DwLang::default_lower_bound);
                 let first = shape.lower_bound.or(first.map(|first| first as u64))?;
                 // An upper bound of -1 makes an empty array.
-                let all_ones = u64::MAX >> (64 - 8 * self.elf.address_size);
+                let all_ones = u64::MAX >> (64 - 8 * self.unit.address_size);
                 (shape.upper_bound?.wrapping_add(1) & all_ones).checked_sub(first)
             }),
             DW_TAG_member => shape.bit_size,

@@ -151,7 +151,7 @@ impl<'a> Die<'a> {
                     return None;
                 }
                 DW_TAG_pointer_type | DW_TAG_reference_type | DW_TAG_rvalue_reference_type => {
-                    return elements.checked_mul(8 * u64::from(self.unit.program.elf.address_size));
+                    return elements.checked_mul(8 * u64::from(self.unit.address_size));
                 }
                 DW_TAG_array_type => {
                     ty.children().next()?;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use gimli::{Dwarf, SectionId, UnitHeader, UnitType};
+use object::Architecture;
 use rayon::prelude::*;
 
 use super::producer::KALEIDOC;
@@ -132,12 +133,15 @@ impl<'a> Loader<'a> {
         let is_types = header.section() == SectionId::DebugTypes;
         let section = if is_types { Section::Types } else { Section::Info };
         let name = format!("the unit at {}+{header_offset:#x}", header.section().name());
-        let mut unit = Unit { section, header_offset, name, ..Unit::default() };
+        let address_size = header.address_size();
+        let mut unit = Unit { section, header_offset, address_size, name, ..Unit::default() };
         if let UnitType::Type { type_signature, type_offset } = header.type_() {
             unit.signature =
                 Some((type_signature.0, header_offset.wrapping_add(type_offset.0 as u64)));
         }
-        if header.address_size() != self.elf.address_size {
+        // AVR has 32-bit ELF, and compilers differ on the size of its addresses.
+        let is_narrow = header.address_size() == 2 && self.elf.architecture == Architecture::Avr;
+        if header.address_size() != self.elf.address_size && !is_narrow {
             let (own, expected) = (header.address_size(), self.elf.address_size);
             let message = format!("{} has {own}-byte addresses, not {expected}", unit.name);
             return unit.given_up(Rule::UnitHeader, message);

@@ -61,6 +61,7 @@ pub struct Unit<'a> {
     pub section: Section,
     /// Where its header lies; for a split unit, where its skeleton's does.
     pub header_offset: u64,
+    pub address_size: u8,
     /// The primary source file, as the producer wrote it.
     pub name: String,
     /// The folder that the compiler ran in.

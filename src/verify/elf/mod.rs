@@ -14,8 +14,8 @@ use super::addresses::{self, Range};
 
 pub type Reader<'a> = gimli::EndianSlice<'a, gimli::RunTimeEndian>;
 
-/// Where an object file's first section is put. Zero would look like discarded code.
-const OBJECT_BASE: u64 = 0x10000;
+/// Where an object's first section is put: zero would look discarded, and addresses may have 16 bits.
+const OBJECT_BASE: u64 = 0x1000;
 
 pub struct Elf {
     pub architecture: Architecture,

@@ -67,6 +67,10 @@ fn check_coverage(function: Die, findings: &mut Findings) {
         _ if !has_lines => {
             ("no row gives the function a line".to_owned(), unit.producer.is_literal())
         }
+        _ if !unit.lines.rows_in(code).any(|(row, _)| row.is_statement) => {
+            let message = "none of the function's rows is a statement, so gdb cannot stop in it";
+            (message.to_owned(), unit.producer.is_literal())
+        }
         Some(address) => (
             format!("the line table does not cover its code at {address:#x}"),
             unit.producer.is_literal(),

@@ -105,6 +105,15 @@ fn a_function_on_a_line_that_merely_mentions_it() {
 }
 
 #[test]
+fn parameters_in_the_wrong_order() {
+    let swap = |ir: &str| {
+        let ir = replace_after(ir, "name: \"area\"", "arg: 2", "arg:  1");
+        replace_after(&ir, "name: \"area\"", "arg: 1", "arg: 2")
+    };
+    edited("sample.ks", swap).trips_at("missing-variable", (AREA, 3), "out of order");
+}
+
+#[test]
 fn dropped_variables() {
     let without = |source, name| edited(source, |ir| without_variable(ir, name));
     without("sample.ks", "extra").trips_at("missing-variable", (AREA, 5), "variable `extra`");

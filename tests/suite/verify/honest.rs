@@ -139,6 +139,15 @@ fn objects_for_other_targets() {
 }
 
 #[test]
+fn an_object_whose_addresses_are_narrower_than_its_elf() {
+    let sandbox = programs();
+    run(&sandbox, &format!("{CLANG} --target=avr -g -D_Thread_local= -c portable.c -o avr.o"));
+    let verdict = assert_sound(&sandbox, &["avr.o".to_owned()]);
+    // clang writes no unwind tables for it.
+    assert!(verdict.findings().all(|finding| finding["rule"] == "unwind-coverage"));
+}
+
+#[test]
 fn line_directives_make_lines_uncertain() {
     let sandbox = Sandbox::new();
     sandbox

@@ -200,6 +200,15 @@ fn a_file_that_is_not_listed() {
 }
 
 #[test]
+fn a_function_without_statements() {
+    let demote = |line: &str| match line.split_once('#').filter(|_| line.contains(".loc\t")) {
+        Some((row, _)) => format!("{} is_stmt 0", row.replace("is_stmt 1", "")),
+        None => line.to_owned(),
+    };
+    assembly(|text| edit_lines(text, demote)).trips_at("line-coverage", (AREA, 9), "statement");
+}
+
+#[test]
 fn a_function_without_rows() {
     let in_area = |line: &str| line.contains(".loc\t") && !line.contains("sample.c:2");
     let strip = |line: &str| {
