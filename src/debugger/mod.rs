@@ -19,7 +19,7 @@ pub use commands::{BreakpointId, Location, Motion};
 pub use find::{Debugger, Kind};
 pub use model::{Frame, Hits, Placement, Reason, Stop, Variable};
 pub use session::{Launch, Session};
-pub use value::Value;
+pub use value::{Value, quote};
 
 /// Why a debugger gave no answer.
 #[derive(Debug, thiserror::Error)]

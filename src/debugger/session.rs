@@ -170,10 +170,10 @@ impl Session {
     }
 
     /// What the program has written to standard output and standard error since the last call.
-    pub fn take_output(&mut self) -> String {
+    pub fn take_output(&mut self) -> Vec<u8> {
         let output = self.terminal.take_output();
         if !output.is_empty() {
-            let start: String = output.chars().take(10_000).collect();
+            let start = String::from_utf8_lossy(&output[..output.len().min(10_000)]);
             // The transcript is an aid; the output is the answer.
             let _ = self.note(&format!("the program wrote:\n{start}"));
         }

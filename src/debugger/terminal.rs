@@ -49,8 +49,8 @@ impl Terminal {
         self.output.truncate(MAX_OUTPUT);
     }
 
-    pub fn take_output(&mut self) -> String {
+    pub fn take_output(&mut self) -> Vec<u8> {
         self.drain();
-        String::from_utf8_lossy(&std::mem::take(&mut self.output)).into_owned()
+        std::mem::take(&mut self.output)
     }
 }

@@ -19,7 +19,7 @@ pub enum Value {
     /// `text` is the string that a readable `char *` points to.
     Pointer {
         address: u64,
-        text: Option<String>,
+        text: Option<Vec<u8>>,
     },
     /// Past 200 elements, the rest is one [`Value::Other`].
     Array(Vec<Value>),
@@ -44,7 +44,7 @@ fn float_from_bits<'de, D: Deserializer<'de>>(json: D) -> Result<f32, D::Error> 
 
 impl Value {
     /// The string in a `char` array or behind a `char *`.
-    pub fn text(&self) -> Option<String> {
+    fn text(&self) -> Option<Vec<u8>> {
         match self {
             Self::Pointer { text, .. } => text.clone(),
             Self::Array(elements) if matches!(elements.first(), Some(Self::Char(_))) => {
@@ -52,18 +52,27 @@ impl Value {
                     Self::Char(code) if *code != 0 => Some(*code as u8),
                     _ => None,
                 });
-                Some(String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned())
+                Some(bytes.collect())
             }
             _ => None,
         }
     }
 }
 
+/// A JSON string, except that a byte which is not UTF-8 is written as `\xe9`.
+pub fn quote(bytes: &[u8]) -> String {
+    let chunks = bytes.utf8_chunks().map(|chunk| {
+        let json = serde_json::Value::from(chunk.valid()).to_string();
+        format!("{}{}", &json[1..json.len() - 1], chunk.invalid().escape_ascii())
+    });
+    format!("\"{}\"", chunks.collect::<String>())
+}
+
 /// Much like a C initialiser, and the same from run to run: addresses are left out.
 impl Display for Value {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         if let Some(text) = self.text() {
-            return write!(out, "{}", serde_json::Value::String(text));
+            return out.write_str(&quote(&text));
         }
         let whole = |number: String| number.trim_end_matches(".0").to_lowercase();
         let braced = |parts: Vec<String>| format!("{{{}}}", parts.join(", "));
@@ -87,5 +96,13 @@ impl Display for Value {
             Self::Error(reason) => format!("<error: {reason}>"),
             Self::Other(words) => format!("<{words}>"),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn bytes_that_are_not_utf8_are_quoted_as_they_are() {
+        assert_eq!(super::quote(b"caf\xe9\xff \"\xc3\xa9\"\n"), r#""caf\xe9\xff \"é\"\n""#);
     }
 }

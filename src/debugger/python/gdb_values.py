@@ -56,10 +56,10 @@ def is_char(kind: Any) -> bool:
     return bool(plain.name == "char" and plain.sizeof == 1)
 
 
-def text_at(pointer: Any, kind: Any) -> str | None:
+def text_at(pointer: Any, kind: Any) -> list[int] | None:
     if not is_char(kind.target()):
         return None
     try:
-        return str(pointer.string("utf-8", "replace")[:MAX_TEXT])
+        return list(pointer.string("latin-1")[:MAX_TEXT].encode("latin-1"))
     except gdb.error:
         return None

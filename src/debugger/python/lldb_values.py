@@ -10,6 +10,8 @@ from driver import MAX_DEPTH, MAX_TEXT, Json, array, floating
 
 # lldb has no flag for a variable that was optimised out, only these reasons.
 UNAVAILABLE = ("optimized out", "not available", "DW_OP_entry_value")
+# An aligned block of this size lies within one page, so all of it can be read or none.
+BLOCK_SIZE = 256
 
 
 def read(value: Any, depth: int = 0) -> Json:
@@ -70,10 +72,16 @@ def is_char(kind: Any) -> bool:
     return bool(kind.GetCanonicalType().GetUnqualifiedType().GetName() == "char")
 
 
-def text_at(pointer: Any, kind: Any) -> str | None:
+def text_at(pointer: Any, kind: Any) -> list[int] | None:
     address = pointer.GetValueAsUnsigned()
     if not address or not is_char(kind.GetPointeeType()):
         return None
-    error = lldb.SBError()
-    text = pointer.GetProcess().ReadCStringFromMemory(address, MAX_TEXT + 1, error)
-    return text if error.Success() else None
+    # `ReadCStringFromMemory` raises an exception unless the bytes are UTF-8.
+    text = b""
+    while b"\0" not in text and len(text) < MAX_TEXT:
+        start, error = address + len(text), lldb.SBError()
+        block = pointer.GetProcess().ReadMemory(start, BLOCK_SIZE - start % BLOCK_SIZE, error)
+        if error.Fail() or not block:
+            return None
+        text += block
+    return list(text.partition(b"\0")[0][:MAX_TEXT])
