@@ -5,7 +5,7 @@ use super::standard::Standard;
 use super::timeline::Moment;
 use super::values::{Comparer, Verdict, is_unknown};
 use crate::debugger::trace::{SeenVariable, Sighting};
-use crate::interpret::{FrameView, VariableView};
+use crate::interpret::VariableView;
 
 /// A [`Sighting`], with each frame's place in the program's sources, if it has one.
 pub struct Stop<'t> {
@@ -36,16 +36,16 @@ impl<'t> Comparison<'t> {
     ) -> Self {
         let (mut checks, mut paired) = (Vec::new(), 0);
         // Tail calls leave frames out, so each frame is sought among the rest of the true ones.
-        let mut rest = moment.frames.as_slice();
+        let (frames, mut next) = (&moment.frames, 0);
         for (level, (seen, line)) in stop.sighting.frames.iter().zip(&stop.lines).enumerate() {
             let function = seen.place.function.as_deref();
-            let is_it = |frame: &(Line, FrameView)| {
-                Some(frame.0) == *line && Some(frame.1.function) == function
+            let is_it = |&at: &usize| {
+                Some(frames[at].1.function) == function
+                    && moment.lines_of(at).any(|it| Some(it) == *line)
             };
-            let reach = if level == 0 { 1 } else { rest.len() };
-            let found = rest[..reach].iter().position(|frame| is_it(frame));
-            let expected = found.map_or(&[][..], |at| &rest[at].1.variables);
-            rest = &rest[found.map_or(usize::from(level == 0), |at| at + 1)..];
+            let found = (next..if level == 0 { 1 } else { frames.len() }).find(is_it);
+            let expected = found.map_or(&[][..], |at| &frames[at].1.variables);
+            next = found.map_or(next.max(1), |at| at + 1);
             paired += usize::from(found.is_some());
 
             let globals = stop.sighting.globals.iter().filter(|_| level == 0);

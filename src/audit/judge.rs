@@ -174,7 +174,7 @@ impl Judge<'_> {
         for &(file, number) in stop.sighting.fired.iter().filter(|_| self.truth.standard.is_strict)
         {
             let line = Line { file: self.truth.files[file].0, number };
-            if stop.lines[0] != Some(line) && self.truth.outline.has_statement(line) {
+            if stop.lines[0] != Some(line) && self.truth.outline.holds_its_breakpoint(line) {
                 self.tally.false_stops += 1;
                 let complaint =
                     Complaint::new("false-stop", "this line's breakpoint fires on another");

@@ -38,6 +38,8 @@ pub struct Statement {
     pub has_effect: bool,
     /// C leaves the order of its parts open, and that order would show.
     pub is_unordered: bool,
+    /// The first and last of its lines that have code, in the file where it starts.
+    pub lines: (u32, u32),
 }
 
 #[derive(Default)]
@@ -45,20 +47,24 @@ pub struct Outline {
     statements: FxHashMap<StopId, Statement>,
     /// The stop points of each line that has any code.
     lines: FxHashMap<Line, Vec<Span>>,
+    /// The lines that name a function and hold none of its code.
+    bare_headings: FxHashSet<Line>,
 }
 
 impl Outline {
     pub fn new(modules: &[Module], sources: &Sources) -> Self {
         let mut outline = Self::default();
         for module in modules {
-            for (_, _, body) in module.definitions().filter(|(_, it, _)| it.span.is_some()) {
-                outline.add(body, module.language, sources);
+            for (_, function, body) in module.definitions() {
+                if let Some(name) = function.span {
+                    outline.add(body, Line::of(name, sources), module.language, sources);
+                }
             }
         }
         outline
     }
 
-    fn add(&mut self, body: &Body, language: Language, sources: &Sources) {
+    fn add(&mut self, body: &Body, heading: Line, language: Language, sources: &Sources) {
         let reachable = body.reachable();
         let mut lines_begun = FxHashSet::default();
         // The latest stop point in the layout, and the calls since.
@@ -78,6 +84,7 @@ impl Outline {
                     stops.push(span);
                     let statement = self.statements.entry(stop).or_default();
                     statement.leads_its_line = lines_begun.insert(line);
+                    statement.lines = (line.number, line.number);
                     current = Some((stop, line, 0));
                 } else if let Some((stop, first_line, calls)) = &mut current {
                     if let Some(Op::Call(..)) = op {
@@ -94,9 +101,14 @@ impl Outline {
                     };
                     statement.is_unordered |=
                         language == Language::C && (*calls > 1 || line != *first_line);
+                    if line.file == first_line.file {
+                        let (first, last) = statement.lines;
+                        statement.lines = (first.min(line.number), last.max(line.number));
+                    }
                 }
             }
         }
+        self.bare_headings.extend(Some(heading).filter(|line| !lines_begun.contains(line)));
     }
 
     pub fn statement(&self, stop: StopId) -> Statement {
@@ -107,8 +119,10 @@ impl Outline {
         self.lines.contains_key(&line)
     }
 
-    pub fn has_statement(&self, line: Line) -> bool {
+    /// Whether a breakpoint on `line` belongs nowhere else. One on a heading goes into the body.
+    pub fn holds_its_breakpoint(&self, line: Line) -> bool {
         self.lines.get(&line).is_some_and(|stops| !stops.is_empty())
+            && !self.bare_headings.contains(&line)
     }
 
     /// Whether `line` holds one statement, and `part` belongs to it.

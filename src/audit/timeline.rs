@@ -35,11 +35,22 @@ pub struct Moment<'a> {
     /// It lies within a statement whose parts another compiler may put in another order.
     pub is_unordered: bool,
     roles: [Role; 2],
+    /// For each frame, the lines of its statement. Another compiler may give any of them to any part
+    /// of it. Empty for a strict standard.
+    leeway: Box<[(u32, u32)]>,
 }
 
 impl Moment<'_> {
     pub fn line(&self) -> Line {
         self.frames[0].0
+    }
+
+    /// The lines that a debugger may show for the frame at `level`.
+    pub fn lines_of(&self, level: usize) -> impl Iterator<Item = Line> {
+        let own = self.frames[level].0;
+        let numbers = self.leeway.get(level).map(|&(first, last)| first..=last);
+        let numbers = numbers.filter(|numbers| numbers.contains(&own.number));
+        numbers.unwrap_or(own.number..=own.number).map(move |number| Line { number, ..own })
     }
 
     pub fn role(&self, mode: Mode) -> Role {
@@ -114,7 +125,7 @@ impl<'a> Timeline<'a> {
         })?;
         let mut by_line: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, moment) in recorder.moments.iter().enumerate() {
-            by_line.entry(moment.line()).or_default().push(index);
+            moment.lines_of(0).for_each(|line| by_line.entry(line).or_default().push(index));
         }
         Ok(Self { moments: recorder.moments, by_line, exit, is_approximate })
     }
@@ -139,6 +150,8 @@ struct Call {
     required: [Option<usize>; 2],
     has_stored: bool,
     is_unordered: bool,
+    /// Those of its present statement.
+    lines: (u32, u32),
 }
 
 struct Recorder<'a, 's> {
@@ -163,6 +176,7 @@ impl<'a> Recorder<'a, '_> {
             Event::Statement { stop, repeats } => {
                 let statement = self.outline.statement(stop);
                 call.is_unordered = !strict && (statement.is_unordered || is_in_unordered_call);
+                call.lines = statement.lines;
                 let counts = strict || statement.has_effect && !is_punctuation(line, self.sources);
                 // Another compiler may put a loop's breakpoint on its entry, not on its test.
                 let fires = statement.leads_its_line && (strict || !repeats);
@@ -191,7 +205,9 @@ impl<'a> Recorder<'a, '_> {
         });
         let is_unordered = call.is_unordered;
         let frames = self.frames(machine);
-        self.moments.push(Moment { frames, is_unordered, roles });
+        let calls = self.calls.iter().rev().take(if strict { 0 } else { frames.len() });
+        let leeway = calls.map(|call| call.lines).collect();
+        self.moments.push(Moment { frames, is_unordered, roles, leeway });
     }
 
     fn frames(&self, machine: &Machine<'a>) -> Vec<Rc<(Line, FrameView<'a>)>> {

@@ -45,6 +45,36 @@ fn c_leaves_the_order_of_arguments_open() {
 }
 
 #[test]
+fn any_part_of_a_statement_may_have_any_of_its_lines() {
+    let sandbox = Sandbox::new();
+    let program = "\
+int same(int v) {
+  return v;
+}
+int add(int a, int b) {
+  return a + b;
+}
+int main(void) {
+  int s = 2;
+  while (same(s) > 0
+         && same(1))
+    s--;
+  for (int i = 0; i < 4; i++)
+    s += i < 2 ?
+      i + 1 :
+      9;
+  return add(
+    same(s),
+    same(s + 1));
+}
+";
+    sandbox.write("a.c", program);
+    for compiler in ["gcc -g", "clang-22 -g"] {
+        Audit::run(&sandbox, &["--cc", compiler, "a.c"]).expect_status(0);
+    }
+}
+
+#[test]
 fn a_build_with_no_debug_information_fails_at_any_level() {
     let sandbox = Sandbox::new();
     sandbox.write("a.c", LATE_SHADOW);
