@@ -135,6 +135,7 @@ fn refuse_library_name(name: &str, span: Span) -> Option<Diagnostic> {
     let need = match name {
         "atexit" | "at_quick_exit" | "bsearch" | "qsort" => "function pointers",
         "div" | "ldiv" | "lldiv" | "div_t" | "ldiv_t" | "lldiv_t" => "structs returned by value",
+        "wchar_t" | "wint_t" => "wide characters",
         "offsetof" | "fpclassify" | "isfinite" | "isnormal" | "signbit" | "INT8_C" | "INT16_C"
         | "INT32_C" | "INT64_C" | "INTMAX_C" | "UINT8_C" | "UINT16_C" | "UINT32_C" | "UINT64_C"
         | "UINTMAX_C" => "function-like macros",

@@ -51,14 +51,23 @@ pub fn run(preprocessor: Preprocessor, file: FileId, target: Target, goal: Goal)
     }
     let Consumer { mut unit, names, .. } = consumer;
     let is_halted = producer.parser.preprocessor.is_halted();
-    let Preprocessor { diagnostics, included, .. } = producer.parser.preprocessor;
+    let Preprocessor { diagnostics, included, origins, .. } = producer.parser.preprocessor;
     unit.diagnostics.extend(diagnostics);
-    if is_halted {
-        return Translation { module: None, diagnostics: unit.diagnostics, included };
+    let (module, diagnostics) = if is_halted {
+        (None, unit.diagnostics)
+    } else {
+        let (module, diagnostics) = unit.finish(file, &names);
+        ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(module), diagnostics)
+    };
+    let with_origin = |diagnostic: Diagnostic| match origins.get(&diagnostic.primary.span.file) {
+        Some(&origin) => diagnostic.related(origin, "included from here"),
+        None => diagnostic,
+    };
+    Translation {
+        module,
+        diagnostics: diagnostics.into_iter().map(with_origin).collect(),
+        included,
     }
-    let (module, diagnostics) = unit.finish(file, &names);
-    let module = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(module);
-    Translation { module, diagnostics, included }
 }
 
 /// The consumer is moved to its thread, so that the two share no cache line.

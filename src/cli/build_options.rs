@@ -146,6 +146,7 @@ impl LibraryOptions {
             inputs,
             library_folders: self.folders.clone(),
             libraries: self.names.clone(),
+            records_folders: false,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::signals::without_interruption;
 use super::{Outcome, terminal};
 use crate::driver::build::Build;
 use crate::driver::dependencies::dependency_files;
-use crate::driver::link;
+use crate::driver::link::{self, LinkOptions};
 use crate::driver::output::{Product, check_destinations};
 use crate::driver::phases::Phases;
 use crate::driver::{Error, Exports, Program, Recipe, externs, read_source};
@@ -102,7 +102,7 @@ fn make(arguments: &Arguments, phases: &mut Phases) -> super::Result<Made> {
     if is_linked {
         return executable(
             options,
-            options.recipe(),
+            (options.recipe(), options.link_options()),
             output.unwrap_or(Path::new(DEFAULT_OUTPUT)),
             phases,
         );
@@ -148,8 +148,9 @@ pub(super) fn build_for_debugging(
     options: &ProgramOptions,
 ) -> super::Result<(Outcome, Program, Option<Vec<u8>>)> {
     let recipe = Recipe { debug_level: DebugLevel::Full, ..options.recipe() };
+    let link = LinkOptions { records_folders: true, ..options.link_options() };
     let Made { program, products, unlocated_errors } =
-        executable(options, recipe, Path::new(DEFAULT_OUTPUT), &mut Phases::start())?;
+        executable(options, (recipe, link), Path::new(DEFAULT_OUTPUT), &mut Phases::start())?;
     let outcome = options.diagnostics.print(
         &program.sources,
         &program.diagnostics,
@@ -161,11 +162,10 @@ pub(super) fn build_for_debugging(
 
 fn executable(
     options: &ProgramOptions,
-    recipe: Recipe,
+    (recipe, link): (Recipe, LinkOptions),
     output: &Path,
     phases: &mut Phases,
 ) -> super::Result<Made> {
-    let link = options.link_options();
     if recipe.target != Target::HOST && options.libraries.linker.is_none() {
         return Err(format!(
             "`cc` cannot link for {}: use -c, or name a cross compiler with --linker",

@@ -53,24 +53,34 @@ fn no_entry_point(program: &Program) -> Option<Diagnostic> {
 
 /// An error for each symbol that two modules define.
 pub fn duplicates(program: &Program) -> Vec<Diagnostic> {
-    let mut first = FxHashMap::default();
-    // Kaleidoscope's module comes first.
-    let kaleidoscope_files = program.files(Language::Kaleidoscope);
-    let definitions =
-        program.modules.iter().filter(|_| program.modules.len() > 1).flat_map(exported);
-    let errors = definitions.filter_map(|(symbol, span)| {
-        let earlier = first.insert(symbol, span)?;
-        let error = Diagnostic::error(
-            "redefinition",
-            span,
-            format!("`{}` is defined twice", abbreviate(symbol)),
-        );
-        let error = error.label("defined again here").related(earlier, "first defined here");
-        Some(if symbol == "main" && kaleidoscope_files.contains(&earlier.file) {
-            error.help("Kaleidoscope's top-level expressions form `main`")
-        } else {
-            error
+    if program.modules.len() < 2 {
+        return Vec::new();
+    }
+    let in_module = |module| {
+        exported(module).map(move |(symbol, span)| {
+            let input = if module.files.contains(&span.file) { span.file } else { module.files[0] };
+            (input, symbol, span)
         })
+    };
+    let mut definitions: Vec<_> = program.modules.iter().flat_map(in_module).collect();
+    definitions.sort_by_key(|&(input, ..)| input);
+    let (mut first, kaleidoscope) = (FxHashMap::default(), program.files(Language::Kaleidoscope));
+    let errors = definitions.into_iter().filter_map(|(input, symbol, span)| {
+        let (earlier_input, earlier) = first.insert(symbol, (input, span))?;
+        let message = format!("`{}` is defined twice", abbreviate(symbol));
+        let error = Diagnostic::error("redefinition", span, message);
+        if span.file != input && program.path(span.file) == program.path(earlier.file) {
+            let [one, other] = [earlier_input, input].map(|file| program.path(file).display());
+            return Some(error.help(format!(
+                "both {one} and {other} include this; make it `static`, or define it in one of them"
+            )));
+        }
+        let mut error = error.label("defined again here").related(earlier, "first defined here");
+        if symbol == "main" && [earlier_input, input].iter().any(|it| kaleidoscope.contains(it)) {
+            error =
+                error.help("in Kaleidoscope, top-level expressions or `def main()` form `main`");
+        }
+        Some(error)
     });
     errors.collect()
 }

@@ -16,6 +16,8 @@ pub struct LinkOptions {
     pub library_folders: Vec<PathBuf>,
     /// `-l`.
     pub libraries: Vec<String>,
+    /// Whether the program also looks in `library_folders` when it starts.
+    pub records_folders: bool,
 }
 
 /// Why the linker refused.
@@ -86,6 +88,10 @@ fn run_linker(
     }
     command.args(options.inputs.iter().map(|input| as_operand(input)));
     command.args(options.library_folders.iter().map(|folder| joined("-L", as_operand(folder))));
+    for folder in options.library_folders.iter().filter(|_| options.records_folders) {
+        let folder = std::path::absolute(folder).map_err(|it| Error::Read(folder.clone(), it))?;
+        command.arg("-Xlinker").arg(joined("-rpath=", folder));
+    }
     command.args(options.libraries.iter().map(|library| joined("-l", library)));
     // The linker's words are read below, so they must not be translated.
     command.arg("-lm").env("LC_ALL", "C").env("TMPDIR", folder.path()).stdin(Stdio::null());

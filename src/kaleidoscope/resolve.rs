@@ -84,7 +84,9 @@ impl<'a> Resolver<'a> {
             let name = self.sources.text(error.primary.span);
             if let Some(id) = self.declarations.find(name) {
                 let name = abbreviate(name);
-                let help = format!("move it up, or declare it ahead with `extern {name}(...)`");
+                let is_here = self.declarations.table[id].span.file == error.primary.span.file;
+                let advice = if is_here { "move it up" } else { "name its file first" };
+                let help = format!("{advice}, or declare it ahead with `extern {name}(...)`");
                 *error = error
                     .clone()
                     .related(self.declarations.table[id].span, "declared here, after the call")

@@ -300,6 +300,9 @@ impl Parser<'_> {
             if this.at(TokenKind::CloseBrace) {
                 return this.fail(gnu_extension(start.to(this.token.span), "empty initialisers"));
             }
+            if this.at(TokenKind::Identifier) && this.peek().kind == TokenKind::Colon {
+                return this.fail(gnu_extension(this.token.span, "designators with a colon"));
+            }
             items.push((this.designators()?, this.initializer()?));
             Some(())
         })?;

@@ -109,6 +109,14 @@ impl Parser<'_> {
             TokenKind::Generic => {
                 return self.nested(Self::generic).and_then(|it| self.postfix(start, it));
             }
+            TokenKind::AndAnd => {
+                // Otherwise it is an `&&` that lacks its left operand.
+                let next = self.peek();
+                return match next.kind == TokenKind::Identifier && !next.follows_space {
+                    true => self.fail(gnu_extension(start, "addresses of labels")),
+                    false => self.expected("an expression"),
+                };
+            }
             _ => return self.expected("an expression"),
         };
         self.advance();

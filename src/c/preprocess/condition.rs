@@ -145,6 +145,9 @@ impl Evaluator<'_, '_> {
                 let value = self.nested(|this| this.conditional(is_live))?;
                 return self.expect(CloseParen, "`)`").map(|_| value);
             }
+            Identifier if spelling.starts_with("__has_") && self.token.kind == OpenParen => {
+                Err(unsupported(token.span, "`__has_include` and its like are").into())
+            }
             Identifier if self.token.kind == OpenParen => {
                 Err(unsupported(token.span, "function-like macros are").into())
             }

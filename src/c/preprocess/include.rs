@@ -58,6 +58,8 @@ impl Preprocessor<'_> {
         if !self.once.is_empty() && self.once.contains(&self.sources.file(file).md5()) {
             return None;
         }
+        let origin = self.origins.get(&directive.file).copied().unwrap_or(span);
+        self.origins.entry(file).or_insert(origin);
         self.inclusions.inclusions += 1;
         let excess = if self.includers.len() >= MAX_DEPTH {
             format!("`#include` is nested more than {MAX_DEPTH} levels deep")

@@ -23,6 +23,8 @@ pub struct Preprocessor<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// The files on disk that were included, each once.
     pub included: Vec<FileId>,
+    /// For each included file, the directive of the main file that first led to it.
+    pub origins: FxHashMap<FileId, Span>,
     sources: &'a mut Sources,
     options: &'a Options,
     reader: Reader<'a>,
@@ -71,6 +73,7 @@ impl<'a> Preprocessor<'a> {
             names: Interner::new(),
             diagnostics: Vec::new(),
             included: Vec::new(),
+            origins: FxHashMap::default(),
             file: OpenFile::new(file, sources),
             includers: Vec::new(),
             loaded: FxHashMap::default(),

@@ -57,7 +57,7 @@ impl Parser<'_> {
         let touches_previous = self.previous.end == self.token.span.start;
         match (self.text(self.previous), spelling) {
             ("&", "&") | ("|", "|") if touches_previous => {
-                error.help(format!("did you mean `{spelling}`?"))
+                error.help(format!("there is no `{spelling}{spelling}`; write one `{spelling}`"))
             }
             ("/", "/" | "*") | (_, "//" | "/*") => error.help("a comment starts with `#`"),
             _ => error,

@@ -34,6 +34,9 @@ int none[0];                       // error: arrays of length zero are a GNU ext
 struct empty {};                   // error: structs with no members are a GNU extension
 int zeros[2] = {};                 // error: empty initialisers are a GNU extension
 int range[3] = {[0 ... 2] = 1};    // error: ranges in designators are a GNU extension
+struct s colon = {a: 1};           // error: designators with a colon are a GNU extension
+#if __has_include(<stdio.h>)       // error: `__has_include` and its like are not supported
+#endif
 
 int body(int n, void *p, struct s *s) {
   int lengths[n];                  // error: variable-length arrays are not supported
@@ -43,6 +46,7 @@ int body(int n, void *p, struct s *s) {
   n = ({ 1; });                    // error: statement expressions are a GNU extension
   n = n ?: 1;                      // error: no middle operand are a GNU extension
   switch (n) { case 1 ... 2:; }    // error: case ranges are a GNU extension
+  p = &&there;                     // error: addresses of labels are a GNU extension
   goto *p;                         // error: computed `goto`s are a GNU extension
   int inner(void) { return 1; }    // error: nested functions are a GNU extension
   asm("nop");                      // error: the GNU extension `asm`

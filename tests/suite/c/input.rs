@@ -97,3 +97,16 @@ fn tokens_and_trees_cannot_drive_the_terminal() {
         );
     }
 }
+
+#[test]
+fn a_mistake_in_a_header_names_the_files_that_include_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("outer.h", "#include \"inner.h\"\n");
+    sandbox.write("one.c", "#include \"outer.h\"\nint main(void) {}\n");
+    sandbox.write("two.c", "\n#include \"inner.h\"\n");
+    let errors = |header| {
+        sandbox.write("inner.h", header).kaleidoc(&["one.c", "two.c"]).expect_status(1).stderr
+    };
+    crate::support::assert_contains(&errors("int n = m;"), &["at one.c:1:10", "at two.c:2:10"]);
+    crate::support::assert_contains(&errors("int n = 1;"), &["both one.c and two.c include this"]);
+}
