@@ -73,6 +73,8 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             global.set_linkage(Linkage::Private);
             global.set_constant(true);
             global.set_initializer(&ty.const_float(value));
+            // Or else an optimised build folds the loads, even in functions that it is to leave alone.
+            global.set_externally_initialized(true);
             global
         })
     }
