@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::options::{DiagnosticOptions, SourceOptions};
 use crate::driver::Recipe;
 use crate::driver::build::BuildOptions;
-use crate::driver::link::LinkOptions;
+use crate::driver::link::{DEFAULT_LINKER, LinkOptions};
 use crate::ir::{DebugLevel, OptLevel};
 
 /// Everything that it takes to build a program.
@@ -140,7 +140,7 @@ pub struct LibraryOptions {
 
 impl LibraryOptions {
     pub fn link_options(&self, inputs: Vec<PathBuf>) -> LinkOptions {
-        let linker = self.linker.clone().unwrap_or_else(|| "cc".into());
+        let linker = self.linker.clone().unwrap_or_else(|| DEFAULT_LINKER.into());
         LinkOptions {
             linker,
             inputs,

@@ -6,6 +6,9 @@ use std::process::{Command, Stdio};
 
 use super::{Error, Program, externs};
 use crate::diagnostic::Diagnostic;
+use crate::llvm;
+
+pub const DEFAULT_LINKER: &str = "cc";
 
 #[derive(Clone, Debug)]
 pub struct LinkOptions {
@@ -79,6 +82,7 @@ fn run_linker(
         .tempdir()
         .map_err(|error| Error::Write(std::env::temp_dir(), error))?;
     let output = folder.path().join("a.out");
+    let libm = may_need_libm(&objects, options).then_some("-lm");
     let mut command = Command::new(&options.linker);
     command.arg("-o").arg(&output);
     for (index, object) in objects.into_iter().enumerate() {
@@ -94,7 +98,7 @@ fn run_linker(
     }
     command.args(options.libraries.iter().map(|library| joined("-l", library)));
     // The linker's words are read below, so they must not be translated.
-    command.arg("-lm").env("LC_ALL", "C").env("TMPDIR", folder.path()).stdin(Stdio::null());
+    command.args(libm).env("LC_ALL", "C").env("TMPDIR", folder.path()).stdin(Stdio::null());
     let result =
         command.output().map_err(|error| Error::NoLinker(options.linker.clone(), error))?;
     if result.status.success() {
@@ -112,6 +116,12 @@ fn run_linker(
         ));
     }
     Ok(Err(Refusal::read(text)))
+}
+
+/// Reading libm is a tenth of a small build. Another linker may have another C library than ours.
+fn may_need_libm(objects: &[Vec<u8>], options: &LinkOptions) -> bool {
+    let is_alone = options.inputs.is_empty() && options.libraries.is_empty();
+    !(is_alone && options.linker == Path::new(DEFAULT_LINKER) && llvm::need_only_libc(objects))
 }
 
 /// A path that `cc` cannot take for an option or for a file of options.

@@ -8,6 +8,7 @@ mod debug_info;
 mod ffi;
 mod function;
 mod globals;
+mod imports;
 pub mod inspect;
 pub mod jit;
 mod locations;
@@ -28,6 +29,7 @@ use inkwell::targets::FileType;
 
 use crate::ir::{self, DebugLevel, OptLevel};
 use crate::source::{FileId, Sources};
+pub use imports::need_only_libc;
 use machine::Machine;
 use merge::Merger;
 use partition::Unit;

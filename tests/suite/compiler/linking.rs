@@ -3,6 +3,7 @@
 use object::{Object, ObjectSymbol};
 
 use super::{build_and_run, run_a_out, with_file};
+use crate::support::KALEIDOC;
 
 const LIBRARY: &str =
     "extern half(x);\ndef binary |> 5 (a b) a + b;\ndef mean(a b) printd(a) : half(a |> b);\n";
@@ -36,6 +37,28 @@ fn kaleidoscope_links_objects_archives_and_shared_libraries() {
             build_and_run(&sandbox, &[&["a.ks"], inputs].concat()),
             "2.000000\nEvaluated to 3.000000\n"
         );
+    }
+}
+
+#[test]
+fn libm_is_read_only_when_something_may_need_it() {
+    let sandbox = with_file("plain.ks", "def half(x) x / 2; half(1)");
+    sandbox
+        .write("sine.ks", "def f(x) sin(x); f(0)")
+        .write("foreign.ks", "extern wave(x); wave(0)")
+        .write("wave.c", "double cos(double); double wave(double x) { return cos(x); }")
+        .write("cc", "#!/bin/sh\necho \"$@\" >arguments\nPATH=${PATH#*:} exec cc \"$@\"\n");
+    sandbox.run("cc", &["-c", "wave.c"]).success();
+    sandbox.run("chmod", &["+x", "cc"]).success();
+    for (inputs, has_libm, value) in [
+        ("plain.ks", false, 0.5),
+        ("sine.ks", true, 0.0),
+        ("foreign.ks wave.c", true, 1.0),
+        ("foreign.ks wave.o", true, 1.0),
+    ] {
+        sandbox.run("sh", &["-c", &format!("PATH=$PWD:$PATH \"$0\" {inputs}"), KALEIDOC]).success();
+        assert_eq!(sandbox.read("arguments").ends_with(b" -lm\n"), has_libm, "{inputs}");
+        assert_eq!(run_a_out(&sandbox), format!("Evaluated to {value:.6}\n"));
     }
 }
 
@@ -85,7 +108,7 @@ fn the_example_makefile_builds_and_then_has_nothing_to_do() {
     sandbox
         .run("cp", &["-r", crate::support::checkout("examples/mixed/.").to_str().unwrap(), "."])
         .success();
-    let compiler = format!("KALEIDOC={}", crate::support::KALEIDOC);
+    let compiler = format!("KALEIDOC={KALEIDOC}");
     sandbox.run("make", &[&compiler]).success();
     assert_eq!(
         sandbox.run(sandbox.path("roots"), &[]).success().stdout.lines().last(),
