@@ -10,6 +10,7 @@ use inkwell::targets::{
 };
 
 use super::pipeline::exact_lines::{Lines, clear_borrowed_locations};
+use super::pipeline::layout::put_return_last;
 use super::{Error, Options, ffi, pipeline};
 use crate::ir::{Architecture, OptLevel};
 
@@ -57,7 +58,12 @@ impl Machine {
         let lines = self.keeps_lines_exact.then(|| Lines::note(module, self.is_numbered));
         let optimised = module.run_passes(&pipeline, &self.machine, options);
         optimised.map_err(|error| Error(error.to_string()))?;
-        let restored = (module.get_functions().filter(|_| self.opt_level == OptLevel::Og))
+        if self.opt_level != OptLevel::Og {
+            return Ok(());
+        }
+        module.get_functions().for_each(put_return_last);
+        let restored = module
+            .get_functions()
             .try_for_each(|function| clear_borrowed_locations(module, function, self.is_numbered))
             .and_then(|()| lines.map_or(Ok(()), |lines| lines.restore(module)));
         restored.map_err(|error| Error(error.to_string()))

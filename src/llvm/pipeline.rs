@@ -1,10 +1,11 @@
 //! What LLVM may do to the code at each level: its passes, options and function attributes.
 
 pub mod exact_lines;
+pub mod layout;
 
 use std::ffi::CStr;
 
-use inkwell::attributes::AttributeLoc;
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::values::FunctionValue;
@@ -83,4 +84,10 @@ pub fn set_attributes(
     if style == Style::Anchored || redefines_library {
         text("no-builtins", "");
     }
+}
+
+/// Whether `function` is compiled as at `-O0` in an optimised build.
+fn is_left_alone(function: FunctionValue) -> bool {
+    let optnone = Attribute::get_named_enum_kind_id("optnone");
+    function.get_enum_attribute(AttributeLoc::Function, optnone).is_some()
 }

@@ -3,13 +3,14 @@
 //! A breakpoint on a line with no address moves to the next line, and fires there for code that
 //! did not run. So the lost lines get anchors in a block that is never entered.
 
-use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::debug_info::DILocation;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 use inkwell::{AddressSpace, IntPredicate};
 use rustc_hash::FxHashSet;
+
+use super::is_left_alone;
 
 pub struct Lines<'ctx> {
     /// The stop points and calls of each function, before optimisation.
@@ -77,8 +78,7 @@ pub fn clear_borrowed_locations<'ctx>(
     function: FunctionValue<'ctx>,
     is_numbered: bool,
 ) -> Result<(), BuilderError> {
-    let optnone = Attribute::get_named_enum_kind_id("optnone");
-    if function.get_enum_attribute(AttributeLoc::Function, optnone).is_some() {
+    if is_left_alone(function) {
         return Ok(());
     }
     let others = instructions(function).filter(|it| it.get_opcode() != InstructionOpcode::Call);

@@ -119,3 +119,11 @@ fn random_expressions_follow_the_precedence_table() {
         }
     }
 }
+
+#[test]
+fn merged_returns_come_last_at_og() {
+    let source = "int g(int);\nint f(int x) {\n  if (x)\n    return g(x);\n  return 2;\n}\n";
+    let ir = with_file("a.c", source).kaleidoc(&["-Og", "--emit", "llvm-ir", "a.c"]).success();
+    let body = ir.stdout.lines().take_while(|&line| line != "}");
+    assert!(body.last().unwrap().starts_with("  ret "), "{}", ir.stdout);
+}
