@@ -52,10 +52,10 @@ impl Comparer {
             (Contents::Integer(expected), Value::Integer(number))
             | (Contents::Integer(expected), Value::Enumerator { number, .. }) => expected == number,
             (&Contents::Float(expected), &Value::Double(number)) => {
-                self.same(expected, number, 0.0)
+                self.same(f64::from_bits(expected), number, 0.0)
             }
             (&Contents::Float(expected), &Value::Float(number)) => {
-                self.same(expected, number.into(), (4.0 * f32::EPSILON).into())
+                self.same(f64::from_bits(expected), number.into(), (4.0 * f32::EPSILON).into())
             }
             (Contents::Null, &Value::Pointer { address, .. }) => address == 0,
             (&Contents::Pointer { target, .. }, &Value::Pointer { address, .. }) => {
@@ -120,7 +120,7 @@ pub fn describe_expected(contents: &Contents) -> String {
     match contents {
         Contents::Unknown => "?".to_owned(),
         Contents::Integer(number) => number.to_string(),
-        Contents::Float(number) => Value::Double(*number).to_string(),
+        Contents::Float(bits) => Value::Double(f64::from_bits(*bits)).to_string(),
         Contents::Null => "null".to_owned(),
         Contents::Pointer { pointee, .. } if is_unknown(pointee) => "<pointer>".to_owned(),
         Contents::Pointer { pointee, .. } => format!("<pointer> to {}", describe_expected(pointee)),

@@ -30,7 +30,8 @@ pub enum Contents<'a> {
     /// Unset, dangling, or not fixed by the source: a debugger may show anything.
     Unknown,
     Integer(i128),
-    Float(f64),
+    /// The bits of an `f64`, so that 0 and -0 are not equal.
+    Float(u64),
     Null,
     /// The pointee is known only for a variable that is itself the pointer.
     Pointer {
@@ -137,7 +138,7 @@ impl<'a> Reader<'_, 'a> {
         }
         (value.certainty == Certainty::Exact).then(|| match self.types.signedness(ty) {
             Some(signedness) => Contents::Integer(value.as_integer(scalar, signedness)),
-            None => Contents::Float(value.as_float(scalar)),
+            None => Contents::Float(value.as_float(scalar).to_bits()),
         })
     }
 }
