@@ -96,7 +96,10 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         // The numbers of other files are not known yet, so there any other line has to do.
         let line = if self.stays_in_own_file() { line } else { 1 };
         let text = if self.debug.is_some() && !options.adds_no_code {
-            format!(".loc {file} {line} 0 is_stmt 0")
+            let row = |line| format!(".loc {file} {line} 0 is_stmt 0");
+            // The scheduler may put code between two pieces of assembly, but not inside one.
+            let is_whole = self.style == Style::Anchored && self.stays_in_own_file();
+            if is_whole { row(line) + "\n" + &row(0) } else { row(line) }
         } else if self.style == Style::Anchored {
             // It sways the choice of registers, which must be the same without `-g`.
             String::new()
@@ -105,7 +108,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         };
         self.locate(Location::NoLine(scope));
         self.pinned_assembly(text)?;
-        // LLVM gives this one the second row, with line 0 of the right file.
+        // If the second row is still to come, LLVM gives it to this one, with line 0 of the right file.
         self.pinned_assembly(String::new())
     }
 
