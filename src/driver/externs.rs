@@ -56,12 +56,8 @@ pub fn duplicates(program: &Program) -> Vec<Diagnostic> {
     if program.modules.len() < 2 {
         return Vec::new();
     }
-    let in_module = |module| {
-        exported(module).map(move |(symbol, span)| {
-            let input = if module.files.contains(&span.file) { span.file } else { module.files[0] };
-            (input, symbol, span)
-        })
-    };
+    let in_module =
+        |module| exported(module).map(move |(symbol, span)| (module.unit_at(span), symbol, span));
     let mut definitions: Vec<_> = program.modules.iter().flat_map(in_module).collect();
     definitions.sort_by_key(|&(input, ..)| input);
     let (mut first, kaleidoscope) = (FxHashMap::default(), program.files(Language::Kaleidoscope));

@@ -71,8 +71,12 @@ impl Module {
 
     /// The compile unit that `function` belongs to, even if it was written in an included file.
     pub fn unit_of(&self, function: &Function) -> FileId {
-        let file = function.span.map(|span| span.file);
-        file.filter(|file| self.files.contains(file)).unwrap_or(self.files[0])
+        function.span.map_or(self.files[0], |span| self.unit_at(span))
+    }
+
+    /// The compile unit that holds `span`: its own file, or the one that includes it.
+    pub fn unit_at(&self, span: Span) -> FileId {
+        if self.files.contains(&span.file) { span.file } else { self.files[0] }
     }
 }
 
