@@ -34,6 +34,9 @@ pub struct Diagnostic {
     pub primary: Label,
     pub related: Vec<Label>,
     pub help: Option<String>,
+    /// gcc's name for it, as in `-Wno-int-conversion`. An error that has one can be made a warning
+    /// or switched off, so whoever reports it carries on as gcc would.
+    pub switch: Option<&'static str>,
 }
 
 impl Diagnostic {
@@ -45,6 +48,7 @@ impl Diagnostic {
             primary: Label { span, message: String::new() },
             related: Vec::new(),
             help: None,
+            switch: None,
         }
     }
 
@@ -76,6 +80,11 @@ impl Diagnostic {
 
     pub fn help(mut self, message: impl Into<String>) -> Self {
         self.help = Some(message.into());
+        self
+    }
+
+    pub fn switch(mut self, name: &'static str) -> Self {
+        self.switch = Some(name);
         self
     }
 

@@ -20,9 +20,19 @@ pub struct Span {
     pub file: FileId,
     pub start: u32,
     pub end: u32,
+    /// Set if the bytes are the use of a macro, and this span stands for a token that came out of it.
+    pub expansion: Option<ExpansionId>,
 }
 
+/// Names a record, kept by the preprocessor, of how a token came out of macros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExpansionId(pub std::num::NonZeroU32);
+
 impl Span {
+    pub fn new(file: FileId, start: u32, end: u32) -> Span {
+        Span { file, start, end, expansion: None }
+    }
+
     /// From the start of `self` to the end of `last`; just `self` if `last` lies elsewhere.
     pub fn to(self, last: Span) -> Span {
         if self.file == last.file { Span { end: self.end.max(last.end), ..self } } else { self }

@@ -86,7 +86,7 @@ impl Excerpt {
 /// The start of a line, without its indentation.
 pub fn line(sources: &Sources, file: FileId, line: u32) -> String {
     let start = sources.file(file).line_start(line);
-    Excerpt::new(sources, Span { file, start, end: start }).text.trim_start().to_owned()
+    Excerpt::new(sources, Span::new(file, start, start)).text.trim_start().to_owned()
 }
 
 /// The start of a span's own text.
@@ -106,7 +106,7 @@ mod tests {
         let mut sources = Sources::default();
         let file = sources.add(SourceFile::new("test".into(), text.into()));
         let start = text.find(part).unwrap() as u32;
-        let excerpt = Excerpt::new(&sources, Span { file, start, end: start + part.len() as u32 });
+        let excerpt = Excerpt::new(&sources, Span::new(file, start, start + part.len() as u32));
         format!("{}\n{}", excerpt.text, excerpt.underline("^"))
     }
 

@@ -9,7 +9,7 @@ use crate::source::{FileId, SourceFile, Span};
 use crate::support::Id;
 
 pub struct Lexer {
-    file: FileId,
+    pub file: FileId,
     /// The file, with every backslash that ends a line removed along with the line break.
     source: Arc<SourceFile>,
     splices: Vec<Splice>,
@@ -118,7 +118,7 @@ impl Lexer {
             end += removed_before(end.saturating_sub(1).max(start));
             start += removed_before(start);
         }
-        Span { file: self.file, start: start as u32, end: end as u32 }
+        Span::new(self.file, start as u32, end as u32)
     }
 }
 

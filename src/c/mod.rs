@@ -12,6 +12,7 @@ mod lexer;
 mod literal;
 mod lower;
 mod names;
+mod options;
 mod parse;
 mod pipeline;
 mod preprocess;
@@ -19,27 +20,19 @@ mod print;
 #[cfg(test)]
 mod tests;
 mod token;
+mod token_kind;
 mod typed;
 mod types;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use self::lower::Goal;
+pub use self::options::*;
 use self::parse::Parser;
 use self::preprocess::Preprocessor;
 use crate::diagnostic::Diagnostic;
 use crate::ir;
 use crate::source::{FileId, Sources, Span};
-
-/// What the command line says about C.
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub target: ir::Target,
-    /// `-I`, in order.
-    pub include_folders: Vec<PathBuf>,
-    /// `-D`: `NAME` or `NAME=TEXT`.
-    pub definitions: Vec<String>,
-}
 
 /// What one translation unit became.
 pub struct Translation {

@@ -8,8 +8,7 @@ use crate::source::SourceFile;
 fn translated(source: &str, detail: Detail) -> (Sources, Translation) {
     let mut sources = Sources::default();
     let file = sources.add(SourceFile::new("test.c".into(), source.into()));
-    let options =
-        Options { target: ir::Target::HOST, include_folders: vec![], definitions: vec![] };
+    let options = Options::new(ir::Target::HOST);
     let translation = translate(
         &mut sources,
         file,

@@ -38,11 +38,8 @@ pub fn prepare_to_run(program: &mut Program, exports: Exports) {
 fn no_entry_point(program: &Program) -> Option<Diagnostic> {
     let &(file, language) = program.inputs.last()?;
     let end = program.sources.file(file).text().trim_end().len() as u32;
-    let error = Diagnostic::error(
-        "no-entry-point",
-        Span { file, start: end, end },
-        "there is nothing to run",
-    );
+    let error =
+        Diagnostic::error("no-entry-point", Span::new(file, end, end), "there is nothing to run");
     Some(error.help(match language {
         Language::Kaleidoscope => {
             "add a top-level expression or `def main()`, or make an object file with -c"

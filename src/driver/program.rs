@@ -134,6 +134,7 @@ impl Recipe {
     pub(super) fn c_options(&self) -> c::Options {
         let (include_folders, definitions) =
             (self.include_folders.clone(), self.definitions.clone());
-        c::Options { target: self.target, include_folders, definitions }
+        let macros = definitions.into_iter().map(c::MacroOption::Define).collect();
+        c::Options { include_folders, macros, ..c::Options::new(self.target) }
     }
 }

@@ -16,7 +16,7 @@ mod validate;
 
 pub use body::*;
 pub use builder::{BodyBuilder, Detail};
-pub use settings::{DebugLevel, OptLevel};
+pub use settings::*;
 pub use target::{Architecture, Target};
 pub use types::*;
 pub use validate::validate;

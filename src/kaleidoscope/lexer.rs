@@ -78,7 +78,7 @@ impl<'a> Lexer<'a> {
                 TokenKind::Stray
             }
         };
-        Token { kind, span: Span { file: self.file, start: start as u32, end: self.offset as u32 } }
+        Token { kind, span: Span::new(self.file, start as u32, self.offset as u32) }
     }
 
     fn peek(&self, ahead: usize) -> Option<u8> {

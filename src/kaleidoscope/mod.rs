@@ -105,7 +105,7 @@ fn empty_file(sources: &Sources, file: FileId, is_whole_program: bool) -> Diagno
         "this file is empty: it has no definition or expression"
     };
     let diagnostic = if is_whole_program { Diagnostic::error } else { Diagnostic::warning };
-    diagnostic("empty-file", Span { file, start: 0, end: 0 }, message)
+    diagnostic("empty-file", Span::new(file, 0, 0), message)
 }
 
 /// The value of a token that the lexer has accepted as a number.

@@ -181,7 +181,7 @@ impl Sites<'_> {
 
     fn intern(&mut self, trail: &[OperationId]) -> Option<usize> {
         trail.iter().rev().fold(None, |call, &id| {
-            let (operation, Span { file, start, end }) =
+            let (operation, Span { file, start, end, .. }) =
                 (&self.catalog.operations[id], self.catalog.span(id));
             let site = Site {
                 from: self.position(file, start),

@@ -149,3 +149,21 @@ impl Preprocessor<'_> {
         file
     }
 }
+
+/// Who wrote a stretch of code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    Program,
+    System,
+    /// A system header reached through one that [`header_declaring`] knows. A program may use for
+    /// itself the names that such a header declares beyond those.
+    StandardHeader,
+}
+
+impl Preprocessor<'_> {
+    /// Who wrote the file that the latest token was read from.
+    pub fn provenance(&self) -> Provenance {
+        let path = self.sources.file(self.file.lexer.file).path();
+        if path.starts_with(BUILT_IN_FOLDER) { Provenance::System } else { Provenance::Program }
+    }
+}

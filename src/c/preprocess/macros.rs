@@ -116,7 +116,8 @@ impl Preprocessor<'_> {
         if !self.options.target.char_is_signed() {
             text += "#define __CHAR_UNSIGNED__ 1\n";
         }
-        for definition in &self.options.definitions {
+        for option in &self.options.macros {
+            let crate::c::MacroOption::Define(definition) = option else { continue };
             let line = definition.split(['\n', '\r']).next().unwrap_or_default();
             let (name, value) = line.split_once('=').unwrap_or((line, "1"));
             // The blank line keeps a final backslash from joining the next definition.

@@ -4,15 +4,18 @@ mod condition;
 mod directive;
 mod include;
 mod macros;
+mod pragma;
 
 use std::path::PathBuf;
 
-pub use include::header_declaring;
+pub use include::{Provenance, header_declaring};
+pub use pragma::{Pragmas, SymbolPragma};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::Lexer;
 use super::names::{Interner, Name, NameMap};
-use super::token::{KEYWORDS, Token, TokenKind};
+use super::token::{Token, TokenKind};
+use super::token_kind::Keywords;
 use super::{Options, Reader};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources, Span};
@@ -25,8 +28,10 @@ pub struct Preprocessor<'a> {
     pub included: Vec<FileId>,
     /// For each included file, the directive of the main file that first led to it.
     pub origins: FxHashMap<FileId, Span>,
+    pub pragmas: Pragmas,
+    keywords: Keywords,
     sources: &'a mut Sources,
-    options: &'a Options,
+    pub options: &'a Options,
     reader: Reader<'a>,
 
     file: OpenFile,
@@ -74,6 +79,8 @@ impl<'a> Preprocessor<'a> {
             diagnostics: Vec::new(),
             included: Vec::new(),
             origins: FxHashMap::default(),
+            pragmas: Pragmas::default(),
+            keywords: Keywords::new(&options.dialect),
             file: OpenFile::new(file, sources),
             includers: Vec::new(),
             loaded: FxHashMap::default(),
@@ -100,7 +107,7 @@ impl<'a> Preprocessor<'a> {
             let token = self.expanded();
             match token.kind {
                 TokenKind::Identifier => {
-                    return Token { kind: keyword_or_identifier(token.name), ..token };
+                    return Token { kind: self.keywords.kind_of(token.name), ..token };
                 }
                 TokenKind::Hash if token.starts_line && !token.from_macro => self.directive(token),
                 TokenKind::End if self.leave_file() => {}
@@ -122,7 +129,7 @@ impl<'a> Preprocessor<'a> {
             *token = self.file.lexer.next(&mut self.names);
             match token.kind {
                 Identifier if self.macros.get(token.name).is_none() => {
-                    token.kind = keyword_or_identifier(token.name);
+                    token.kind = self.keywords.kind_of(token.name);
                     return;
                 }
                 Identifier | Hash | End | Stray | UnclosedQuote | UnclosedComment => {
@@ -203,9 +210,4 @@ impl<'a> Preprocessor<'a> {
         }
         !self.is_halted() && self.includers.pop().map(|includer| self.file = includer).is_some()
     }
-}
-
-#[inline]
-fn keyword_or_identifier(name: Name) -> TokenKind {
-    KEYWORDS.get(name.index()).map_or(TokenKind::Identifier, |&(_, keyword)| keyword)
 }

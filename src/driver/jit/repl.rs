@@ -201,7 +201,7 @@ impl Repl {
 fn add(sources: &mut Sources, path: &Path, bytes: Vec<u8>) -> Span {
     let file = SourceFile::new(path.into(), bytes);
     let end = file.text().len() as u32;
-    Span { file: sources.add(file), start: 0, end }
+    Span::new(sources.add(file), 0, end)
 }
 
 /// The session checks its own calls, so these concern the objects and libraries.

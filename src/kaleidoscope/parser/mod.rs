@@ -37,7 +37,7 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(file: FileId, source: &'a SourceFile, operators: &'a mut Operators) -> Self {
-        Self::within(Span { file, start: 0, end: source.text().len() as u32 }, source, operators)
+        Self::within(Span::new(file, 0, source.text().len() as u32), source, operators)
     }
 
     /// Reads only `part` of a file, which ends where a line does.

@@ -1,0 +1,118 @@
+//! What the command line says about C.
+
+use std::path::PathBuf;
+
+use crate::ir::{CodeSettings, OptLevel, Target, Visibility};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    pub dialect: Dialect,
+    /// `-iquote`, in order.
+    pub quote_folders: Vec<PathBuf>,
+    /// `-I`, in order.
+    pub include_folders: Vec<PathBuf>,
+    /// `-isystem`, in order. They come before the compiler's own headers.
+    pub system_folders: Vec<PathBuf>,
+    /// `-idirafter`, in order.
+    pub last_folders: Vec<PathBuf>,
+    /// `--sysroot`: what stands for `/` in the folders of the C library's headers.
+    pub sysroot: Option<PathBuf>,
+    /// `-nostdinc`.
+    pub no_standard_folders: bool,
+    /// `-D` and `-U`, in order.
+    pub macros: Vec<MacroOption>,
+    /// `-imacros`.
+    pub macro_files: Vec<PathBuf>,
+    /// `-include`.
+    pub forced_includes: Vec<PathBuf>,
+    /// `-ffile-prefix-map` and `-fmacro-prefix-map`, for `__FILE__`. The last that fits applies.
+    pub prefix_maps: Vec<(PathBuf, PathBuf)>,
+    /// The file is a `.i`: it has been preprocessed already.
+    pub is_preprocessed: bool,
+    /// `-g3`.
+    pub records_macros: bool,
+    /// Each of `-W...`, `-w`, `-pedantic`, `-pedantic-errors` and `-fpermissive`, as given.
+    pub warning_flags: Vec<String>,
+    /// These two decide macros such as `__OPTIMIZE__` and `__PIC__`.
+    pub opt_level: OptLevel,
+    pub code: CodeSettings,
+}
+
+impl Options {
+    /// What no option gives.
+    pub fn new(target: Target) -> Self {
+        Self {
+            target,
+            dialect: Dialect::new(target),
+            quote_folders: Vec::new(),
+            include_folders: Vec::new(),
+            system_folders: Vec::new(),
+            last_folders: Vec::new(),
+            sysroot: None,
+            no_standard_folders: false,
+            macros: Vec::new(),
+            macro_files: Vec::new(),
+            forced_includes: Vec::new(),
+            prefix_maps: Vec::new(),
+            is_preprocessed: false,
+            records_macros: false,
+            warning_flags: Vec::new(),
+            opt_level: OptLevel::O0,
+            code: CodeSettings::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MacroOption {
+    /// `NAME`, `NAME=TEXT` or `NAME(PARAMETERS)=TEXT`.
+    Define(String),
+    Undefine(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standard {
+    C89,
+    C99,
+    C11,
+    C17,
+    C23,
+}
+
+/// The options that change what a program means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    pub standard: Standard,
+    /// `-std=gnu17`, not `-std=c17`.
+    pub is_gnu: bool,
+    pub is_freestanding: bool,
+    pub char_is_signed: bool,
+    /// `-fwrapv`.
+    pub signed_overflow_wraps: bool,
+    /// `-fcommon`: tentative definitions in several files are one object.
+    pub has_common_symbols: bool,
+    /// `-fgnu89-inline`, which C89 implies.
+    pub has_gnu89_inline: bool,
+    /// `-fshort-enums`.
+    pub has_short_enums: bool,
+    /// `-fvisibility`, for definitions.
+    pub visibility: Visibility,
+}
+
+impl Dialect {
+    /// gcc's default, `gnu17`.
+    pub fn new(target: Target) -> Self {
+        Self {
+            standard: Standard::C17,
+            is_gnu: true,
+            is_freestanding: false,
+            char_is_signed: target.char_is_signed(),
+            signed_overflow_wraps: false,
+            has_common_symbols: false,
+            has_gnu89_inline: false,
+            has_short_enums: false,
+            visibility: Visibility::Default,
+        }
+    }
+}
