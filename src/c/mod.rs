@@ -24,7 +24,7 @@ mod token_kind;
 mod typed;
 mod types;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::lower::Goal;
 pub use self::options::*;
@@ -40,7 +40,24 @@ pub struct Translation {
     pub module: Option<ir::Module>,
     pub diagnostics: Vec<Diagnostic>,
     /// The files on disk that it included, for `-MD`.
-    pub included: Vec<FileId>,
+    pub included: Vec<Included>,
+}
+
+/// A file on disk that a translation unit read.
+#[derive(Clone, Copy, Debug)]
+pub struct Included {
+    pub file: FileId,
+    /// It is a system header, or only system headers include it. `-MM` leaves those out.
+    pub is_system: bool,
+}
+
+/// What `-E` made of one translation unit.
+pub struct Preprocessed {
+    pub text: String,
+    pub diagnostics: Vec<Diagnostic>,
+    pub included: Vec<Included>,
+    /// The headers that [`TextStyle::allows_missing_headers`] let pass, as they were written.
+    pub missing: Vec<PathBuf>,
 }
 
 /// Reads an included file. The front end does no I/O of its own.
@@ -71,6 +88,29 @@ pub fn check(
 ) -> Vec<Diagnostic> {
     let preprocessor = Preprocessor::new(sources, file, options, reader);
     pipeline::run(preprocessor, file, options.target, Goal::Warnings).diagnostics
+}
+
+/// `-E`: the preprocessed text.
+pub fn preprocess_text(
+    sources: &mut Sources,
+    file: FileId,
+    options: &Options,
+    reader: Reader,
+    _style: TextStyle,
+) -> Preprocessed {
+    let mut preprocessor = Preprocessor::new(sources, file, options, reader);
+    let mut text = String::new();
+    loop {
+        let token = preprocessor.next();
+        if token.kind == token::TokenKind::End {
+            break;
+        }
+        text.push(if token.starts_line { '\n' } else { ' ' });
+        text += token.spelling(&preprocessor.names);
+    }
+    text.push('\n');
+    let Preprocessor { diagnostics, included, .. } = preprocessor;
+    Preprocessed { text, diagnostics, included, missing: Vec::new() }
 }
 
 /// `--emit tokens`: the preprocessed tokens, one to a line.

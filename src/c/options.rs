@@ -30,6 +30,12 @@ pub struct Options {
     pub prefix_maps: Vec<(PathBuf, PathBuf)>,
     /// The file is a `.i`: it has been preprocessed already.
     pub is_preprocessed: bool,
+    /// `-trigraphs`, which `-std=c17` and its like imply.
+    pub has_trigraphs: bool,
+    /// `-undef`: only the macros that the standard requires are predefined.
+    pub predefines_only_standard: bool,
+    /// `SOURCE_DATE_EPOCH`: the seconds since 1970 that `__DATE__` and `__TIME__` show.
+    pub timestamp: u64,
     /// `-g3`.
     pub records_macros: bool,
     /// Each of `-W...`, `-w`, `-pedantic`, `-pedantic-errors` and `-fpermissive`, as given.
@@ -56,12 +62,37 @@ impl Options {
             forced_includes: Vec::new(),
             prefix_maps: Vec::new(),
             is_preprocessed: false,
+            has_trigraphs: false,
+            predefines_only_standard: false,
+            timestamp: 0,
             records_macros: false,
             warning_flags: Vec::new(),
             opt_level: OptLevel::O0,
             code: CodeSettings::default(),
         }
     }
+}
+
+/// How `-E` writes its text. The default is what no option gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TextStyle {
+    /// `-P`.
+    pub omits_line_markers: bool,
+    /// `-C`.
+    pub keeps_comments: bool,
+    pub macros: MacroListing,
+    /// `-MG`: a header that cannot be found is yet to be generated.
+    pub allows_missing_headers: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MacroListing {
+    #[default]
+    None,
+    /// `-dD`: each `#define` and `#undef` stays in the text.
+    InPlace,
+    /// `-dM`: the macros that are defined at the end take the place of the text.
+    Only,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -95,7 +95,7 @@ impl Program {
                 c::translate(&mut program.sources, file, &recipe.c_options(), read, detail);
             program.modules.extend(translation.module);
             program.diagnostics.extend(translation.diagnostics);
-            program.included.push((file, translation.included));
+            program.included.push((file, translation.included.iter().map(|it| it.file).collect()));
         }
         Ok(program)
     }

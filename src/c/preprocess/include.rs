@@ -110,7 +110,7 @@ impl Preprocessor<'_> {
             match (self.reader)(&path) {
                 Ok(bytes) => {
                     let file = self.load(path, bytes);
-                    self.included.push(file);
+                    self.included.push(crate::c::Included { file, is_system: false });
                     return Ok(file);
                 }
                 Err(error) => {

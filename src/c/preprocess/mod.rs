@@ -25,7 +25,7 @@ pub struct Preprocessor<'a> {
     pub names: Interner,
     pub diagnostics: Vec<Diagnostic>,
     /// The files on disk that were included, each once.
-    pub included: Vec<FileId>,
+    pub included: Vec<super::Included>,
     /// For each included file, the directive of the main file that first led to it.
     pub origins: FxHashMap<FileId, Span>,
     pub pragmas: Pragmas,
