@@ -36,6 +36,12 @@ pub enum Error {
     Slow { kind: Kind, limit: std::time::Duration, said: String },
     #[error("{kind} ended unexpectedly{said}")]
     Died { kind: Kind, said: String },
+    #[error(
+        "this gdb cannot call functions: it is too old to restore the registers of this processor, \
+         as gdb 13 is for Intel's AMX; install gdb 18 or later, and put it on PATH or name it in \
+         KALEIDOC_GDB"
+    )]
+    CannotCall,
     #[error("the debugger lost track of the program: {0}")]
     Lost(String),
     #[error("the time limit of {} s ran out", .0.as_secs_f64())]

@@ -30,6 +30,9 @@ const SCRIPTS: [(&str, &str); 6] = [
 const START_SERVER: &str = "import os, sys; sys.path.insert(0, os.environ['KALEIDOC_SCRIPTS']); \
                             import server; server.serve";
 
+/// What gdb says when the kernel wants more of the processor's state than gdb knows of.
+const REGISTERS_REFUSED: &str = "Couldn't write extended state status";
+
 const TRANSCRIPT: &str = "transcript";
 /// How often the program's terminal is emptied during the wait for a reply.
 const DRAIN_INTERVAL: Duration = Duration::from_millis(10);
@@ -184,6 +187,13 @@ impl Session {
     pub fn transcript(&self) -> Result<String> {
         Ok(String::from_utf8_lossy(&std::fs::read(self.scratch.path().join(TRANSCRIPT))?)
             .into_owned())
+    }
+
+    /// Fails if a call from the prompt or from a condition has gone wrong through no fault of the
+    /// program's. gdb only prints the failure of a condition, so the transcript has to tell.
+    pub fn require_working_calls(&self) -> Result<()> {
+        let has_failed = self.kind == Kind::Gdb && self.transcript()?.contains(REGISTERS_REFUSED);
+        if has_failed { Err(Error::CannotCall) } else { Ok(()) }
     }
 
     /// Adds a remark to the transcript.

@@ -3,7 +3,7 @@
 #[cfg(feature = "llvm")]
 mod terminal;
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -18,6 +18,16 @@ pub const LEVELS: [&str; 5] = ["-O0", "-Og", "-O1", "-O2", "-O3"];
 /// A path in the checkout.
 pub fn checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Where `scripts/setup` leaves a link to a gdb that can call functions on this machine.
+const GDB_FOLDER: &str = "target/gdb/bin";
+
+/// `PATH` for the commands of a test, on which `gdb` is the one that `scripts/setup` chose.
+pub fn search_path() -> OsString {
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    let folders = [checkout(GDB_FOLDER)].into_iter().chain(std::env::split_paths(&inherited));
+    std::env::join_paths(folders).unwrap()
 }
 
 /// The files of a folder of the checkout that end in `extension`, sorted. There must be some.
@@ -89,13 +99,26 @@ impl Sandbox {
         self
     }
 
+    /// Writes a shell script that can be run.
+    pub fn write_script(&self, name: &str, body: &str) -> &Self {
+        // A file that this process wrote may still be open in a child that another test forked,
+        // and could then not be run. So `install` makes the file.
+        self.write("script", format!("#!/bin/sh\n{body}\n"));
+        self.run("install", &["-D", "script", name]).success();
+        self
+    }
+
     pub fn read(&self, name: impl AsRef<Path>) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env("PATH", search_path());
+        let gdb = checkout(GDB_FOLDER).join("gdb");
+        if gdb.exists() && std::env::var_os("KALEIDOC_GDB").is_none() {
+            command.env("KALEIDOC_GDB", gdb);
+        }
         command
     }
 

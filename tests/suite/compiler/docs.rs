@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use crate::support::{KALEIDOC, Output, Sandbox, checkout, files_in};
+use crate::support::{KALEIDOC, Output, Sandbox, checkout, files_in, search_path};
 
 /// Each command of a page, with the output shown under it.
 fn transcript(page: &str) -> Vec<(String, String)> {
@@ -39,11 +39,8 @@ fn pages() -> Vec<std::path::PathBuf> {
 
 #[test]
 fn commands_print_what_the_docs_show() {
-    let path = format!(
-        "{}:{}",
-        Path::new(KALEIDOC).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
+    let path =
+        format!("{}:{}", Path::new(KALEIDOC).parent().unwrap().display(), search_path().display());
     let mut count = 0;
     for page in pages() {
         let sandbox = Sandbox::new();
