@@ -154,8 +154,9 @@ impl<'a> Graph<'a> {
                         escaped.push(local);
                         continue;
                     }
-                    (Op::Call(callee, _), _) => {
-                        diverges[block] |= diverging.contains(callee);
+                    (Op::Call(_), _) => {
+                        diverges[block] |=
+                            operation.op.callee().is_some_and(|it| diverging.contains(&it));
                         continue;
                     }
                     _ => continue,

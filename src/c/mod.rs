@@ -63,20 +63,15 @@ pub struct Preprocessed {
 /// Reads an included file. The front end does no I/O of its own.
 pub type Reader<'a> = &'a dyn Fn(&Path) -> std::io::Result<Vec<u8>>;
 
-/// Compiles `file` to IR. An outline comes without the warnings from its control flow.
+/// Compiles `file` to IR.
 pub fn translate(
     sources: &mut Sources,
     file: FileId,
     options: &Options,
     reader: Reader,
-    detail: ir::Detail,
 ) -> Translation {
     let preprocessor = Preprocessor::new(sources, file, options, reader);
-    let goal = match detail {
-        ir::Detail::Full => Goal::Code,
-        ir::Detail::Outline => Goal::Outline,
-    };
-    pipeline::run(preprocessor, file, options.target, goal)
+    pipeline::run(preprocessor, file, options.target, Goal::Code)
 }
 
 /// Only the diagnostics of [`translate`], as fast as they can be had.

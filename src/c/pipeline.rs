@@ -127,9 +127,7 @@ impl Consumer {
             if let Some(definition) = unit.check(item, &batch.ast, names) {
                 let lowered =
                     lower(&definition, *goal, &unit.tree, &unit.types, names, &mut unit.globals);
-                if *goal != Goal::Outline {
-                    flow::warn(&definition, &lowered, &unit.diverging, &mut unit.diagnostics);
-                }
+                flow::warn(&definition, &lowered, &unit.diverging, &mut unit.diagnostics);
                 unit.functions[definition.function].body =
                     (*goal != Goal::Warnings).then_some(lowered.body);
             }

@@ -1,22 +1,17 @@
 //! What the IR says about stops and scopes. Behaviour is tested against gcc in `tests/suite/c`.
 
 use super::*;
-use crate::ir::{Detail, Op, Origin};
+use crate::ir::{Op, Origin};
 use crate::source::SourceFile;
 
 /// Translates `source`, and checks that any module keeps the IR's rules.
-fn translated(source: &str, detail: Detail) -> (Sources, Translation) {
+fn translated(source: &str) -> (Sources, Translation) {
     let mut sources = Sources::default();
     let file = sources.add(SourceFile::new("test.c".into(), source.into()));
     let options = Options::new(ir::Target::HOST);
-    let translation = translate(
-        &mut sources,
-        file,
-        &options,
-        &|_| Err(std::io::ErrorKind::NotFound.into()),
-        detail,
-    );
-    if let (Some(module), Detail::Full) = (&translation.module, detail) {
+    let translation =
+        translate(&mut sources, file, &options, &|_| Err(std::io::ErrorKind::NotFound.into()));
+    if let Some(module) = &translation.module {
         ir::validate(module).unwrap_or_else(|problem| panic!("{problem}\n{source}"));
     }
     (sources, translation)
@@ -25,12 +20,11 @@ fn translated(source: &str, detail: Detail) -> (Sources, Translation) {
 /// The text of each reachable stop point, and after `|` the variables that are visible there.
 #[track_caller]
 fn check(body: &str, expected: &[&str]) {
-    assert_eq!(stops(body, Detail::Full), expected);
-    assert_eq!(stops(body, Detail::Outline), expected);
+    assert_eq!(stops(body), expected);
 }
 
-fn stops(body: &str, detail: Detail) -> Vec<String> {
-    let (sources, translation) = translated(&format!("void f(void) {{ {body} }}"), detail);
+fn stops(body: &str) -> Vec<String> {
+    let (sources, translation) = translated(&format!("void f(void) {{ {body} }}"));
     let module = translation.module.unwrap_or_else(|| panic!("{:?}", translation.diagnostics));
     let (_, _, body) = module.definitions().next().unwrap();
     let reachable = body.reachable();
@@ -79,7 +73,7 @@ fn constant_conditions_stop_and_leave_the_other_branch_dead() {
 #[test]
 fn constants_cost_no_operations() {
     let source = "int a[4]; int *f(void) { return 1 + 2 * 3 > 4.5 ? (int *)0 : &a[sizeof a / 8]; }";
-    let module = translated(source, Detail::Full).1.module.unwrap();
+    let module = translated(source).1.module.unwrap();
     assert_eq!(module.definitions().next().unwrap().2.operations().count(), 1);
 }
 
@@ -104,7 +98,7 @@ fn damaged_programs_give_a_module_or_an_error() {
                 _ => words[here] = words[there],
             }
         }
-        let translation = translated(&words.concat(), Detail::Full).1;
+        let translation = translated(&words.concat()).1;
         assert_ne!(
             translation.module.is_some(),
             translation.diagnostics.iter().any(Diagnostic::is_error)

@@ -100,8 +100,14 @@ impl Types {
         match self.ir[id] {
             Type::Void => plain(Class::Void),
             Type::Integer(width, signedness) => plain(Class::Integer(width, signedness)),
-            Type::Float => plain(Class::Float),
-            Type::Double => plain(Class::Double),
+            Type::Floating(ir::Precision::Float) => plain(Class::Float),
+            Type::Floating(_) => plain(Class::Double),
+            Type::Complex(_)
+            | Type::VariableArray { .. }
+            | Type::Vector { .. }
+            | Type::Function(_)
+            | Type::Volatile(_)
+            | Type::Atomic(_) => unreachable!("the checker makes no such type"),
             Type::Pointer(pointee) => plain(Class::Pointer(pointee)),
             Type::Struct(id) => plain(Class::Struct(id)),
             Type::Enum(id) => {
@@ -296,11 +302,11 @@ impl Types {
                 }
                 Type::Void => break "void".to_owned(),
                 Type::Integer(width, sign) => break ir::integer_name(width, sign).to_owned(),
-                Type::Float => break "float".to_owned(),
-                Type::Double => break "double".to_owned(),
+                Type::Floating(precision) => break precision.name().to_owned(),
                 Type::Struct(id) => break tagged("struct", &self.ir.structs[id].tag),
                 Type::Enum(id) => break tagged("enum", &self.ir.enums[id].tag),
                 Type::Typedef { ref name, .. } => break abbreviate(name).into_owned(),
+                _ => unreachable!("the checker makes no such type"),
             };
         };
         let space = if declarator.starts_with(['*', '(']) { " " } else { "" };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Error, Recipe};
 use crate::c::{self, Reader};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Detail, Language};
+use crate::ir::{self, Language};
 use crate::kaleidoscope;
 use crate::source::{self, FileId, SourceFile, Sources};
 
@@ -61,42 +61,24 @@ impl Program {
 
     /// Reads the inputs and compiles them to IR.
     pub fn translate(recipe: &Recipe, read: Reader, exports: Exports) -> Result<Self, Error> {
-        let program = Self::lower(recipe, read, exports, Detail::Full)?;
-        debug_assert_eq!(program.modules.iter().try_for_each(ir::validate), Ok(()));
-        Ok(program)
-    }
-
-    /// Reads the inputs, and makes only as much IR as debug information must describe.
-    pub fn outline(recipe: &Recipe, read: Reader) -> Result<Self, Error> {
-        // Exporting changes only which warnings there are.
-        Self::lower(recipe, read, Exports::No, Detail::Outline)
-    }
-
-    fn lower(
-        recipe: &Recipe,
-        read: Reader,
-        exports: Exports,
-        detail: Detail,
-    ) -> Result<Self, Error> {
         let mut program = Self::load(recipe, read)?;
         let (kaleidoscope_files, c_files) =
             (program.files(Language::Kaleidoscope), program.files(Language::C));
         if !kaleidoscope_files.is_empty() {
             let exports = exports == Exports::Yes || !c_files.is_empty();
-            let options =
-                kaleidoscope::Options { quiet_results: recipe.quiet_results, exports, detail };
+            let options = kaleidoscope::Options { quiet_results: recipe.quiet_results, exports };
             let (module, diagnostics) =
                 kaleidoscope::translate(&program.sources, &kaleidoscope_files, options);
             program.modules.extend(module);
             program.diagnostics.extend(diagnostics);
         }
         for file in c_files {
-            let translation =
-                c::translate(&mut program.sources, file, &recipe.c_options(), read, detail);
+            let translation = c::translate(&mut program.sources, file, &recipe.c_options(), read);
             program.modules.extend(translation.module);
             program.diagnostics.extend(translation.diagnostics);
             program.included.push((file, translation.included.iter().map(|it| it.file).collect()));
         }
+        debug_assert_eq!(program.modules.iter().try_for_each(ir::validate), Ok(()));
         Ok(program)
     }
 

@@ -108,10 +108,11 @@ impl Unit<'_> {
             let place = address.plus(piece.offset);
             match piece.data {
                 Data::Bytes(ref bytes) => memory.write(place, bytes)?,
-                Data::Address { global, addend } => {
+                Data::Address { symbol: crate::ir::Symbol::Global(global), addend } => {
                     let pointer = memory.offset(self.address_of(global)?.value(), addend.into())?;
                     memory.store(place, Scalar::Pointer, pointer)?;
                 }
+                _ => return Err(Fault::Unsupported("pointers to code".into())),
             }
         }
         if global.read_only {

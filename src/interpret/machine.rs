@@ -119,8 +119,8 @@ impl<'a> Machine<'a> {
             _ => Event::Compute,
         };
         self.announce(operation.origin, event, observe)?;
-        if let Op::Call(callee, arguments) = &operation.op {
-            return self.call(*callee, arguments, operation.result, observe);
+        if let Op::Call(call) = &operation.op {
+            return self.call(call, operation.result, observe);
         }
         let value = self.compute(operation)?;
         match (operation.result, &operation.op) {
@@ -160,6 +160,9 @@ impl<'a> Machine<'a> {
             Operand::Global(id) => {
                 self.program.units[frame.definition.unit].address_of(id)?.value()
             }
+            Operand::Function(_) | Operand::Landing(_) => {
+                return Err(Fault::Unsupported("pointers to code".into()));
+            }
         })
     }
 
@@ -170,7 +173,7 @@ impl<'a> Machine<'a> {
     fn address(&self, place: Place) -> Result<Address, Fault> {
         match place {
             Place::Local(local) => Ok(self.frame().locals[local]),
-            Place::Memory(pointer) => self.target(pointer),
+            Place::Memory(pointer, _) => self.target(pointer),
         }
     }
 
@@ -208,24 +211,22 @@ impl<'a> Machine<'a> {
             Op::Convert(signedness, value) => {
                 arithmetic::convert(signedness, self.scalar(value), result(), self.value(value)?)
             }
-            Op::Copy { to, from, layout } => {
+            Op::Copy { to, from, layout, .. } => {
                 self.memory.copy(self.target(to)?, self.target(from)?, layout.size).map(done)
             }
             Op::Zero { to, layout } => {
                 self.memory.fill(self.target(to)?, layout.size, Value::ZERO).map(done)
             }
+            _ => Err(Fault::Unsupported("this operation".into())),
         }
     }
 
-    fn call(
-        &mut self,
-        callee: FunctionId,
-        operands: &[Operand],
-        result: Option<Temp>,
-        observe: Observer<'_, 'a>,
-    ) -> Progress {
-        let typed = |&operand: &Operand| Ok((self.scalar(operand), self.value(operand)?));
-        let arguments = operands.iter().map(typed).collect::<Result<Vec<_>, Fault>>()?;
+    fn call(&mut self, call: &Call, result: Option<Temp>, observe: Observer<'_, 'a>) -> Progress {
+        let Operand::Function(callee) = call.callee else {
+            return Err(Fault::Unsupported("pointers to code".into()));
+        };
+        let typed = |it: &Argument| Ok((self.scalar(it.value), self.value(it.value)?));
+        let arguments = call.arguments.iter().map(typed).collect::<Result<Vec<_>, Fault>>()?;
         let result = result.map(|temp| self.scalar(Operand::Temp(temp)));
         let unit = &self.program.units[self.frame().definition.unit];
         let symbol = &unit.module.functions[callee].symbol;
@@ -285,6 +286,10 @@ impl<'a> Machine<'a> {
         let value = terminator.operand().map_or(Ok(Value::ZERO), |operand| self.value(operand))?;
         let target = match *terminator {
             Terminator::Goto(target) => target,
+            Terminator::ComputedGoto { .. } => {
+                return Err(Fault::Unsupported("computed `goto`".into()));
+            }
+            Terminator::Unreachable => return Err(Fault::undefined("unreachable code is reached")),
             Terminator::Branch { then, otherwise, .. } => {
                 if value.exact("a condition")? == Value::ZERO { otherwise } else { then }
             }

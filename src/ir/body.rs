@@ -1,6 +1,6 @@
 //! What a function is made of: scopes, locals, blocks and operations.
 
-use super::{FunctionId, GlobalId, Layout, Scalar, Signedness, TypeId};
+use super::{FunctionId, Op, Operand, Scalar, TypeId};
 use crate::source::Span;
 use crate::support::{Table, define_id};
 
@@ -21,6 +21,10 @@ define_id!(
     /// Its definition dominates each use, and precedes it in the layout.
     Temp
 );
+define_id!(
+    /// Names a block whose address is taken, for a computed `goto`.
+    LandingId
+);
 
 impl BlockId {
     /// Where a call starts. Nothing jumps to it.
@@ -32,13 +36,15 @@ impl ScopeId {
     pub const FUNCTION: ScopeId = ScopeId(0);
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Body {
     pub scopes: Table<ScopeId, Scope>,
     pub locals: Table<LocalId, Local>,
     pub temps: Table<Temp, Scalar>,
     pub blocks: Table<BlockId, Block>,
     pub labels: Vec<Label>,
+    /// Each counts as reachable, since its address must exist.
+    pub landings: Table<LandingId, BlockId>,
 }
 
 /// A stretch of code in which the same variables are visible.
@@ -52,12 +58,14 @@ pub struct Scope {
     pub span: Option<Span>,
 }
 
-/// A slot in the stack frame.
+/// A slot in the stack frame. That of a variable-length array holds a pointer to the array.
 #[derive(Clone, Debug)]
 pub struct Local {
     pub ty: TypeId,
     /// `None` for a slot that the compiler made for itself.
     pub variable: Option<Variable>,
+    /// What `_Alignas` or an attribute asks for, if that is more than the type has.
+    pub align: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -103,114 +111,6 @@ pub struct Operation {
     pub origin: Origin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operand {
-    Temp(Temp),
-    /// An integer, a `Bool` or a pointer such as null. Only the scalar's own bits count.
-    Integer(Scalar, i64),
-    /// An `F32` is held exactly, widened.
-    Float(Scalar, f64),
-    /// The address of a global.
-    Global(GlobalId),
-}
-
-impl Operand {
-    pub fn double(value: f64) -> Self {
-        Operand::Float(Scalar::F64, value)
-    }
-
-    pub fn int(value: i32) -> Self {
-        Operand::Integer(Scalar::I32, value.into())
-    }
-
-    pub fn scalar(self, temps: &Table<Temp, Scalar>) -> Scalar {
-        match self {
-            Operand::Temp(temp) => temps[temp],
-            Operand::Integer(scalar, _) | Operand::Float(scalar, _) => scalar,
-            Operand::Global(_) => Scalar::Pointer,
-        }
-    }
-}
-
-/// Memory that holds one scalar.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
-    /// A whole local of scalar type.
-    Local(LocalId),
-    /// What a pointer points at.
-    Memory(Operand),
-}
-
-#[derive(Clone, Debug)]
-pub enum Op {
-    /// A statement is about to run: a debugger stops here.
-    Stop,
-    /// The local's declaration is reached without an initialiser, so its value is unset again.
-    Unset(LocalId),
-    Load(Place),
-    Store(Place, Operand),
-    AddressOf(LocalId),
-    /// The pointer `base + index * stride`, in bytes, within one object. `index` is an `I64`.
-    Offset {
-        base: Operand,
-        index: Operand,
-        stride: u64,
-    },
-    /// Both operands have the result's type. `Signed` overflow of `+ - *` is undefined, and floats
-    /// ignore the signedness.
-    Binary(BinaryOp, Signedness, Operand, Operand),
-    /// Flips a float's sign.
-    Negate(Operand),
-    /// Gives a `Bool`. Both operands have one type.
-    Compare(Predicate, Signedness, Operand, Operand),
-    /// Converts to the result's type, which differs from the operand's and is not `Bool`. The
-    /// signedness is the operand's, except from float to integer, where it is the result's.
-    /// Pointers convert only to and from `I64`, and a `Bool` only to integers, as `Unsigned`.
-    Convert(Signedness, Operand),
-    Call(FunctionId, Box<[Operand]>),
-    /// Copies an aggregate between two pointers, which are equal or do not overlap.
-    Copy {
-        to: Operand,
-        from: Operand,
-        layout: Layout,
-    },
-    /// Fills an aggregate with zeros.
-    Zero {
-        to: Operand,
-        layout: Layout,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BinaryOp {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    /// Integers only, like all that follow. `And`, `Or` and `Xor` also take `Bool`s.
-    Remainder,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-}
-
-/// With a NaN operand, only `NotEqual` and `LessOrUnordered` hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Predicate {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    /// Floats only: Kaleidoscope's `<`.
-    LessOrUnordered,
-    /// Floats only: Kaleidoscope's test of a condition against zero.
-    LessOrGreater,
-}
-
 #[derive(Clone, Debug)]
 pub enum Terminator {
     Goto(BlockId),
@@ -220,57 +120,51 @@ pub enum Terminator {
         then: BlockId,
         otherwise: BlockId,
     },
-    /// The cases are distinct in the bits of the value's type.
+    /// The value is an `I32` or an `I64`, and the cases are distinct in its bits.
     Switch {
         value: Operand,
         cases: Box<[(i64, BlockId)]>,
         default: BlockId,
     },
+    /// Jumps to the address of one of `targets`, which are distinct landings.
+    ComputedGoto {
+        address: Operand,
+        targets: Box<[BlockId]>,
+    },
+    /// An aggregate is given by its address.
     Return(Option<Operand>),
-}
-
-impl Op {
-    /// Every operand that it reads.
-    pub fn operands(&self) -> impl Iterator<Item = Operand> {
-        let (pair, rest): (_, &[Operand]) = match *self {
-            Op::Stop | Op::Unset(_) | Op::AddressOf(_) | Op::Load(Place::Local(_)) => {
-                ([None, None], &[])
-            }
-            Op::Load(Place::Memory(only))
-            | Op::Store(Place::Local(_), only)
-            | Op::Negate(only)
-            | Op::Convert(_, only)
-            | Op::Zero { to: only, .. } => ([Some(only), None], &[]),
-            Op::Store(Place::Memory(first), second)
-            | Op::Offset { base: first, index: second, .. }
-            | Op::Binary(_, _, first, second)
-            | Op::Compare(_, _, first, second)
-            | Op::Copy { to: first, from: second, .. } => ([Some(first), Some(second)], &[]),
-            Op::Call(_, ref arguments) => ([None, None], arguments),
-        };
-        pair.into_iter().flatten().chain(rest.iter().copied())
-    }
+    /// Control never gets here.
+    Unreachable,
 }
 
 impl Terminator {
     pub fn operand(&self) -> Option<Operand> {
         match *self {
-            Terminator::Goto(_) => None,
-            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => {
-                Some(value)
-            }
+            Terminator::Goto(_) | Terminator::Unreachable => None,
+            Terminator::Branch { condition: value, .. }
+            | Terminator::ComputedGoto { address: value, .. }
+            | Terminator::Switch { value, .. } => Some(value),
             Terminator::Return(value) => value,
         }
     }
 
     pub fn successors(&self) -> impl Iterator<Item = BlockId> {
-        let (cases, pair): (&[_], _) = match *self {
-            Terminator::Goto(target) => (&[], [Some(target), None]),
-            Terminator::Branch { then, otherwise, .. } => (&[], [Some(then), Some(otherwise)]),
-            Terminator::Switch { ref cases, default, .. } => (cases, [Some(default), None]),
-            Terminator::Return(_) => (&[], [None, None]),
-        };
-        cases.iter().map(|&(_, target)| target).chain(pair.into_iter().flatten())
+        (0..).map_while(|index| self.successor(index))
+    }
+
+    /// One of the blocks that it can jump to, counting from 0. They need not be distinct.
+    #[inline]
+    pub fn successor(&self, index: usize) -> Option<BlockId> {
+        match *self {
+            Terminator::Goto(target) => (index == 0).then_some(target),
+            Terminator::Branch { then, otherwise, .. } => [then, otherwise].get(index).copied(),
+            Terminator::Switch { ref cases, default, .. } => match cases.get(index) {
+                Some(&(_, target)) => Some(target),
+                None => (index == cases.len()).then_some(default),
+            },
+            Terminator::ComputedGoto { ref targets, .. } => targets.get(index).copied(),
+            Terminator::Return(_) | Terminator::Unreachable => None,
+        }
     }
 }
 
@@ -280,12 +174,9 @@ impl Body {
         self.blocks.values().flat_map(|block| &block.operations)
     }
 
-    /// Every call, with the function it calls.
+    /// Every call that names its function.
     pub fn calls(&self) -> impl Iterator<Item = (FunctionId, Origin)> {
-        self.operations().filter_map(|operation| match operation.op {
-            Op::Call(callee, _) => Some((callee, operation.origin)),
-            _ => None,
-        })
+        self.operations().filter_map(|operation| Some((operation.op.callee()?, operation.origin)))
     }
 
     /// For each block, the blocks that jump to it.
@@ -301,10 +192,11 @@ impl Body {
         predecessors
     }
 
-    /// For each block, whether a path leads to it from the entry. No code is made for the others.
+    /// For each block, whether a path leads to it from the entry or a landing. No code is made for the others.
     pub fn reachable(&self) -> Table<BlockId, bool> {
         let mut reachable = self.blocks.map(|_| false);
         let mut pending = vec![BlockId::ENTRY];
+        pending.extend(self.landings.values());
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut reachable[id], true) {
                 pending.extend(self.blocks[id].terminator.successors());

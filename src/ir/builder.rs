@@ -4,17 +4,20 @@
 use super::*;
 use crate::support::Id;
 
-/// How much of a body is wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
-    Full,
-    /// Scopes, locals, blocks, stop points and calls: what debug information must describe. It is
-    /// quick to make and small, but not valid IR.
-    Outline,
+/// A parameter of the function being built.
+pub struct Parameter {
+    /// The type of the argument. In an old-style definition it is wider than the local's.
+    pub passed_as: TypeId,
+    pub local: Local,
+}
+
+impl From<Local> for Parameter {
+    fn from(local: Local) -> Self {
+        Self { passed_as: local.ty, local }
+    }
 }
 
 pub struct BodyBuilder {
-    detail: Detail,
     body: Body,
     /// For each id handed out by [`Self::new_block`], its place in the layout once it is started.
     layout: Table<BlockId, Option<BlockId>>,
@@ -25,13 +28,10 @@ pub struct BodyBuilder {
 
 impl BodyBuilder {
     /// Starts a function at `span`, with a prologue that stores each argument in its local.
-    /// The parameters are the first locals, in order.
-    pub fn new(span: Option<Span>, types: &Types, parameters: Vec<Local>) -> Self {
-        let (scopes, locals, temps, blocks, labels) = Default::default();
-        let body = Body { scopes, locals, temps, blocks, labels };
+    /// The parameters are the first locals, in order. An aggregate arrives as its address.
+    pub fn new(span: Option<Span>, types: &Types, parameters: Vec<Parameter>) -> Self {
         let mut this = Self {
-            detail: Detail::Full,
-            body,
+            body: Body::default(),
             layout: Table::default(),
             operations: Vec::new(),
             is_open: false,
@@ -39,21 +39,29 @@ impl BodyBuilder {
         this.body.scopes.push(Scope { parent: None, span });
         let entry = this.new_block();
         this.start(entry);
-        for parameter in parameters {
-            let scalar = types.scalar(parameter.ty).expect("parameters are scalars");
-            let argument = Operand::Temp(this.body.temps.push(scalar));
-            let local = this.body.locals.push(parameter);
-            this.store(Origin::Prologue, Place::Local(local), argument);
+        for parameter in &parameters {
+            this.body.temps.push(types.scalar(parameter.passed_as).unwrap_or(Scalar::Pointer));
+        }
+        for (index, parameter) in parameters.into_iter().enumerate() {
+            this.receive(types, parameter.local, Operand::Temp(Temp::new(index)));
         }
         this
     }
 
-    pub fn with_detail(self, detail: Detail) -> Self {
-        Self { detail, ..self }
-    }
-
-    pub fn detail(&self) -> Detail {
-        self.detail
+    fn receive(&mut self, types: &Types, local: Local, mut argument: Operand) {
+        let ty = local.ty;
+        let local = self.body.locals.push(local);
+        let Some(scalar) = types.scalar(ty) else {
+            let layout = types.layout(ty).expect("a parameter has a complete type");
+            let to = self.value(Origin::Prologue, Scalar::Pointer, Op::AddressOf(local));
+            let copy = Op::Copy { to, from: argument, layout, is_volatile: false };
+            return self.effect(Origin::Prologue, copy);
+        };
+        if self.scalar(argument) != scalar {
+            let narrow = Op::Convert(Signedness::Signed, argument);
+            argument = self.value(Origin::Prologue, scalar, narrow);
+        }
+        self.store(Origin::Prologue, Place::Local(local), argument);
     }
 
     pub fn new_scope(&mut self, parent: ScopeId, span: Span) -> ScopeId {
@@ -61,7 +69,7 @@ impl BodyBuilder {
     }
 
     pub fn new_local(&mut self, ty: TypeId, variable: Option<Variable>) -> LocalId {
-        self.body.locals.push(Local { ty, variable })
+        self.body.locals.push(Local { ty, variable, align: None })
     }
 
     pub fn local_mut(&mut self, local: LocalId) -> &mut Local {
@@ -70,6 +78,11 @@ impl BodyBuilder {
 
     pub fn add_label(&mut self, label: Label) {
         self.body.labels.push(label);
+    }
+
+    /// Lets the address of `block` be taken. Ids are given out in order.
+    pub fn add_landing(&mut self, block: BlockId) -> LandingId {
+        self.body.landings.push(block)
     }
 
     /// Names a block to jump to. It must be started before [`Self::finish`] if anything does.
@@ -112,9 +125,7 @@ impl BodyBuilder {
     #[inline]
     fn push(&mut self, operation: Operation) {
         self.ensure_open();
-        if self.detail == Detail::Full || matches!(operation.op, Op::Stop | Op::Call(..)) {
-            self.operations.push(operation);
-        }
+        self.operations.push(operation);
     }
 
     /// Marks the statement at `span` as about to run.
@@ -159,10 +170,12 @@ impl BodyBuilder {
                     cases.iter_mut().for_each(|(_, target)| renumber(target));
                     renumber(default);
                 }
-                Terminator::Return(_) => {}
+                Terminator::ComputedGoto { targets, .. } => targets.iter_mut().for_each(renumber),
+                Terminator::Return(_) | Terminator::Unreachable => {}
             }
         }
         self.body.labels.iter_mut().for_each(|label| renumber(&mut label.block));
+        self.body.landings.values_mut().for_each(renumber);
         self.body
     }
 }

@@ -6,16 +6,22 @@
 //! [`Op::Stop`] says where a debugger stops: code generation, `verify` and `audit` all read that
 //! one decision.
 
+mod assembly;
 mod body;
 mod builder;
+mod intrinsic;
+mod op;
 pub mod runtime;
 mod settings;
 mod target;
 mod types;
 mod validate;
 
+pub use assembly::*;
 pub use body::*;
-pub use builder::{BodyBuilder, Detail};
+pub use builder::{BodyBuilder, Parameter};
+pub use intrinsic::*;
+pub use op::*;
 pub use settings::*;
 pub use target::{Architecture, Target};
 pub use types::*;
@@ -55,12 +61,65 @@ pub struct Module {
     pub types: Types,
     pub functions: Table<FunctionId, Function>,
     pub globals: Table<GlobalId, Global>,
+    pub aliases: Vec<Alias>,
+    /// The text of each `asm` outside a function.
+    pub assembly: Vec<(String, Span)>,
+    /// For `-g3`: what the preprocessor did, in order.
+    pub macros: Vec<MacroEvent>,
+    pub settings: CodeSettings,
+}
+
+/// One step of the history of macros. Line 0 stands for what comes before the file's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MacroEvent {
+    /// `name` has any parameters, as in `MAX(a,b)`.
+    Define {
+        line: u32,
+        name: String,
+        replacement: String,
+    },
+    Undefine {
+        line: u32,
+        name: String,
+    },
+    /// `line` is that of the `#include`. The main file is entered too, after the predefined macros.
+    EnterFile {
+        line: u32,
+        file: FileId,
+    },
+    LeaveFile,
+}
+
+/// A second symbol for something that the module defines.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub symbol: String,
+    pub target: Symbol,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+}
+
+/// Something that has an address when the program starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Global(GlobalId),
+    Function(FunctionId),
+    Landing(FunctionId, LandingId),
 }
 
 impl Module {
     pub fn new(language: Language, files: Vec<FileId>) -> Self {
-        let (types, functions, globals) = Default::default();
-        Self { language, files, types, functions, globals }
+        Self {
+            language,
+            files,
+            types: Types::default(),
+            functions: Table::default(),
+            globals: Table::default(),
+            aliases: Vec::new(),
+            assembly: Vec::new(),
+            macros: Vec::new(),
+            settings: CodeSettings::default(),
+        }
     }
 
     /// The functions that have a body.
@@ -89,30 +148,88 @@ pub enum Linkage {
     External,
     /// A definition gives way to another object's; a declaration may stay unresolved.
     Weak,
+    /// A global that is all zeros, and that other objects may define too (`-fcommon`).
+    Common,
+    /// A function that another object defines. Its body here is only for inlining.
+    InlineOnly,
+}
+
+/// How a function or a global appears in the object file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Placement {
+    pub visibility: Visibility,
+    pub section: Option<String>,
+    /// In place of its usual alignment.
+    pub align: Option<u64>,
+    /// It is kept, under its own symbol, even if only assembly refers to it.
+    pub is_used: bool,
+}
+
+/// What attributes say about a function.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Behaviour {
+    pub inlining: Inlining,
+    pub never_returns: bool,
+    /// Like `setjmp`.
+    pub returns_twice: bool,
+    pub is_cold: bool,
+    /// `pure`: it writes no memory.
+    pub is_pure: bool,
+    /// `const`: it reads none either.
+    pub is_const: bool,
+    /// `optnone`: it gets the code of `-O0` at every level.
+    pub is_unoptimised: bool,
+    pub no_stack_protector: bool,
+    /// It runs before `main`, with this priority. 65535 is the usual, and the last.
+    pub constructor: Option<u16>,
+    pub destructor: Option<u16>,
+    /// From the `target` attribute, spelt like [`CodeSettings::features`].
+    pub features: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    #[default]
+    Allowed,
+    /// It is declared `inline`.
+    Suggested,
+    /// Wherever anything is inlined.
+    Always,
+    Never,
 }
 
 #[derive(Clone, Debug)]
 pub struct Function {
     /// What the source, and so a debugger, calls it: `binary|`.
     pub name: String,
-    /// What the linker calls it: `binary_pipe`. Declarations may share one.
+    /// What the linker calls it: `binary_pipe`. Declarations may share one, with each other and
+    /// with a definition or an alias.
     pub symbol: String,
     /// Its name in the definition, or else in the first declaration. `None` for the runtime,
     /// which debuggers can call but do not step into.
     pub span: Option<Span>,
     pub signature: Signature,
     pub linkage: Linkage,
+    pub placement: Placement,
+    pub behaviour: Behaviour,
     /// `None` if it is defined elsewhere.
     pub body: Option<Body>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Signature {
-    /// Scalar types only: no aggregate is passed by value.
-    pub parameters: Vec<TypeId>,
-    /// A scalar type or `void`.
-    pub result: TypeId,
-    pub variadic: bool,
+impl Function {
+    /// An external function with no attributes and no source, whose symbol is its name.
+    pub fn declaration(name: &str, signature: Signature) -> Self {
+        Self {
+            name: name.to_owned(),
+            symbol: name.to_owned(),
+            span: None,
+            signature,
+            linkage: Linkage::External,
+            placement: Placement::default(),
+            behaviour: Behaviour::default(),
+            body: None,
+        }
+    }
 }
 
 /// An object that lives as long as the program.
@@ -121,10 +238,13 @@ pub struct Global {
     pub symbol: String,
     pub ty: TypeId,
     pub linkage: Linkage,
+    pub placement: Placement,
     pub read_only: bool,
+    pub is_thread_local: bool,
     /// `None` for what has no name in the source, such as a string literal.
     pub variable: Option<GlobalVariable>,
     /// The parts that are not zero, in order and without overlap. `None` if defined elsewhere.
+    /// Those of a flexible array member reach past the type's size, and the object grows to fit.
     pub contents: Option<Vec<Piece>>,
 }
 
@@ -148,8 +268,10 @@ pub struct Piece {
 pub enum Data {
     /// Little-endian, like every supported target.
     Bytes(Vec<u8>),
-    /// A pointer `addend` bytes into a global.
-    Address { global: GlobalId, addend: i64 },
+    /// A pointer `addend` bytes past a symbol.
+    Address { symbol: Symbol, addend: i64 },
+    /// `&&to - &&from`, as an integer.
+    Distance { function: FunctionId, to: LandingId, from: LandingId, scalar: Scalar },
 }
 
 impl Data {
@@ -157,6 +279,7 @@ impl Data {
         match self {
             Data::Bytes(bytes) => bytes.len() as u64,
             Data::Address { .. } => Scalar::Pointer.size(),
+            Data::Distance { scalar, .. } => scalar.size(),
         }
     }
 }

@@ -51,14 +51,15 @@ impl Routine {
     /// The routine as a declaration, to be completed by [`define`].
     pub fn declaration(self) -> Function {
         let ty = if self == Routine::Printnum { TypeId::INT } else { TypeId::DOUBLE };
-        declaration(self.name(), Signature { parameters: vec![ty], result: ty, variadic: false })
+        Function::declaration(self.name(), Signature::fixed(vec![ty], ty))
     }
 }
 
 /// Gives `function`, which has the signature of [`Routine::declaration`], the routine's body.
 pub fn define(module: &mut Module, function: FunctionId, routine: Routine) {
     let ty = module.functions[function].signature.result;
-    let mut builder = BodyBuilder::new(None, &module.types, vec![Local { ty, variable: None }]);
+    let parameter = Local { ty, variable: None, align: None };
+    let mut builder = BodyBuilder::new(None, &module.types, vec![parameter.into()]);
     let scalar = if routine == Routine::Printnum { Scalar::I32 } else { Scalar::F64 };
     let argument =
         builder.value(Origin::Artificial, scalar, Op::Load(Place::Local(LocalId::new(0))));
@@ -70,11 +71,6 @@ pub fn define(module: &mut Module, function: FunctionId, routine: Routine) {
     function.linkage = Linkage::Weak;
     function.span = None;
     function.body = Some(body);
-}
-
-fn declaration(name: &str, signature: Signature) -> Function {
-    let (name, symbol) = (name.to_owned(), name.to_owned());
-    Function { name, symbol, span: None, signature, linkage: Linkage::External, body: None }
 }
 
 struct Writer<'a> {
@@ -115,9 +111,21 @@ impl Writer<'_> {
     fn call(&mut self, name: &str, parameters: &[TypeId], arguments: &[Operand]) -> Operand {
         // A declaration of its own: the program's may have any signature.
         let variadic = arguments.len() > parameters.len();
-        let signature = Signature { parameters: parameters.into(), result: TypeId::INT, variadic };
-        let callee = self.module.functions.push(declaration(name, signature));
-        self.builder.value(Origin::Artificial, Scalar::I32, Op::Call(callee, arguments.into()))
+        let signature = Signature { variadic, ..Signature::fixed(parameters.into(), TypeId::INT) };
+        let callee = self.module.functions.push(Function::declaration(name, signature));
+        let argument = |(index, &value): (usize, &Operand)| {
+            let is_float = self.builder.scalar(value).is_float();
+            let unnamed = if is_float { TypeId::DOUBLE } else { TypeId::INT };
+            Argument { ty: parameters.get(index).copied().unwrap_or(unnamed), value }
+        };
+        let call = Call {
+            callee: Operand::Function(callee),
+            arguments: arguments.iter().enumerate().map(argument).collect(),
+            named: variadic.then_some(parameters.len()),
+            result: TypeId::INT,
+            result_address: None,
+        };
+        self.builder.value(Origin::Artificial, Scalar::I32, Op::Call(call.into()))
     }
 
     fn stream(&mut self, name: &str, ty: TypeId) -> Operand {
@@ -126,10 +134,12 @@ impl Writer<'_> {
             ty,
             linkage: Linkage::External,
             read_only: false,
+            placement: Placement::default(),
+            is_thread_local: false,
             variable: None,
             contents: None,
         });
-        let load = Op::Load(Place::Memory(Operand::Global(global)));
+        let load = Op::Load(Place::at(Operand::Global(global)));
         self.builder.value(Origin::Artificial, Scalar::Pointer, load)
     }
 
@@ -141,6 +151,8 @@ impl Writer<'_> {
             ty: self.module.types.intern(Type::Array { element, length }),
             linkage: Linkage::Internal,
             read_only: true,
+            placement: Placement::default(),
+            is_thread_local: false,
             variable: None,
             contents: Some(vec![Piece { offset: 0, data: Data::Bytes(text.into()) }]),
         }))

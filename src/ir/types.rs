@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::FunctionId;
+use super::{FunctionId, LocalId};
 use crate::source::Span;
-use crate::support::{Table, define_id};
+use crate::support::{Table, define_id, with_stack};
 
 define_id!(
     /// Names a [`Type`]. Equal types have equal ids.
@@ -31,8 +31,12 @@ pub enum Scalar {
     I16,
     I32,
     I64,
+    I128,
     F32,
     F64,
+    /// The x87's extended format: ten bytes, and six of padding.
+    F80,
+    F128,
     Pointer,
 }
 
@@ -44,11 +48,22 @@ impl Scalar {
             Scalar::I16 => 2,
             Scalar::I32 | Scalar::F32 => 4,
             Scalar::I64 | Scalar::F64 | Scalar::Pointer => 8,
+            Scalar::I128 | Scalar::F80 | Scalar::F128 => 16,
         }
     }
 
     pub fn is_float(self) -> bool {
-        matches!(self, Scalar::F32 | Scalar::F64)
+        matches!(self, Scalar::F32 | Scalar::F64 | Scalar::F80 | Scalar::F128)
+    }
+
+    /// The integer of `size` bytes, if there is one.
+    pub fn integer(size: u64) -> Option<Scalar> {
+        use Scalar::*;
+        [I8, I16, I32, I64, I128].into_iter().find(|scalar| scalar.size() == size)
+    }
+
+    pub fn layout(self) -> Layout {
+        Layout { size: self.size(), align: self.size() }
     }
 }
 
@@ -61,6 +76,8 @@ pub enum Signedness {
 /// C's integer types without their sign, in order of rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Width {
+    /// `_Bool`: an unsigned byte that holds 0 or 1.
+    Bool,
     /// `char` with no sign written: a type of its own, whose signedness the target decides.
     PlainChar,
     Char,
@@ -68,37 +85,122 @@ pub enum Width {
     Int,
     Long,
     LongLong,
+    Int128,
+}
+
+impl Width {
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Width::Bool | Width::PlainChar | Width::Char => Scalar::I8,
+            Width::Short => Scalar::I16,
+            Width::Int => Scalar::I32,
+            Width::Long | Width::LongLong => Scalar::I64,
+            Width::Int128 => Scalar::I128,
+        }
+    }
+}
+
+/// C's real floating types, in order of rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Precision {
+    Float,
+    Double,
+    /// `long double` on x86-64.
+    X87LongDouble,
+    /// `long double` on the other targets.
+    QuadLongDouble,
+    /// `__float128`.
+    Float128,
+}
+
+impl Precision {
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Precision::Float => Scalar::F32,
+            Precision::Double => Scalar::F64,
+            Precision::X87LongDouble => Scalar::F80,
+            Precision::QuadLongDouble | Precision::Float128 => Scalar::F128,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Precision::Float => "float",
+            Precision::Double => "double",
+            Precision::X87LongDouble | Precision::QuadLongDouble => "long double",
+            Precision::Float128 => "__float128",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
     Integer(Width, Signedness),
-    Float,
-    Double,
+    Floating(Precision),
+    /// Two floats, the real part first. Like a struct, it is handled through its address.
+    Complex(Precision),
     Pointer(TypeId),
     /// The length is `None` in `extern int a[]` and in a flexible array member.
     Array {
         element: TypeId,
         length: Option<u64>,
     },
+    /// An array whose length is known only at run time. It is never a member or a global.
+    VariableArray {
+        element: TypeId,
+        /// The `unsigned long` local that holds the length. `None` in a prototype.
+        length: Option<(FunctionId, LocalId)>,
+    },
+    /// A GNU vector. System headers declare these, but no operation takes one, and no aggregate
+    /// that holds one is passed by value.
+    Vector {
+        element: TypeId,
+        length: u64,
+    },
+    Function(Signature),
+    /// A struct or a union.
     Struct(StructId),
     Enum(EnumId),
     Typedef {
         name: String,
-        span: Span,
+        /// `None` for one that the compiler declares, such as `__builtin_va_list`.
+        span: Option<Span>,
         target: TypeId,
         /// Declared inside a function.
         is_local: bool,
+        /// From an `aligned` attribute, which can also lower the alignment.
+        align: Option<u64>,
     },
     Const(TypeId),
+    Volatile(TypeId),
     Restrict(TypeId),
+    Atomic(TypeId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    /// As they are passed: no arrays, and promoted in an old-style definition.
+    pub parameters: Vec<TypeId>,
+    pub result: TypeId,
+    pub variadic: bool,
+    /// False for `int f()` and an old-style definition, which tell a caller nothing.
+    pub is_prototyped: bool,
+}
+
+impl Signature {
+    /// With a prototype, and not variadic.
+    pub fn fixed(parameters: Vec<TypeId>, result: TypeId) -> Self {
+        Self { parameters, result, variadic: false, is_prototyped: true }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Struct {
+    pub is_union: bool,
     pub tag: Option<String>,
-    pub span: Span,
+    /// `None` for one that the compiler declares, such as `__va_list_tag`.
+    pub span: Option<Span>,
     /// Declared inside a function.
     pub is_local: bool,
     /// `None` while it is incomplete.
@@ -109,15 +211,30 @@ pub struct Struct {
 pub struct StructDefinition {
     pub members: Vec<Member>,
     pub layout: Layout,
+    /// The alignment that the members alone ask for, without an attribute on the whole. AArch64
+    /// passes arguments by it.
+    pub natural_align: u64,
 }
 
 #[derive(Clone, Debug)]
 pub struct Member {
-    /// Empty for an anonymous struct, whose members count as the outer one's.
+    /// Empty for an anonymous struct or union, whose members count as the outer one's, and for a
+    /// bit-field that only pads.
     pub name: String,
-    pub span: Span,
+    pub span: Option<Span>,
     pub ty: TypeId,
+    /// For a bit-field, that of the byte which holds its first bit.
     pub offset: u64,
+    pub bits: Option<Bits>,
+}
+
+/// Where a bit-field lies, from the least significant bit of the byte at its offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bits {
+    /// Less than 8.
+    pub start: u8,
+    /// Zero for a bit-field that only aligns the next.
+    pub width: u8,
 }
 
 #[derive(Clone, Debug)]
@@ -128,6 +245,7 @@ pub struct Enum {
     pub is_local: bool,
     /// The integer type that holds it.
     pub underlying: TypeId,
+    /// Each value is to be read with the signedness of `underlying`. Empty while it is incomplete.
     pub enumerators: Vec<(String, i64)>,
 }
 
@@ -160,7 +278,11 @@ impl Default for Types {
     fn default() -> Self {
         let (types, ids, structs, enums, mentioned) = Default::default();
         let mut this = Self { types, ids, structs, enums, mentioned };
-        for ty in [Type::Void, Type::Integer(Width::Int, Signedness::Signed), Type::Double] {
+        for ty in [
+            Type::Void,
+            Type::Integer(Width::Int, Signedness::Signed),
+            Type::Floating(Precision::Double),
+        ] {
             this.intern(ty);
         }
         this
@@ -182,27 +304,29 @@ impl Types {
 
     /// The type behind any typedefs and qualifiers.
     pub fn resolve(&self, mut id: TypeId) -> &Type {
-        while let Type::Typedef { target, .. } | Type::Const(target) | Type::Restrict(target) =
-            self[id]
-        {
+        while let Some(target) = self[id].underlying() {
             id = target;
         }
         &self[id]
     }
 
-    /// How a value of this type is held; `None` for `void` and aggregates.
+    /// How a value of this type is held; `None` for `void`, functions and aggregates.
     pub fn scalar(&self, id: TypeId) -> Option<Scalar> {
-        Some(match *self.resolve(id) {
-            Type::Integer(Width::PlainChar | Width::Char, _) => Scalar::I8,
-            Type::Integer(Width::Short, _) => Scalar::I16,
-            Type::Integer(Width::Int, _) => Scalar::I32,
-            Type::Integer(Width::Long | Width::LongLong, _) => Scalar::I64,
-            Type::Float => Scalar::F32,
-            Type::Double => Scalar::F64,
-            Type::Pointer(_) => Scalar::Pointer,
-            Type::Enum(id) => return self.scalar(self.enums[id].underlying),
-            _ => return None,
-        })
+        match *self.resolve(id) {
+            Type::Integer(width, _) => Some(width.scalar()),
+            Type::Floating(precision) => Some(precision.scalar()),
+            Type::Pointer(_) => Some(Scalar::Pointer),
+            Type::Enum(id) => self.scalar(self.enums[id].underlying),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an array whose size is known only at run time.
+    pub fn is_variable(&self, mut id: TypeId) -> bool {
+        while let Type::Array { element, .. } = *self.resolve(id) {
+            id = element;
+        }
+        matches!(self.resolve(id), Type::VariableArray { .. })
     }
 
     /// `None` unless it is an integer or enum type.
@@ -214,51 +338,75 @@ impl Types {
         }
     }
 
-    /// `None` if the type is incomplete, or too large to measure.
-    pub fn layout(&self, mut id: TypeId) -> Option<Layout> {
-        let mut count = 1u64;
-        while let Type::Array { element, length } = *self.resolve(id) {
-            count = count.checked_mul(length?)?;
-            id = element;
-        }
-        let element = match *self.resolve(id) {
-            Type::Struct(id) => self.structs[id].definition.as_ref()?.layout,
-            _ => self
-                .scalar(id)
-                .map(|scalar| Layout { size: scalar.size(), align: scalar.size() })?,
-        };
-        Some(Layout { size: element.size.checked_mul(count)?, ..element })
+    /// `None` if the type is incomplete or variable, or too large to measure.
+    pub fn layout(&self, id: TypeId) -> Option<Layout> {
+        with_stack(|| self.layout_from(id, |inner| self.layout(inner)))
     }
 
-    /// Sets each member's offset as the C ABI does; `None` if one has no layout.
-    pub fn lay_out(&self, mut members: Vec<Member>) -> Option<StructDefinition> {
-        let mut whole = Layout { size: 0, align: 1 };
-        for member in &mut members {
-            let layout = match *self.resolve(member.ty) {
-                // A flexible array member takes no room, but is aligned.
-                Type::Array { element, length: None } => {
-                    Layout { size: 0, ..self.layout(element)? }
-                }
-                _ => self.layout(member.ty)?,
-            };
-            member.offset = whole.size.checked_next_multiple_of(layout.align)?;
-            whole.size = member.offset.checked_add(layout.size)?;
-            whole.align = whole.align.max(layout.align);
+    /// One step of [`Self::layout`], for a caller who remembers the layouts of the `inner` types.
+    pub fn layout_from(
+        &self,
+        id: TypeId,
+        inner: impl Fn(TypeId) -> Option<Layout>,
+    ) -> Option<Layout> {
+        match self[id] {
+            Type::Void | Type::Function(_) | Type::VariableArray { .. } => None,
+            Type::Integer(..) | Type::Floating(_) | Type::Pointer(_) | Type::Enum(_) => {
+                self.scalar(id).map(Scalar::layout)
+            }
+            Type::Complex(precision) => {
+                let part = precision.scalar().size();
+                Some(Layout { size: 2 * part, align: part })
+            }
+            Type::Array { element, length } => {
+                let one = inner(element)?;
+                Some(Layout { size: one.size.checked_mul(length?)?, ..one })
+            }
+            Type::Vector { element, length } => {
+                let size = inner(element)?.size.checked_mul(length)?;
+                Some(Layout { size, align: size.min(16) })
+            }
+            Type::Struct(id) => Some(self.structs[id].definition.as_ref()?.layout),
+            Type::Typedef { target, align, .. } => {
+                let layout = inner(target)?;
+                Some(Layout { align: align.unwrap_or(layout.align), ..layout })
+            }
+            Type::Const(target) | Type::Volatile(target) | Type::Restrict(target) => inner(target),
+            // As in gcc, what fits an atomic instruction is aligned for one, and nothing is padded.
+            Type::Atomic(target) => {
+                let layout = inner(target)?;
+                let whole = Scalar::integer(layout.size).map_or(1, Scalar::size);
+                Some(Layout { align: layout.align.max(whole), ..layout })
+            }
         }
-        whole.size = whole.size.checked_next_multiple_of(whole.align)?;
-        Some(StructDefinition { members, layout: whole })
+    }
+}
+
+impl Type {
+    /// What a typedef names, or a qualifier qualifies.
+    pub fn underlying(&self) -> Option<TypeId> {
+        match *self {
+            Type::Typedef { target, .. }
+            | Type::Const(target)
+            | Type::Volatile(target)
+            | Type::Restrict(target)
+            | Type::Atomic(target) => Some(target),
+            _ => None,
+        }
     }
 }
 
 /// The name of an integer type, as clang spells it in DWARF.
 pub fn integer_name(width: Width, signedness: Signedness) -> &'static str {
     let (signed, unsigned) = match width {
+        Width::Bool => ("_Bool", "_Bool"),
         Width::PlainChar => ("char", "char"),
         Width::Char => ("signed char", "unsigned char"),
         Width::Short => ("short", "unsigned short"),
         Width::Int => ("int", "unsigned int"),
         Width::Long => ("long", "unsigned long"),
         Width::LongLong => ("long long", "unsigned long long"),
+        Width::Int128 => ("__int128", "unsigned __int128"),
     };
     if signedness == Signedness::Signed { signed } else { unsigned }
 }

@@ -72,7 +72,7 @@ impl Validator<'_> {
             Place::Local(local) => {
                 self.module.types.scalar(self.body.locals[local].ty) == Some(scalar)
             }
-            Place::Memory(address) => {
+            Place::Memory(address, _) => {
                 self.scalar(address) == Scalar::Pointer && scalar != Scalar::Bool
             }
         }
@@ -113,17 +113,14 @@ impl Validator<'_> {
                 (Scalar::Bool, to) => !to.is_float() && signedness == Signedness::Unsigned,
                 (from, to) => from != to,
             },
-            (Op::Call(callee, arguments), result) => {
-                let Signature { parameters, result: ty, variadic } =
-                    &self.module.functions[*callee].signature;
-                let scalar = |&ty| self.module.types.scalar(ty);
-                (arguments.len() == parameters.len()
-                    || *variadic && arguments.len() > parameters.len())
-                    && parameters
+            (Op::Call(call), result) => {
+                let scalar = |ty| self.module.types.scalar(ty);
+                is_pointer(call.callee)
+                    && call
+                        .arguments
                         .iter()
-                        .zip(arguments)
-                        .all(|(ty, &argument)| scalar(ty) == Some(of(argument)))
-                    && (result.is_none() || result == scalar(ty))
+                        .all(|it| scalar(it.ty).unwrap_or(Scalar::Pointer) == of(it.value))
+                    && (result.is_none() || result == scalar(call.result))
             }
             (&Op::Copy { to, from, .. }, None) => is_pointer(to) && is_pointer(from),
             (&Op::Zero { to, .. }, None) => is_pointer(to),
@@ -134,7 +131,8 @@ impl Validator<'_> {
     fn is_well_formed(&self, terminator: &Terminator) -> bool {
         let operand = terminator.operand().map(|operand| self.scalar(operand));
         let well_typed = match terminator {
-            Terminator::Goto(_) => true,
+            Terminator::Goto(_) | Terminator::Unreachable => true,
+            Terminator::ComputedGoto { .. } => operand == Some(Scalar::Pointer),
             Terminator::Branch { .. } => operand == Some(Scalar::Bool),
             Terminator::Switch { .. } => matches!(operand, Some(Scalar::I32 | Scalar::I64)),
             Terminator::Return(_) => {

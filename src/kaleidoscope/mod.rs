@@ -32,7 +32,6 @@ pub struct Options {
     pub quiet_results: bool,
     /// Other objects may want to call the program's functions by name.
     pub exports: bool,
-    pub detail: ir::Detail,
 }
 
 /// Compiles `files`, which form one program, to IR. There is a module unless there is an error.

@@ -215,6 +215,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             Operand::Temp(temp) => self.temps[temp].expect("a temp is defined before it is used"),
             Operand::Integer(scalar, value) => self.unit.integer(scalar, value),
             Operand::Float(scalar, value) => self.float(scalar, value),
+            Operand::Function(_) | Operand::Landing(_) => {
+                unreachable!("no front end points at code")
+            }
             Operand::Global(global) => self.unit.global(global).as_pointer_value().into(),
         }
     }
@@ -262,6 +265,8 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                 }
                 self.builder.build_switch(value, self.block(default), &cases)
             }
+            Terminator::Unreachable => self.builder.build_unreachable(),
+            Terminator::ComputedGoto { .. } => unreachable!("no front end points at code"),
             Terminator::Return(value) => {
                 let value = value.map(|value| self.operand(value));
                 self.builder.build_return(value.as_ref().map(|value| value as &dyn BasicValue))

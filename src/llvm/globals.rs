@@ -139,11 +139,12 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         }
         let parts = self.parts(global).into_iter().map(|part| match part {
             Part::Data(Data::Bytes(bytes)) => self.context.const_string(bytes, false).into(),
-            Part::Data(&Data::Address { global, addend }) => {
+            Part::Data(&Data::Address { symbol: ir::Symbol::Global(global), addend }) => {
                 ffi::constant_offset(self.context, self.global(global).as_pointer_value(), addend)
                     .into()
             }
             Part::Zeros(size) => ffi::byte_array(self.context, size).const_zero().into(),
+            Part::Data(_) => unreachable!("no front end points at code"),
         });
         let parts: Vec<_> = parts.collect();
         self.context.const_struct(&parts, true).into()

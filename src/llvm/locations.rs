@@ -145,10 +145,8 @@ fn own_locations(body: &Body) -> Plan {
         }
         for operation in block.operations.iter().rev() {
             let is_call = matches!(operation.op, Op::Call(..));
-            let is_emitted = match operation.op {
-                Op::Stop | Op::Unset(_) => false,
-                _ => is_call || operation.result.is_none_or(|temp| is_used[temp]),
-            };
+            let is_emitted =
+                operation.op.has_effect() || operation.result.is_some_and(|temp| is_used[temp]);
             if is_emitted {
                 operation.op.operands().for_each(|operand| mark_used(&mut is_used, operand));
             }
@@ -163,9 +161,9 @@ fn own_locations(body: &Body) -> Plan {
 /// Whether it is more than a jump, which takes no instruction if its target comes next.
 fn has_effect(terminator: &Terminator) -> bool {
     match terminator {
-        Terminator::Goto(_) => false,
+        Terminator::Goto(_) | Terminator::Unreachable => false,
         Terminator::Switch { cases, .. } => !cases.is_empty(),
-        Terminator::Branch { .. } | Terminator::Return(_) => true,
+        Terminator::Branch { .. } | Terminator::ComputedGoto { .. } | Terminator::Return(_) => true,
     }
 }
 
@@ -234,8 +232,8 @@ fn stores_what_is_there(operation: &Operation, unchanged: &mut Option<(Operand, 
         Op::Convert(_, value) => source(value),
         Op::Binary(operator, _, left, right) if may_keep(operator, right) => source(left),
         Op::Binary(operator, _, left, right) if may_keep(operator, left) => source(right),
-        Op::Store(Place::Memory(_), value) => {
-            return matches!(source(value), Some(Place::Memory(_)));
+        Op::Store(Place::Memory(..), value) => {
+            return matches!(source(value), Some(Place::Memory(..)));
         }
         Op::Store(place, value) => return source(value) == Some(place),
         _ => None,

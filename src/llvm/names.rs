@@ -11,7 +11,7 @@ pub fn local(body: &Body, local: LocalId) -> &str {
 pub fn value<'a>(module: &'a Module, body: &'a Body, op: &Op) -> &'a str {
     match *op {
         Op::Load(Place::Local(id)) => local(body, id),
-        Op::Load(Place::Memory(_)) => "loaded",
+        Op::Load(Place::Memory(..)) => "loaded",
         Op::Offset { .. } => "address",
         Op::Binary(BinaryOp::Add, ..) => "added",
         Op::Binary(BinaryOp::Subtract, ..) => "subtracted",
@@ -25,7 +25,7 @@ pub fn value<'a>(module: &'a Module, body: &'a Body, op: &Op) -> &'a str {
         Op::Negate(_) => "negated",
         Op::Compare(..) => "test",
         Op::Convert(..) => "converted",
-        Op::Call(callee, _) => &module.functions[callee].symbol,
+        Op::Call(_) => op.callee().map_or("called", |callee| &module.functions[callee].symbol),
         _ => "",
     }
 }

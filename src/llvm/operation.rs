@@ -55,7 +55,14 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                 let value = self.operand(value);
                 self.builder.build_cast(opcode, value, abi::scalar_type(context, to), name)?
             }
-            (Op::Call(callee, arguments), _) => return self.call(*callee, arguments, name),
+            (Op::Call(call), _) => {
+                let arguments: Vec<_> = call.arguments.iter().map(|it| it.value).collect();
+                return self.call(
+                    operation.op.callee().expect("calls are direct"),
+                    &arguments,
+                    name,
+                );
+            }
             (op, _) => return self.write(op).map(|()| None),
         }))
     }
@@ -67,7 +74,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
     fn place(&mut self, place: Place) -> Slot<'ctx> {
         match place {
             Place::Local(local) => self.slots[local],
-            Place::Memory(address) => Slot {
+            Place::Memory(address, _) => Slot {
                 address: self.pointer(address),
                 home: None,
                 is_volatile: self.style == Style::Anchored,
@@ -90,7 +97,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                 }
                 return Ok(());
             }
-            Op::Copy { to, from, layout } => {
+            Op::Copy { to, from, layout, .. } => {
                 let (to, from, align) = (self.pointer(to), self.pointer(from), layout.align as u32);
                 self.builder.build_memcpy(to, align, from, align, size(layout))?
             }

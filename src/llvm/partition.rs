@@ -288,7 +288,7 @@ fn place_globals(
         let home = homes[id].unwrap_or(0);
         units[home].add_global(module, id);
         for piece in global.contents.iter().flatten() {
-            if let Data::Address { global: target, .. } = piece.data
+            if let Data::Address { symbol: Symbol::Global(target), .. } = piece.data
                 && homes[target].unwrap_or(0) != home
             {
                 share(module.globals[target].linkage, &module.globals[target].symbol);

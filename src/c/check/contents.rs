@@ -151,7 +151,9 @@ impl Checker<'_> {
             NodeKind::Integer(bits) => bits as u64,
             NodeKind::Float(value) if scalar == Scalar::F32 => (value as f32).to_bits().into(),
             NodeKind::Float(value) => value.to_bits(),
-            NodeKind::Address(global, addend) => return Ok(Data::Address { global, addend }),
+            NodeKind::Address(global, addend) => {
+                return Ok(Data::Address { symbol: crate::ir::Symbol::Global(global), addend });
+            }
             // gcc and clang also take an address as a `long`.
             NodeKind::Convert(address)
                 if scalar == Scalar::I64 && self.class(address).is_pointer() =>

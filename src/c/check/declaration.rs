@@ -141,7 +141,8 @@ impl Checker<'_> {
             Some(Typedef) => {
                 let typedef = Type::Typedef {
                     name: self.names[name.name].to_owned(),
-                    span: name.span,
+                    span: Some(name.span),
+                    align: None,
                     target: ty,
                     is_local: self.function.is_some(),
                 };
@@ -223,6 +224,8 @@ impl Checker<'_> {
             symbol,
             ty,
             linkage: ir::Linkage::Internal,
+            placement: ir::Placement::default(),
+            is_thread_local: false,
             read_only: self.unit.types.is_const(ty),
             variable: Some(ir::GlobalVariable {
                 name: self.names[name.name].to_owned(),

@@ -27,7 +27,7 @@ impl Checker<'_> {
         let ty = match specifiers.base {
             BaseType::Void => TypeId::VOID,
             BaseType::Integer(width, signedness) => self.unit.types.integer(width, signedness),
-            BaseType::Float => self.unit.types.intern(Type::Float),
+            BaseType::Float => self.unit.types.intern(Type::Floating(crate::ir::Precision::Float)),
             BaseType::Double => TypeId::DOUBLE,
             BaseType::Typedef(name) => match self.unit.symbols.get(name.name)?.meaning {
                 Meaning::Typedef(ty) => ty,
@@ -223,6 +223,7 @@ impl Checker<'_> {
                     parameters: types,
                     result,
                     variadic,
+                    is_prototyped: true,
                 }),
                 result,
                 parameters,

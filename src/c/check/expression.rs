@@ -157,7 +157,10 @@ impl Checker<'_> {
             Number::Integer(bits, width, sign) => {
                 (NodeKind::Integer(bits as i64), types.integer(width, sign))
             }
-            Number::Float(value) => (NodeKind::Float(value.into()), types.intern(Type::Float)),
+            Number::Float(value) => (
+                NodeKind::Float(value.into()),
+                types.intern(Type::Floating(crate::ir::Precision::Float)),
+            ),
             Number::Double(value) => (NodeKind::Float(value), TypeId::DOUBLE),
         };
         Some(self.add(kind, ty, span))

@@ -260,6 +260,8 @@ impl Checker<'_> {
                 symbol: self.names[object.name.name].to_owned(),
                 ty: object.ty,
                 linkage: Linkage::External,
+                placement: ir::Placement::default(),
+                is_thread_local: false,
                 read_only: false,
                 variable: None,
                 contents: None,
@@ -271,17 +273,8 @@ impl Checker<'_> {
         let routine = &mut self.unit.linked.routines[id];
         let function = *routine.function.get_or_insert_with(|| {
             // `Unit::finish` fills in what later declarations may change.
-            let signature =
-                Signature { parameters: Vec::new(), result: TypeId::VOID, variadic: false };
-            let (name, symbol, linkage) = (String::new(), String::new(), Linkage::External);
-            self.unit.functions.push(ir::Function {
-                name,
-                symbol,
-                span: None,
-                signature,
-                linkage,
-                body: None,
-            })
+            let signature = Signature::fixed(Vec::new(), TypeId::VOID);
+            self.unit.functions.push(ir::Function::declaration("", signature))
         });
         if routine.diverges {
             self.unit.diverging.insert(function);
@@ -345,6 +338,19 @@ impl Unit {
         (module.types, module.functions, module.globals) =
             (self.types.ir, self.functions, self.globals);
         rename_private_namesakes(&mut module);
+        let named = module
+            .functions
+            .map(|it| it.signature.variadic.then_some(it.signature.parameters.len()));
+        let bodies = module.functions.values_mut().filter_map(|it| it.body.as_mut());
+        for operation in
+            bodies.flat_map(|it| it.blocks.values_mut()).flat_map(|it| &mut it.operations)
+        {
+            if let Some(callee) = operation.op.callee()
+                && let ir::Op::Call(call) = &mut operation.op
+            {
+                call.named = named[callee];
+            }
+        }
         if let Some(id) = printnum {
             runtime::define(&mut module, id, RuntimeRoutine::Printnum);
         }

@@ -288,6 +288,8 @@ impl Checker<'_> {
             symbol: format!(".{kind}.{}", self.unit.globals.len()),
             ty,
             linkage: ir::Linkage::Internal,
+            placement: ir::Placement::default(),
+            is_thread_local: false,
             read_only,
             variable: None,
             contents: Some(contents),

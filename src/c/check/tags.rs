@@ -34,8 +34,9 @@ impl Checker<'_> {
             let name = tag.map(|tag| self.names[tag.name].to_owned());
             self.unit.structs.push(StructFacts::default());
             let id = self.unit.types.ir.structs.push(ir::Struct {
+                is_union: false,
                 tag: name,
-                span,
+                span: Some(span),
                 is_local: self.function.is_some(),
                 definition: None,
             });
@@ -56,7 +57,7 @@ impl Checker<'_> {
                 self.unit.structs[id].is_damaged = true;
                 return self.tag_clash(tag?, ty, "redefinition", "is already defined");
             }
-            self.unit.types.ir.structs[id].span = span;
+            self.unit.types.ir.structs[id].span = Some(span);
             self.unit.structs[id].is_damaged = tagged.has_syntax_error;
             self.define_struct(id, body, span);
         }
@@ -72,7 +73,7 @@ impl Checker<'_> {
     ) -> Checked<T> {
         let types = &self.unit.types.ir;
         let earlier = match types[known] {
-            Type::Struct(id) => types.structs[id].span,
+            Type::Struct(id) => types.structs[id].span?,
             Type::Enum(id) => types.enums[id].span,
             _ => return None,
         };
@@ -93,15 +94,19 @@ impl Checker<'_> {
         });
         if let Some((_, member)) = misplaced {
             let message = "an array with no length must be the last member, and not the only one";
-            self.complain("incomplete-type", member.span, message);
+            self.complain("incomplete-type", member.span.unwrap_or(span), message);
         }
         let laid_out =
-            self.unit.types.ir.lay_out(members).filter(|it| it.layout.size <= MAX_TYPE_SIZE);
+            lay_out(&self.unit.types.ir, members).filter(|it| it.layout.size <= MAX_TYPE_SIZE);
         let mut definition = laid_out.unwrap_or_else(|| {
             self.complain("too-large", span, "this struct is too large");
             self.unit.structs[id] =
                 StructFacts { is_damaged: true, has_body: true, ..StructFacts::default() };
-            ir::StructDefinition { members: Vec::new(), layout: ir::Layout { size: 1, align: 1 } }
+            ir::StructDefinition {
+                members: Vec::new(),
+                layout: ir::Layout { size: 1, align: 1 },
+                natural_align: 1,
+            }
         });
         // Only a struct with a mistake is empty, and nothing should divide by its size.
         definition.layout.size = definition.layout.size.max(1);
@@ -156,9 +161,10 @@ impl Checker<'_> {
         self.enter_member(id, name, members.len())?;
         members.push(ir::Member {
             name: self.names[name.name].to_owned(),
-            span: name.span,
+            span: Some(name.span),
             ty,
             offset: 0,
+            bits: None,
         });
         Some(())
     }
@@ -190,7 +196,13 @@ impl Checker<'_> {
         self.check_member_type(id, ty, span)?;
         let depth = &mut self.unit.structs[id].anonymous_depth;
         *depth = (anonymous_depth + 1).max(*depth);
-        members.push(ir::Member { name: String::new(), span, ty, offset: 0 });
+        members.push(ir::Member {
+            name: String::new(),
+            span: Some(span),
+            ty,
+            offset: 0,
+            bits: None,
+        });
         let names = self.unit.structs[inner]
             .members
             .iter()
@@ -344,4 +356,23 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// Sets each member's offset as the C ABI does; `None` if one has no layout.
+fn lay_out(types: &ir::Types, mut members: Vec<ir::Member>) -> Option<ir::StructDefinition> {
+    let mut whole = ir::Layout { size: 0, align: 1 };
+    for member in &mut members {
+        let layout = match *types.resolve(member.ty) {
+            // A flexible array member takes no room, but is aligned.
+            Type::Array { element, length: None } => {
+                ir::Layout { size: 0, ..types.layout(element)? }
+            }
+            _ => types.layout(member.ty)?,
+        };
+        member.offset = whole.size.checked_next_multiple_of(layout.align)?;
+        whole.size = member.offset.checked_add(layout.size)?;
+        whole.align = whole.align.max(layout.align);
+    }
+    whole.size = whole.size.checked_next_multiple_of(whole.align)?;
+    Some(ir::StructDefinition { members, layout: whole, natural_align: whole.align })
 }

@@ -138,7 +138,7 @@ impl Lowerer<'_> {
                 self.update(op, target, operand, gives_old, span)
             }
             NodeKind::Call(function, arguments) if self.types.class(ty) != Class::Void => {
-                let call = self.call(function, arguments);
+                let call = self.call(function, arguments, self.tree.nodes[id].ty);
                 self.emit(span, self.types.scalar(ty), call)
             }
             NodeKind::Convert(_) | NodeKind::Conditional(..) | NodeKind::Call(..) => {
@@ -173,7 +173,7 @@ impl Lowerer<'_> {
                 return self.discard(operand);
             }
             NodeKind::Call(function, arguments) => {
-                let call = self.call(function, arguments);
+                let call = self.call(function, arguments, self.tree.nodes[id].ty);
                 return self.builder.effect(self.origin(span), call);
             }
             NodeKind::And(left, right) => (left, Some(right), None),
@@ -323,11 +323,17 @@ impl Lowerer<'_> {
         }
     }
 
-    fn call(&mut self, function: FunctionId, arguments: ArgumentsId) -> Op {
-        Op::Call(
-            function,
-            self.tree.argument_lists[arguments].iter().map(|&it| self.value(it)).collect(),
-        )
+    fn call(&mut self, function: FunctionId, arguments: ArgumentsId, result: TypeId) -> Op {
+        let tree = self.tree;
+        let argument = |&it: &NodeId| ir::Argument { ty: tree.nodes[it].ty, value: self.value(it) };
+        Op::Call(Box::new(ir::Call {
+            callee: Operand::Function(function),
+            arguments: tree.argument_lists[arguments].iter().map(argument).collect(),
+            // The checker fills this in once every declaration is known.
+            named: None,
+            result,
+            result_address: None,
+        }))
     }
 
     fn update(
@@ -358,7 +364,7 @@ impl Lowerer<'_> {
     fn place(&mut self, object: NodeId) -> Place {
         match self.tree.nodes[object] {
             Node { kind: NodeKind::Local(local), .. } => Place::Local(local),
-            Node { kind: NodeKind::Dereference(pointer), .. } => Place::Memory(self.value(pointer)),
+            Node { kind: NodeKind::Dereference(pointer), .. } => Place::at(self.value(pointer)),
             Node { kind: NodeKind::CompoundLiteral(local, initial), span, .. } => {
                 self.initialize(local, initial, span);
                 Place::Local(local)
@@ -370,7 +376,7 @@ impl Lowerer<'_> {
     fn address(&mut self, place: Place, span: Span) -> Operand {
         match place {
             Place::Local(local) => self.emit(span, Scalar::Pointer, Op::AddressOf(local)),
-            Place::Memory(address) => address,
+            Place::Memory(address, _) => address,
         }
     }
 
@@ -396,8 +402,10 @@ impl Lowerer<'_> {
             return value;
         }
         let to = self.address(place, span);
-        self.builder
-            .effect(self.origin(span), Op::Copy { to, from: value, layout: self.layout(ty) });
+        self.builder.effect(
+            self.origin(span),
+            Op::Copy { to, from: value, layout: self.layout(ty), is_volatile: false },
+        );
         to
     }
 }

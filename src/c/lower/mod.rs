@@ -21,8 +21,6 @@ pub enum Goal {
     Code,
     /// What `flow` reads.
     Warnings,
-    /// What [`ir::Detail::Outline`] keeps.
-    Outline,
 }
 
 pub struct Lowered {
@@ -67,12 +65,12 @@ pub fn lower(
             span: name.span,
             scope: ScopeId::FUNCTION,
         });
-        ir::Local { ty, variable }
+        ir::Local { ty, variable, align: None }
     });
-    let parameters = locals.by_ref().take(definition.parameter_count).collect();
+    let parameters =
+        locals.by_ref().take(definition.parameter_count).map(ir::Parameter::from).collect();
     let whole = definition.name.to(definition.closing);
-    let detail = if goal == Goal::Outline { ir::Detail::Outline } else { ir::Detail::Full };
-    let mut builder = BodyBuilder::new(Some(whole), &types.ir, parameters).with_detail(detail);
+    let mut builder = BodyBuilder::new(Some(whole), &types.ir, parameters);
     for local in locals {
         builder.new_local(local.ty, local.variable);
     }

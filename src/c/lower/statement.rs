@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             let value = self.value(part);
             let part = &self.tree.nodes[part];
             let address = self.displace(start, offset as i64, part.span);
-            self.write(Place::Memory(address), value, part.ty, part.span);
+            self.write(Place::at(address), value, part.ty, part.span);
         }
     }
 

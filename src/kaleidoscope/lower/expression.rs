@@ -50,9 +50,6 @@ impl Lowerer<'_> {
 
     /// A double, or a `Bool` that stays one until a double is needed.
     fn value(&mut self, id: ExprId) -> Operand {
-        if self.is_skipped.as_ref().is_some_and(|is_skipped| is_skipped[id]) {
-            return Operand::double(0.0);
-        }
         with_stack(|| match self.tree[id].kind {
             ExprKind::Number => {
                 Operand::double(number_value(self.sources.text(self.tree[id].span)))
@@ -93,7 +90,11 @@ impl Lowerer<'_> {
         let Meaning::Function(callee) = self.meanings[id] else {
             unreachable!("an unresolved function")
         };
-        self.builder.value(self.origin(span), Scalar::F64, Op::Call(callee, arguments))
+        self.builder.value(
+            self.origin(span),
+            Scalar::F64,
+            Op::uniform_call(callee, TypeId::DOUBLE, arguments),
+        )
     }
 
     fn unary(&mut self, id: ExprId, operator: Span, operand: ExprId) -> Operand {

@@ -41,12 +41,7 @@ impl<'a> ModuleBuilder<'a> {
         let types = &self.module.types;
         match (&item.kind, resolution.function) {
             (ItemKind::Definition(..), Some(id)) => {
-                let body = definition(
-                    self.sources,
-                    (item, resolution),
-                    declarations,
-                    (types, self.options.detail),
-                );
+                let body = definition(self.sources, (item, resolution), declarations, types);
                 self.bodies.push((id, body));
             }
             (&ItemKind::Expression(expr), _) => {
@@ -133,7 +128,7 @@ impl<'a> ModuleBuilder<'a> {
         let mut builder = BodyBuilder::new(Some(span), &self.module.types, Vec::new());
         builder.stop(span, ScopeId::FUNCTION);
         let origin = Origin::Source { span, scope: ScopeId::FUNCTION };
-        let value = builder.value(origin, Scalar::F64, Op::Call(main, [].into()));
+        let value = builder.value(origin, Scalar::F64, Op::uniform_call(main, TypeId::DOUBLE, []));
         if !self.options.quiet_results {
             builder.effect(Origin::Artificial, report(value));
         }
@@ -149,7 +144,7 @@ impl<'a> ModuleBuilder<'a> {
         let blocks =
             self.module.functions[entry].body.iter_mut().flat_map(|body| body.blocks.values_mut());
         for operation in blocks.flat_map(|block| &mut block.operations) {
-            if let Op::Call(callee, _) = &mut operation.op
+            if let Some(callee) = operation.op.callee_mut()
                 && *callee == pending_report()
             {
                 *callee = report;
@@ -194,12 +189,9 @@ fn declare_all(declarations: &Declarations) -> Table<FunctionId, Function> {
 pub fn declare(declaration: &Declaration, symbol: String) -> Function {
     let parameters = vec![TypeId::DOUBLE; declaration.arity.unwrap_or_default()];
     Function {
-        name: declaration.name.clone(),
         symbol,
         span: declaration.definition.or(Some(declaration.span)),
-        signature: Signature { parameters, result: TypeId::DOUBLE, variadic: false },
-        linkage: Linkage::External,
-        body: None,
+        ..Function::declaration(&declaration.name, Signature::fixed(parameters, TypeId::DOUBLE))
     }
 }
 
@@ -208,7 +200,7 @@ pub fn definition(
     sources: &Sources,
     (item, resolution): (&Item, &Resolution),
     declarations: &Declarations,
-    (types, detail): (&Types, Detail),
+    types: &Types,
 ) -> Body {
     let ItemKind::Definition(prototype, body) = &item.kind else {
         unreachable!("only a definition has a body")
@@ -217,7 +209,7 @@ pub fn definition(
     let locals = parameters
         .map(|&parameter| variable(sources, item.tree.bindings[parameter], ScopeId::FUNCTION));
     let mut builder =
-        BodyBuilder::new(Some(item.span), types, locals.collect()).with_detail(detail);
+        BodyBuilder::new(Some(item.span), types, locals.map(Parameter::from).collect());
     Lowerer::new(sources, item, resolution, declarations, &mut builder).function(*body);
     builder.finish()
 }
@@ -231,20 +223,18 @@ pub fn entry_function(
 ) -> Function {
     builder.terminate(Origin::Artificial, Terminator::Return(Some(Operand::int(0))));
     Function {
-        name: name.to_owned(),
         symbol,
         span: Some(span),
-        signature: Signature { parameters: Vec::new(), result: TypeId::INT, variadic: false },
-        linkage: Linkage::External,
         body: Some(builder.finish()),
+        ..Function::declaration(name, Signature::fixed(Vec::new(), TypeId::INT))
     }
 }
 
 pub fn report(value: Operand) -> Op {
-    Op::Call(pending_report(), [value].into())
+    Op::uniform_call(pending_report(), TypeId::DOUBLE, [value])
 }
 
 fn variable(sources: &Sources, span: Span, scope: ScopeId) -> Local {
     let name = sources.text(span).to_owned();
-    Local { ty: TypeId::DOUBLE, variable: Some(Variable { name, span, scope }) }
+    Local { ty: TypeId::DOUBLE, variable: Some(Variable { name, span, scope }), align: None }
 }

@@ -28,8 +28,6 @@ pub struct Lowerer<'a> {
     declarations: &'a Declarations,
     pub(super) builder: &'a mut BodyBuilder,
     pub(super) locals: Table<BindingId, LocalId>,
-    /// For an outline, the expressions that add nothing to it.
-    pub(super) is_skipped: Option<Table<ExprId, bool>>,
     scope: ScopeId,
 }
 
@@ -44,10 +42,8 @@ impl<'a> Lowerer<'a> {
         // Parameters come first in both tables. The other entries are set as they are bound.
         let locals = (0..item.tree.bindings.len()).map(LocalId::new).collect();
         let (tree, meanings) = (&item.tree, &resolution.meanings);
-        let is_skipped =
-            (builder.detail() == Detail::Outline).then(|| plain_arithmetic(tree, meanings));
         let scope = ScopeId::FUNCTION;
-        Self { sources, tree, meanings, declarations, builder, locals, is_skipped, scope }
+        Self { sources, tree, meanings, declarations, builder, locals, scope }
     }
 
     pub fn function(&mut self, body: ExprId) {
@@ -229,26 +225,9 @@ impl<'a> Lowerer<'a> {
             initialiser.map_or(Operand::double(0.0), |initialiser| self.number(initialiser));
         let name = self.tree.bindings[binding];
         let scope = self.builder.new_scope(self.scope, name.to(extent));
-        let Local { ty, variable } = super::variable(self.sources, name, scope);
+        let Local { ty, variable, .. } = super::variable(self.sources, name, scope);
         self.locals[binding] = self.builder.new_local(ty, variable);
         self.builder.store(self.origin(statement), Place::Local(self.locals[binding]), value);
         self.scope = scope;
     }
-}
-
-/// Which expressions hold no step and no call.
-fn plain_arithmetic(tree: &Tree, meanings: &Table<ExprId, Meaning>) -> Table<ExprId, bool> {
-    let mut is_plain = Table::with_capacity(tree.expressions.len());
-    // The parser adds operands before their operator.
-    for (id, expr) in tree.expressions.iter() {
-        is_plain.push(match expr.kind {
-            ExprKind::Number | ExprKind::Variable => true,
-            ExprKind::Unary { operand, .. } => meanings[id] == Meaning::None && is_plain[operand],
-            ExprKind::Binary { builtin: Some(builtin), left, right, .. } => {
-                builtin != Builtin::Sequence && is_plain[left] && is_plain[right]
-            }
-            _ => false,
-        });
-    }
-    is_plain
 }

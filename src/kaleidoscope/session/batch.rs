@@ -136,8 +136,7 @@ impl<'a> BatchBuilder<'a> {
         if let Some(entry) = session.definition(function) {
             let (sources, types) = (self.context.sources, &self.module.types);
             let item = (&entry.item, &entry.resolution);
-            let mut body =
-                lower::definition(sources, item, &session.declarations, (types, Detail::Full));
+            let mut body = lower::definition(sources, item, &session.declarations, types);
             redirect_calls(&mut body, |callee| self.declare(session, callee));
             self.module.functions[id].body = Some(body);
         } else if let Some(routine) = routine(session, function) {
@@ -195,7 +194,7 @@ impl<'a> BatchBuilder<'a> {
 /// Turns the session's ids in `body` into a module's.
 pub(super) fn redirect_calls(body: &mut Body, mut convert: impl FnMut(FunctionId) -> FunctionId) {
     for operation in body.blocks.values_mut().flat_map(|block| &mut block.operations) {
-        if let Op::Call(callee, _) = &mut operation.op {
+        if let Some(callee) = operation.op.callee_mut() {
             *callee = convert(*callee);
         }
     }

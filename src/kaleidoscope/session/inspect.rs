@@ -64,12 +64,7 @@ impl Session {
         };
         let mut module = Module::new(Language::Kaleidoscope, vec![entry.item.span.file]);
         let item = (&entry.item, &entry.resolution);
-        let mut body = lower::definition(
-            sources,
-            item,
-            &self.declarations,
-            (&module.types, crate::ir::Detail::Full),
-        );
+        let mut body = lower::definition(sources, item, &self.declarations, &module.types);
         let mut ids = FxHashMap::default();
         let mut declare = |id| {
             *ids.entry(id).or_insert_with(|| {

@@ -58,10 +58,11 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
         Some(described)
     }
 
-    fn name<'name>(&mut self, name: Option<&'name str>, span: Span) -> DiName<'name, 'ctx> {
+    fn name<'name>(&mut self, name: Option<&'name str>, span: Option<Span>) -> DiName<'name, 'ctx> {
         // A debugger could not show a built-in header, so its types are declared nowhere.
-        let is_on_disk = !self.job.sources.file(span.file).path().starts_with(ir::BUILT_IN_FOLDER);
-        DiName { name: name.unwrap_or_default(), at: self.line(is_on_disk.then_some(span)) }
+        let is_on_disk =
+            |span: &Span| !self.job.sources.file(span.file).path().starts_with(ir::BUILT_IN_FOLDER);
+        DiName { name: name.unwrap_or_default(), at: self.line(span.filter(is_on_disk)) }
     }
 
     fn owner(&self, is_local: bool) -> Option<DiScope<'ctx>> {
@@ -89,8 +90,15 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
                     encoding,
                 )
             }
-            Type::Float => self.builder.base_type("float", self.size_of(id), gimli::DW_ATE_float),
-            Type::Double => self.builder.base_type("double", self.size_of(id), gimli::DW_ATE_float),
+            Type::Floating(precision) => {
+                self.builder.base_type(precision.name(), self.size_of(id), gimli::DW_ATE_float)
+            }
+            Type::Complex(_)
+            | Type::VariableArray { .. }
+            | Type::Vector { .. }
+            | Type::Function(_)
+            | Type::Volatile(_)
+            | Type::Atomic(_) => unreachable!("no front end makes this type"),
             Type::Pointer(target) => {
                 let target = self.describe_type(target);
                 self.builder.pointer_type(target)
@@ -103,7 +111,7 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
                 let target = self.describe_type(target);
                 self.builder.qualified_type(gimli::DW_TAG_restrict_type, target)
             }
-            Type::Typedef { ref name, span, target, is_local } => {
+            Type::Typedef { ref name, span, target, is_local, .. } => {
                 let (name, target) = (self.name(Some(name), span), self.describe_type(target));
                 self.builder.typedef(name, self.owner(is_local), target)
             }
@@ -121,7 +129,7 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
                     &types.enums[enumeration];
                 let is_unsigned = types.signedness(id) == Some(Signedness::Unsigned);
                 let (name, underlying) =
-                    (self.name(tag.as_deref(), *span), self.describe_type(*underlying));
+                    (self.name(tag.as_deref(), Some(*span)), self.describe_type(*underlying));
                 self.builder.enum_type(
                     name,
                     self.owner(*is_local),
