@@ -11,7 +11,7 @@ use crate::driver::output::Product;
 /// Build with -g, and open gdb or lldb at the program's first stop point
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The debugger to open [default: gdb, or lldb if there is no gdb]
+    /// The debugger to open [default: gdb, or lldb if there is no gdb that will do]
     ///
     /// KALEIDOC_GDB and KALEIDOC_LLDB name the programs, if those on PATH will not do.
     #[arg(long, value_name = "NAME")]
@@ -48,7 +48,11 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
 
 fn choose(kind: Option<Kind>) -> Result<Debugger, Error> {
     match (kind, Debugger::find(kind.unwrap_or(Kind::Gdb))) {
-        (None, Err(no_gdb @ Error::NotInstalled(_))) => Debugger::find(Kind::Lldb).or(Err(no_gdb)),
+        (None, Err(no_gdb @ Error::NotInstalled(_))) => match Debugger::find(Kind::Lldb) {
+            Err(Error::NotInstalled(_)) => Err(no_gdb),
+            lldb => lldb,
+        },
+        (None, Err(old_gdb @ Error::TooOld { .. })) => Debugger::find(Kind::Lldb).or(Err(old_gdb)),
         (_, found) => found,
     }
 }

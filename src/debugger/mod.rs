@@ -26,6 +26,12 @@ pub use value::{Value, quote};
 pub enum Error {
     #[error("{0} is not installed: install it, or set {variable} to its path", variable = .0.variable())]
     NotInstalled(Kind),
+    #[error(
+        "{program} is {kind} {version}, and {kind} {} or later is needed: install one, or set {} to its path",
+        .kind.least_version(),
+        .kind.variable()
+    )]
+    TooOld { kind: Kind, program: String, version: u32 },
     #[error("cannot run `{program}`: {cause}")]
     CannotRun { program: String, cause: std::io::Error },
     /// The debugger never got as far as running the script.
