@@ -1,5 +1,6 @@
 //! Source files, byte spans, and their lines and columns.
 
+mod bytes;
 pub mod outline;
 
 use std::path::{Path, PathBuf};
@@ -59,6 +60,7 @@ pub struct SourceFile {
     /// The bytes on disk, kept only where decoding changed them: the checksum is theirs.
     undecoded: Option<Vec<u8>>,
     index: OnceLock<LineIndex>,
+    replacements: OnceLock<Vec<bytes::Replacement>>,
     md5: OnceLock<[u8; 16]>,
 }
 
@@ -67,7 +69,14 @@ impl SourceFile {
     pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         let undecoded = (text.as_bytes() != bytes).then_some(bytes);
-        Self { path, text, undecoded, index: OnceLock::new(), md5: OnceLock::new() }
+        Self {
+            path,
+            text,
+            undecoded,
+            index: OnceLock::new(),
+            replacements: OnceLock::new(),
+            md5: OnceLock::new(),
+        }
     }
 
     /// The path as the user gave it.

@@ -10,6 +10,7 @@ use super::{Exports, Program, Recipe};
 use crate::ir::{self, DebugLevel, Linkage, Op, OptLevel, Origin};
 use crate::source::{FileId, Sources, Span};
 use crate::support::Id;
+use crate::verify::counts_characters;
 use crate::verify::requirements::*;
 
 /// LLVM holds a column in 16 bits, and makes a larger one 0.
@@ -26,7 +27,7 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
             (program.path(error.primary.span.file), program.sources.position(error.primary.span));
         return Err(format!("{}:{}: {}", path.display(), at.line, error.message));
     }
-    let places = Places::new(&program);
+    let places = Places::new(&program, counts_characters(producer));
     let (mut functions, mut statics) = (Vec::new(), Vec::new());
     for module in &program.modules {
         let mut locals: FxHashMap<ir::FunctionId, Vec<Declaration>> = FxHashMap::default();
@@ -61,10 +62,11 @@ struct Places<'a> {
     sources: &'a Sources,
     numbers: FxHashMap<FileId, usize>,
     files: Vec<PathBuf>,
+    counts_characters: bool,
 }
 
 impl<'a> Places<'a> {
-    fn new(program: &'a Program) -> Self {
+    fn new(program: &'a Program, counts_characters: bool) -> Self {
         let included = program.included.iter().flat_map(|(_, included)| included);
         let (mut numbers, mut files, mut by_path) =
             (FxHashMap::default(), Vec::new(), FxHashMap::default());
@@ -76,11 +78,15 @@ impl<'a> Places<'a> {
             });
             numbers.insert(file, *number);
         }
-        Self { sources: &program.sources, numbers, files }
+        Self { sources: &program.sources, numbers, files, counts_characters }
     }
 
     fn place(&self, span: Span) -> Option<Place> {
-        let (file, at) = (*self.numbers.get(&span.file)?, self.sources.position(span));
+        let file = *self.numbers.get(&span.file)?;
+        let at = match self.counts_characters {
+            true => self.sources.position(span),
+            false => self.sources.byte_position(span),
+        };
         Some(Place {
             file,
             line: at.line,

@@ -76,6 +76,10 @@ impl Findings {
         }
     }
 
+    pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
+        self.found.iter_mut().filter_map(|(_, finding)| finding.location.as_mut())
+    }
+
     pub fn merge(mut self, other: Findings) -> Findings {
         self.found.extend(other.found);
         for (key, subjects) in other.gaps {

@@ -32,6 +32,7 @@ use std::path::Path;
 
 pub use baseline::{Baseline, Summary};
 pub use completeness::requirements;
+pub use dwarf::counts_characters;
 use dwarf::{Program, SplitFiles};
 use elf::Elf;
 pub use findings::Policy;
@@ -162,6 +163,7 @@ fn check(
     let completeness = completeness::check(&program, &prepared, options);
     rayon::spawn(|| drop(prepared));
     *findings = std::mem::take(findings).merge(structure).merge(source).merge(completeness);
+    source::count_characters(&program, &options.library, findings);
 
     if let Some(kind) = &debug_file.unknown_relocation {
         findings.skip([Rule::Section], "a relocation is unknown", kind);

@@ -44,7 +44,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             scopes.push(match scope.parent.zip(scope.span) {
                 Some((parent, span)) if unit.describes_variables() => {
                     let (at, column) =
-                        (unit.line(Some(span)), unit.job.sources.position(span).column);
+                        (unit.line(Some(span)), unit.job.sources.byte_position(span).column);
                     let (parent, _) = scopes[parent];
                     (unit.builder.lexical_block(parent, at, column), at.file)
                 }
@@ -94,7 +94,8 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
 
     fn location_at(&mut self, span: Span, scope: ScopeId) -> DiLocation<'ctx> {
         let file = self.unit.file(span.file);
-        let (scope, position) = (self.scope_in(file, scope), self.unit.job.sources.position(span));
+        let (scope, position) =
+            (self.scope_in(file, scope), self.unit.job.sources.byte_position(span));
         self.unit.builder.location(position.line, position.column, scope)
     }
 

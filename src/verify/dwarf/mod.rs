@@ -20,7 +20,7 @@ pub use die::{Die, SourcePlace, display_name, display_path};
 pub use expression::Storage;
 pub use lines::{LineTable, Row};
 pub use load::{SplitFiles, kaleidoc_compilations};
-pub use producer::{Compiler, Language, Producer};
+pub use producer::{Compiler, Language, Producer, counts_characters};
 
 use super::addresses::Range;
 use super::elf::Elf;

@@ -77,10 +77,20 @@ impl Producer {
         matches!(self.language, Language::C | Language::Kaleidoscope)
     }
 
+    /// Whether it is kaleidoc's and its columns count bytes.
+    pub fn has_our_byte_columns(&self) -> bool {
+        self.compiler == Compiler::Kaleidoc && !counts_characters(&self.text)
+    }
+
     /// Whether each statement has code and each variable a home, in a plain language.
     pub fn is_literal(&self) -> bool {
         self.is_plain() && !self.is_optimised
     }
+}
+
+/// Whether `producer` is of kaleidoc's first release, the only one whose columns count characters.
+pub fn counts_characters(producer: &str) -> bool {
+    producer.strip_prefix(KALEIDOC).is_some_and(|rest| rest.starts_with("0.1.0 "))
 }
 
 fn language(code: Option<DwLang>, compiler: Compiler, text: &str, file_name: &str) -> Language {

@@ -45,6 +45,31 @@ pub fn is_stale(unit: UnitView, library: &Library) -> bool {
         .any(|number| matches!(sources.state(number), Some(State::Stale)))
 }
 
+/// Makes the columns of findings in kaleidoc's units count characters, as all its messages do.
+pub fn count_characters(program: &Program, library: &Library, findings: &mut Findings) {
+    let mut locations = findings.locations_mut().peekable();
+    if locations.peek().is_none() {
+        return;
+    }
+    let mut files = rustc_hash::FxHashMap::default();
+    for view in program.views() {
+        let unit = view.unit;
+        for file in unit.lines.files.iter().flatten() {
+            if unit.producer.has_our_byte_columns() {
+                files.insert(display_path(&file.path), (&file.path, unit.producer.language));
+            }
+        }
+    }
+    for location in locations {
+        if let Some(&(path, language)) = files.get(&location.path)
+            && let Some((line, column)) = location.line.zip(location.column)
+            && let Some(text) = library.open(path, language)
+        {
+            location.column = Some(text.file.character_column(line as u32, column as u32).into());
+        }
+    }
+}
+
 /// Reports each changed file once, however many units include it.
 fn check_checksums(units: &[UnitView], library: &Library) -> Findings {
     let mut findings = Findings::default();

@@ -52,7 +52,11 @@ fn judge(text: &Text, place: SourcePlace, is_row: bool) -> Option<(Rule, String)
         return Some((Rule::LineExists, format!("is on line {line}, but the file has {lines}")));
     }
     let code = text.line(line);
-    // C compilers count bytes and others characters, so the larger count has to do.
+    let column = match unit.producer.has_our_byte_columns() && column != 0 {
+        true => text.file.character_column(line, column),
+        false => column,
+    };
+    // Other C compilers count bytes and the rest characters, so the larger count has to do.
     let counts_characters = unit.producer.compiler == Compiler::Kaleidoc;
     let length = if counts_characters { code.len() } else { text.byte_length(line) };
     // The place just after the last character is where some compilers say that a scope ends.

@@ -14,11 +14,10 @@ fn every_way_of_saving_gives_the_same_program_and_lines() {
     };
     let utf16 =
         [0xfeff].into_iter().chain(CLEAN.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let variants: [(&str, Vec<u8>); 9] = [
+    let variants: [(&str, Vec<u8>); 8] = [
         ("crlf.ks", CLEAN.replace('\n', "\r\n").into()),
         ("cr.ks", CLEAN.replace('\n', "\r").into()),
         ("bom.ks", format!("\u{feff}{CLEAN}").into()),
-        ("pasted.ks", CLEAN.replace(' ', "\u{a0}").into()),
         ("latin1.ks", [b"# caf\xe9", &CLEAN.as_bytes()[1..]].concat()),
         ("utf16.ks", utf16),
         ("unterminated.ks", CLEAN.trim_end().into()),
@@ -29,6 +28,9 @@ fn every_way_of_saving_gives_the_same_program_and_lines() {
     for (name, contents) in variants {
         assert_eq!(rows(name, &contents), clean, "{name}");
     }
+    // A no-break space is two bytes, and columns count bytes.
+    let pasted = rows("pasted.ks", CLEAN.replace(' ', "\u{a0}").as_bytes());
+    assert_eq!(pasted, rows("wide.ks", CLEAN.replace(' ', "  ").as_bytes()));
 }
 
 #[test]

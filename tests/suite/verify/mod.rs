@@ -1,6 +1,8 @@
 //! `kaleidoc verify`.
 
 #[cfg(feature = "llvm")]
+mod columns;
+#[cfg(feature = "llvm")]
 mod completeness;
 mod honest;
 mod lies;

@@ -1,0 +1,5 @@
+int count(const char *text);
+
+int main(void) {
+  int size = count("größer, kürzer"); return count("plain") + size;
+}
