@@ -4,7 +4,7 @@ mod bytes;
 pub mod outline;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use md5::{Digest, Md5};
 
@@ -171,24 +171,62 @@ impl LineIndex {
 }
 
 /// All the files of one compilation.
+///
+/// Each input has a shelf, for itself and the files that it includes. A [`FileId`] is a place on a
+/// shelf, so inputs can be read side by side and still give every file the same number in each run.
 #[derive(Debug, Default)]
 pub struct Sources {
     // Shared, so that a lexer can hold a file's text while `#include` adds another.
-    files: Vec<std::sync::Arc<SourceFile>>,
+    shelves: Vec<Vec<Arc<SourceFile>>>,
+    /// The number of the first of `shelves`. It is 0 except in a part that [`Self::split`] made.
+    first_shelf: u32,
+    /// This many low bits of a [`FileId`] are its shelf, so inputs come before all other files.
+    shelf_bits: u32,
 }
 
 impl Sources {
-    pub fn add(&mut self, file: SourceFile) -> FileId {
-        self.files.push(file.into());
-        FileId(self.files.len() as u32 - 1)
+    pub fn of_inputs(inputs: Vec<SourceFile>) -> Self {
+        let shelf_bits = inputs.len().next_power_of_two().trailing_zeros();
+        let shelves = inputs.into_iter().map(|file| vec![file.into()]).collect();
+        Self { shelves, first_shelf: 0, shelf_bits }
     }
 
-    pub fn file(&self, id: FileId) -> &std::sync::Arc<SourceFile> {
-        &self.files[id.0 as usize]
+    /// The first file of each shelf, in order.
+    pub fn inputs(&self) -> impl Iterator<Item = FileId> + use<> {
+        (self.first_shelf..).take(self.shelves.len()).map(FileId)
+    }
+
+    /// One part for each input, which knows only that input's files.
+    pub fn split(self) -> Vec<Sources> {
+        let shelf_bits = self.shelf_bits;
+        let part = |(shelf, first_shelf)| Self { shelves: vec![shelf], first_shelf, shelf_bits };
+        self.shelves.into_iter().zip(0..).map(part).collect()
+    }
+
+    /// Undoes [`Self::split`].
+    pub fn join(parts: Vec<Sources>) -> Self {
+        let shelf_bits = parts.first().map_or(0, |part| part.shelf_bits);
+        let shelves = parts.into_iter().flat_map(|part| part.shelves).collect();
+        Self { shelves, first_shelf: 0, shelf_bits }
+    }
+
+    /// Puts `file` on the first shelf.
+    pub fn add(&mut self, file: SourceFile) -> FileId {
+        if self.shelves.is_empty() {
+            self.shelves.push(Vec::new());
+        }
+        let number = self.shelves[0].len() << self.shelf_bits | self.first_shelf as usize;
+        self.shelves[0].push(file.into());
+        FileId(number.try_into().expect("inputs times the files of one is below 2^31"))
+    }
+
+    pub fn file(&self, id: FileId) -> &Arc<SourceFile> {
+        let shelf = (id.0 & ((1 << self.shelf_bits) - 1)) - self.first_shelf;
+        &self.shelves[shelf as usize][(id.0 >> self.shelf_bits) as usize]
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().map(|file| &**file)
+        self.shelves.iter().flatten().map(|file| &**file)
     }
 
     pub fn text(&self, span: Span) -> &str {

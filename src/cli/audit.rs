@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -14,7 +14,9 @@ use crate::audit::{Auditor, Extent, Standard, Subject};
 use crate::debugger::build::Template;
 use crate::debugger::trace::{Mode, Tracer};
 use crate::debugger::{Debugger, Kind};
-use crate::driver::{Exports, Program, Recipe, SourceInput, is_for_linker, read_source};
+use crate::driver::invocation::Invocation;
+use crate::driver::link_options::LinkItem;
+use crate::driver::{Exports, Program, Recipe, SourceInput, read_source};
 use crate::ir::OptLevel;
 use crate::report::{Case, Finding, Location, Report, Suite, printable};
 
@@ -31,21 +33,9 @@ KALEIDOC_GDB and KALEIDOC_LLDB name the debuggers, if those on PATH will not do.
 #[derive(clap::Args)]
 #[command(after_long_help = MORE_HELP)]
 pub struct Arguments {
-    /// Programs in Kaleidoscope or C, each complete in itself
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
     /// The files form one program
     #[arg(long)]
     together: bool,
-    /// Build at this optimisation level [default: 0, or the one in --cc]
-    #[arg(short = 'O', value_name = "LEVEL")]
-    level: Option<OptLevel>,
-    /// Search this folder for C's included files
-    #[arg(short = 'I', value_name = "DIR")]
-    include_folders: Vec<PathBuf>,
-    /// Define a C macro
-    #[arg(short = 'D', value_name = "NAME[=TEXT]")]
-    definitions: Vec<String>,
     /// Use this debugger [default: both]
     #[arg(long = "debugger", value_name = "NAME", value_delimiter = ',')]
     debuggers: Vec<Kind>,
@@ -81,12 +71,13 @@ pub struct Arguments {
     report: ReportOptions,
 }
 
-pub(super) fn run(arguments: Arguments) -> super::Result {
-    arguments.report.protect(arguments.files.iter().map(PathBuf::as_path))?;
-    let auditor = arguments.auditor()?;
+pub(super) fn run(arguments: Arguments, invocation: Invocation) -> super::Result {
+    let files = named_files(&invocation);
+    arguments.report.protect(files.iter().map(|file| file.path.as_path()))?;
+    let auditor = arguments.auditor(&invocation)?;
     let debuggers = Debugger::find_all(&arguments.debuggers)?;
-    let files_per_program = if arguments.together { arguments.files.len() } else { 1 };
-    let programs: Vec<_> = arguments.files.chunks(files_per_program).collect();
+    let files_per_program = if arguments.together { files.len() } else { 1 };
+    let programs: Vec<_> = files.chunks(files_per_program).collect();
     let progress = super::terminal::progress_bar(programs.len());
     let next = AtomicUsize::new(0);
     // Each thread keeps its debuggers from one program to the next.
@@ -95,7 +86,13 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
         let mut tracers: Vec<_> = debuggers.iter().map(tracer).collect();
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let audits = indices.map_while(|index| {
-            let suite = arguments.audit(&auditor, programs.get(index)?, &mut tracers, &progress);
+            let suite = arguments.audit(
+                &auditor,
+                &invocation,
+                programs.get(index)?,
+                &mut tracers,
+                &progress,
+            );
             progress.inc(1);
             Some((index, suite))
         });
@@ -111,9 +108,9 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
 }
 
 impl Arguments {
-    fn auditor(&self) -> super::Result<Auditor> {
+    fn auditor(&self, invocation: &Invocation) -> super::Result<Auditor> {
         let compiler = match &self.cc {
-            Some(command) => command.fill("{level}", &self.level.unwrap_or_default().flag()[2..]),
+            Some(command) => command.fill("{level}", &invocation.recipe.opt_level().flag()[2..]),
             None if !cfg!(feature = "llvm") => {
                 return Err(
                     "this kaleidoc was built without LLVM: name a compiler with --cc".into()
@@ -121,7 +118,7 @@ impl Arguments {
             }
             None => Template::new([std::env::current_exe()?.into(), OsString::from("-g")]),
         };
-        let command = compiler.command(&self.flags(), Path::new(""));
+        let command = compiler.command(&self.flags(invocation), Path::new(""));
         // The last `-O` decides. Others have levels that we lack, such as `-Os`.
         let level = match command.get_args().filter_map(|it| it.to_str()?.strip_prefix("-O")).last()
         {
@@ -144,24 +141,23 @@ impl Arguments {
     }
 
     /// The options that the compiler must be given too.
-    fn flags(&self) -> Vec<OsString> {
+    fn flags(&self, invocation: &Invocation) -> Vec<OsString> {
         let is_filled_in = self.cc.as_ref().is_some_and(|command| command.mentions("{level}"));
-        let level = self.level.filter(|_| !is_filled_in).map(|it| it.flag().into());
-        let folders = self.include_folders.iter().flat_map(|folder| ["-I".into(), folder.into()]);
-        let definitions = self.definitions.iter().map(|it| format!("-D{it}").into());
-        level.into_iter().chain(folders).chain(definitions).collect()
+        let is_level = |flag: &OsString| flag.as_encoded_bytes().starts_with(b"-O");
+        invocation.flags.iter().filter(|flag| !(is_filled_in && is_level(flag))).cloned().collect()
     }
 
     fn audit(
         &self,
         auditor: &Auditor,
-        files: &[PathBuf],
+        invocation: &Invocation,
+        files: &[SourceInput],
         tracers: &mut [Tracer],
         progress: &ProgressBar,
     ) -> Suite {
-        let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        let names: Vec<_> = files.iter().map(|file| file.path.display().to_string()).collect();
         let name = names.join(" ");
-        let Program { sources, modules, .. } = match self.translate(files) {
+        let Program { sources, modules, .. } = match translate(&invocation.recipe, files) {
             Ok(program) if program.has_errors() => {
                 return Suite::new(name, vec![mistakes(&program)]);
             }
@@ -170,11 +166,13 @@ impl Arguments {
                 return Suite::new(name, vec![Case::could_not_run("source", why.to_string())]);
             }
         };
-        let mut arguments = self.flags();
+        let mut arguments = self.flags(invocation);
         // A name must not be taken for an option, or for a file of options.
-        arguments.extend(files.iter().map(|file| match file.as_os_str().as_encoded_bytes() {
-            [b'-' | b'@', ..] => Path::new(".").join(file).into(),
-            _ => file.into(),
+        arguments.extend(files.iter().map(|file| &file.path).map(|file| {
+            match file.as_os_str().as_encoded_bytes() {
+                [b'-' | b'@', ..] => Path::new(".").join(file).into(),
+                _ => file.into(),
+            }
         }));
         if self.cc.as_ref().is_some_and(|command| !command.mentions("{source}")) {
             arguments.push("-lm".into());
@@ -182,18 +180,28 @@ impl Arguments {
         let subject = Subject { name, sources: &sources, modules: &modules, arguments };
         auditor.audit(&subject, tracers, &|doing| progress.set_message(printable(&doing)))
     }
+}
 
-    fn translate(&self, files: &[PathBuf]) -> super::Result<Program> {
-        if let Some(file) = files.iter().find(|file| is_for_linker(file) || *file == "-") {
-            return Err(format!("cannot audit {}: it is not a source file", file.display()).into());
-        }
-        let recipe = Recipe {
-            include_folders: self.include_folders.clone(),
-            definitions: self.definitions.clone(),
-            ..Recipe::new(files.iter().map(|file| SourceInput::new(file.clone(), None)).collect())
-        };
-        Ok(Program::translate(&recipe, &read_source, Exports::No)?)
+/// Those that are no sources are kept, to be reported in their places.
+fn named_files(invocation: &Invocation) -> Vec<SourceInput> {
+    let other = |path: &Path| Some(SourceInput::new(path.to_owned(), None));
+    let files = invocation.link.items.iter().filter_map(|item| match item {
+        LinkItem::Source(index) => Some(invocation.recipe.inputs[*index].clone()),
+        LinkItem::Assembly(index) => other(&invocation.assembly[*index].path),
+        LinkItem::File(path) => other(path),
+        LinkItem::Library(_) | LinkItem::Word(_) => None,
+    });
+    files.collect()
+}
+
+fn translate(recipe: &Recipe, files: &[SourceInput]) -> super::Result<Program> {
+    let is_source =
+        |file: &SourceInput| file.path != Path::new("-") && recipe.inputs.contains(file);
+    if let Some(file) = files.iter().find(|file| !is_source(file)) {
+        return Err(format!("cannot audit {}: it is not a source file", file.path.display()).into());
     }
+    let recipe = Recipe { inputs: files.to_vec(), ..recipe.clone() };
+    Ok(Program::translate(&recipe, &read_source, Exports::No)?)
 }
 
 /// The mistakes that keep a program from being compiled.

@@ -1,26 +1,26 @@
 //! `kaleidoc check`.
 
-use super::options::{DiagnosticOptions, SourceOptions};
+use super::diagnostic_options::DiagnosticOptions;
+use crate::driver::invocation::Invocation;
 use crate::driver::{Program, read_source};
 
 /// Report the mistakes in a program, without compiling it
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    sources: SourceOptions,
-    #[command(flatten)]
     diagnostics: DiagnosticOptions,
 }
 
-pub(super) fn run(arguments: Arguments) -> super::Result {
-    if let Some(input) = arguments.sources.linker_inputs().first() {
-        return Err(format!(
-            "{} is not a source file; `kaleidoc verify` checks binaries",
-            input.display()
-        )
-        .into());
+pub(super) fn run(arguments: Arguments, invocation: Invocation) -> super::Result {
+    if let Some(input) = invocation.link.files().next() {
+        let input = input.display();
+        return Err(
+            format!("{input} is not a source file; `kaleidoc verify` checks binaries").into()
+        );
     }
-    let mut program = Program::check(&arguments.sources.recipe(), &read_source)?;
-    arguments.diagnostics.apply(&mut program.diagnostics);
+    if let Some(input) = invocation.assembly.first() {
+        return Err(format!("{} is assembly, which is not checked", input.path.display()).into());
+    }
+    let program = Program::check(&invocation.recipe, &read_source)?;
     arguments.diagnostics.print(&program.sources, &program.diagnostics, &[], false)
 }

@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 
-use super::build_options::ProgramOptions;
+use super::diagnostic_options::DiagnosticOptions;
 use super::{Outcome, compile, signals};
 use crate::debugger::{Debugger, Error, Kind};
 use crate::driver::Program;
+use crate::driver::invocation::Invocation;
 use crate::driver::output::Product;
 
 /// Build with -g, and open gdb or lldb at the program's first stop point
@@ -18,22 +19,23 @@ pub struct Arguments {
     debugger: Option<Kind>,
 
     #[command(flatten)]
-    program: ProgramOptions,
+    diagnostics: DiagnosticOptions,
 
     /// Arguments for the program
     #[arg(last = true, value_name = "ARGUMENT", help_heading = None::<&str>)]
     program_arguments: Vec<OsString>,
 }
 
-pub(super) fn run(arguments: Arguments) -> super::Result {
+pub(super) fn run(arguments: Arguments, invocation: Invocation) -> super::Result {
     let debugger = choose(arguments.debugger)?;
-    let inputs = arguments.program.recipe().inputs;
+    let inputs = invocation.recipe.inputs.clone();
     if inputs.iter().any(|input| input.path.as_os_str() == "-") {
         return Err(
             "the debugger needs standard input and a file to list, so `-` will not do".into()
         );
     }
-    let (outcome, program, contents) = compile::build_for_debugging(&arguments.program)?;
+    let (outcome, program, contents) =
+        compile::build_for_debugging(invocation, &arguments.diagnostics)?;
     let Some(contents) = contents else { return Ok(outcome) };
     // Only now is there a file to leave behind, and from now on Ctrl-C is the debugger's.
     signals::take_over();

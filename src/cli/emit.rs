@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::build_options::ProgramOptions;
 use crate::annotate;
-use crate::driver::Program;
 use crate::driver::emit::{self, Emit};
+use crate::driver::{Program, Recipe};
 use crate::ir::OptLevel;
 
 #[derive(clap::Args)]
@@ -61,11 +60,10 @@ impl EmitOptions {
     /// The program and, unless it has errors, its text. `None` if no text form was asked for.
     pub(super) fn text(
         &self,
-        options: &ProgramOptions,
+        recipe: &Recipe,
         output: Option<&Path>,
     ) -> super::Result<Option<(Program, Option<Vec<u8>>)>> {
-        let recipe = options.recipe();
-        let Some(form) = self.form(recipe.opt_level)?.filter(|&form| form != Emit::LlvmBc) else {
+        let Some(form) = self.form(recipe.opt_level())?.filter(|&form| form != Emit::LlvmBc) else {
             return Ok(None);
         };
         let has_colour = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
@@ -74,6 +72,6 @@ impl EmitOptions {
             hide_metadata: self.hide_metadata,
             colour: has_colour && output.is_none_or(|path| path == "-"),
         };
-        Ok(Some(emit::text(form, &recipe, &options.code.build_options(), &view)?))
+        Ok(Some(emit::text(form, recipe, &view)?))
     }
 }

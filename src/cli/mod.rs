@@ -1,18 +1,19 @@
 //! The command line: one file per subcommand. Nothing outside this module prints or exits.
 
 mod audit;
-#[cfg(feature = "llvm")]
-mod build_options;
 mod check;
 #[cfg(feature = "llvm")]
 mod compile;
 mod completions;
 #[cfg(feature = "llvm")]
 mod debug;
+mod diagnostic_options;
 #[cfg(feature = "llvm")]
 mod emit;
+mod flags;
 mod man;
-mod options;
+#[cfg(feature = "llvm")]
+mod questions;
 #[cfg(feature = "llvm")]
 mod repl;
 mod report_options;
@@ -26,7 +27,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 
 /// How a job that could be done came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,14 +50,16 @@ Examples:
   kaleidoc -g prog.ks -o prog && gdb ./prog   build a program and debug it
   kaleidoc debug prog.ks                      the same in one step
   kaleidoc -Og -g main.c lib.ks               one fast program that still steps exactly
+  make CC=kaleidoc CFLAGS='-Og -g'            the same for a whole project
   kaleidoc --emit annotated-ir prog.ks        see what the source became
   kaleidoc verify ./prog                      check the DWARF of any compiler
 
 Exit status: 0 success, 1 errors or findings in the input, 2 the job could not be done.";
 
-/// Compiles Kaleidoscope and a small C to programs that debug exactly, and checks debug information
+/// Compiles Kaleidoscope and C to programs that debug exactly, and checks debug information
 #[derive(Parser)]
-#[command(name = "kaleidoc", version = version(), after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(name = "kaleidoc", version = version(), long_version = long_version())]
+#[command(after_help = EXAMPLES)]
 #[command(
     args_conflicts_with_subcommands = true,
     subcommand_negates_reqs = true,
@@ -86,36 +89,53 @@ enum Command {
     Man(man::Arguments),
 }
 
-fn version() -> String {
+fn back_end() -> String {
     #[cfg(feature = "llvm")]
-    let back_end = format!("LLVM {}", crate::llvm::version());
+    return format!("LLVM {}", crate::llvm::version());
     #[cfg(not(feature = "llvm"))]
-    let back_end = "without LLVM";
-    format!("{} ({back_end})", env!("CARGO_PKG_VERSION"))
+    "without LLVM".to_owned()
+}
+
+fn version() -> String {
+    format!("{} ({})", env!("CARGO_PKG_VERSION"), back_end())
+}
+
+/// Meson refuses a compiler unless this names one that it knows. It takes the first number for that
+/// compiler's version, and offers the standards that such a clang has.
+fn long_version() -> String {
+    let release = env!("CARGO_PKG_VERSION");
+    format!(
+        "({}) {release}\nkaleidoc {release} is not gcc or clang, but takes their options.",
+        back_end()
+    )
+}
+
+fn run_command() -> Result {
+    let (matches, invocation) = flags::read_command_line(std::env::args_os())?;
+    let command_line = CommandLine::from_arg_matches(&matches)?;
+    match command_line.command {
+        #[cfg(feature = "llvm")]
+        None => compile::run(command_line.compile, invocation),
+        #[cfg(not(feature = "llvm"))]
+        None => Err("this kaleidoc was built without LLVM, so it cannot compile".into()),
+        Some(Command::Check(arguments)) => check::run(arguments, invocation),
+        #[cfg(feature = "llvm")]
+        Some(Command::Run(arguments)) => run::run(arguments, invocation),
+        #[cfg(feature = "llvm")]
+        Some(Command::Repl(arguments)) => repl::run(arguments, invocation),
+        #[cfg(feature = "llvm")]
+        Some(Command::Debug(arguments)) => debug::run(arguments, invocation),
+        Some(Command::Verify(arguments)) => verify::run(arguments),
+        Some(Command::Test(arguments)) => test::run(arguments),
+        Some(Command::Audit(arguments)) => audit::run(arguments, invocation),
+        Some(Command::Completions(arguments)) => completions::run(arguments),
+        Some(Command::Man(arguments)) => man::run(arguments),
+    }
 }
 
 /// Runs kaleidoc with this process's arguments, and returns its exit status.
 pub fn run_command_line() -> ExitCode {
-    let command_line = CommandLine::parse_from(options::normalise(std::env::args_os()));
-    let outcome = match command_line.command {
-        #[cfg(feature = "llvm")]
-        None => compile::run(command_line.compile),
-        #[cfg(not(feature = "llvm"))]
-        None => Err("this kaleidoc was built without LLVM, so it cannot compile".into()),
-        Some(Command::Check(arguments)) => check::run(arguments),
-        #[cfg(feature = "llvm")]
-        Some(Command::Run(arguments)) => run::run(arguments),
-        #[cfg(feature = "llvm")]
-        Some(Command::Repl(arguments)) => repl::run(arguments),
-        #[cfg(feature = "llvm")]
-        Some(Command::Debug(arguments)) => debug::run(arguments),
-        Some(Command::Verify(arguments)) => verify::run(arguments),
-        Some(Command::Test(arguments)) => test::run(arguments),
-        Some(Command::Audit(arguments)) => audit::run(arguments),
-        Some(Command::Completions(arguments)) => completions::run(arguments),
-        Some(Command::Man(arguments)) => man::run(arguments),
-    };
-    ExitCode::from(match outcome {
+    ExitCode::from(match run_command() {
         Ok(Outcome::Success) => 0,
         Ok(Outcome::Findings) => 1,
         Ok(Outcome::Trouble) => 2,

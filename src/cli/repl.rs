@@ -5,14 +5,13 @@ mod editor;
 
 use std::io::IsTerminal;
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
 
-use super::build_options::{CodeOptions, LibraryOptions};
-use super::options::DiagnosticOptions;
+use super::diagnostic_options::DiagnosticOptions;
 use super::{Outcome, terminal};
 use crate::diagnostic::Diagnostic;
+use crate::driver::invocation::Invocation;
 use crate::driver::jit::repl::{Interrupt, Repl, Reporter};
-use crate::driver::{Error, Recipe, is_for_linker, read_source};
+use crate::driver::{Error, Recipe, read_source};
 use crate::ir::DebugLevel;
 use crate::kaleidoscope;
 use crate::source::{Sources, Span};
@@ -22,38 +21,25 @@ use editor::Editor;
 /// Type Kaleidoscope, and see it run
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Kaleidoscope files to load first, and objects and libraries for `extern`s
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-
-    /// Do not report the value of each expression
-    #[arg(long)]
-    quiet_results: bool,
-
-    #[command(flatten)]
-    code: CodeOptions,
-    #[command(flatten)]
-    libraries: LibraryOptions,
     #[command(flatten)]
     diagnostics: DiagnosticOptions,
 }
 
-pub(super) fn run(arguments: Arguments) -> super::Result {
-    let Arguments { files, quiet_results, code, libraries, diagnostics } = arguments;
-    let (inputs, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| is_for_linker(it));
-    let link = libraries.link_options(inputs);
-    let (opt_level, debug_level) = (code.opt_level, code.debug_level());
-    let recipe = Recipe { opt_level, debug_level, quiet_results, ..Recipe::new(Vec::new()) };
+pub(super) fn run(Arguments { diagnostics }: Arguments, invocation: Invocation) -> super::Result {
+    let Invocation { mut recipe, assembly, link, .. } = invocation;
+    let sources = std::mem::take(&mut recipe.inputs).into_iter().map(|input| input.path);
+    let files = sources.chain(assembly.into_iter().map(|input| input.path));
+    let debug_level = recipe.debug_level;
     let is_typed = std::io::stdin().is_terminal();
     let interrupt = if is_typed { Interrupt::Input } else { Interrupt::Expression };
-    let repl = Repl::new(recipe, (code.build_options(), &link), interrupt)?;
+    let repl = Repl::new(recipe.clone(), &link, interrupt)?;
     // A file can call what it defines further on, so piped input is read to its end first.
     let piped = (!is_typed).then(|| read_source("-".as_ref())).transpose();
     let piped = piped.map_err(|error| Error::Read("standard input".into(), error))?;
     repl.catch_signals();
-    let mut shell = Shell { repl, diagnostics, is_typed, has_failed: false };
-    for file in &files {
-        shell.reporting(|repl, report| repl.load(file, report))?;
+    let mut shell = Shell { repl, recipe, diagnostics, is_typed, has_failed: false };
+    for file in files {
+        shell.reporting(|repl, report| repl.load(&file, report))?;
     }
     match piped {
         Some(text) => shell.piped(text),
@@ -63,6 +49,7 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
 
 struct Shell {
     repl: Repl,
+    recipe: Recipe,
     diagnostics: DiagnosticOptions,
     is_typed: bool,
     has_failed: bool,
@@ -162,7 +149,7 @@ impl Shell {
                 // The terminal has just echoed `^C`.
                 terminal::print_to_stderr("\n");
             }
-            self.diagnostics.apply(&mut diagnostics);
+            self.recipe.apply_warning_flags(&mut diagnostics);
             let outcome = self.diagnostics.print(sources, &diagnostics, &[], true);
             self.has_failed |= !matches!(outcome, Ok(Outcome::Success));
         };

@@ -3,10 +3,13 @@
 use std::ffi::{CString, OsString};
 use std::os::unix::ffi::OsStringExt;
 
-use super::Outcome;
-use super::build_options::ProgramOptions;
+use super::diagnostic_options::DiagnosticOptions;
+use super::{Outcome, compile, terminal};
+use crate::driver::assemble::Assembled;
+use crate::driver::dependencies::Rules;
+use crate::driver::invocation::Invocation;
 use crate::driver::jit::{self, Mishap};
-use crate::driver::{Exports, Program, externs, read_source};
+use crate::driver::{Program, externs, read_source};
 
 /// What a shell shows for an executable whose stack overflows.
 const STACK_OVERFLOW_STATUS: u8 = 128 + libc::SIGSEGV as u8;
@@ -15,22 +18,25 @@ const STACK_OVERFLOW_STATUS: u8 = 128 + libc::SIGSEGV as u8;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    program: ProgramOptions,
+    diagnostics: DiagnosticOptions,
 
     /// Arguments for the program
     #[arg(last = true, value_name = "ARGUMENT", help_heading = "Arguments")]
     arguments: Vec<OsString>,
 }
 
-pub(super) fn run(Arguments { program: options, arguments }: Arguments) -> super::Result {
-    let (recipe, link) = (options.recipe(), options.link_options());
-    let exports = if link.inputs.is_empty() { Exports::No } else { Exports::Yes };
-    let mut program = Program::translate(&recipe, &read_source, exports)?;
+pub(super) fn run(options: Arguments, invocation: Invocation) -> super::Result {
+    let Arguments { diagnostics, arguments } = options;
+    let exports = invocation.exports();
+    let mut program = Program::translate(&invocation.recipe, &read_source, exports)?;
     externs::prepare_to_run(&mut program, exports);
-    options.diagnostics.apply(&mut program.diagnostics);
-    let (mut loaded, mut unlocated) = (None, Vec::new());
-    if !program.has_errors() {
-        match jit::load(&program, &recipe, (&options.code.build_options(), &link))? {
+    let mut rules = Rules::new(&invocation, &program);
+    let Assembled { outputs, transcript, errors: mut unlocated } =
+        compile::assemble_all(&invocation, &mut rules)?;
+    terminal::print_to_stderr(&transcript.stderr);
+    let mut loaded = None;
+    if !program.has_errors() && unlocated.is_empty() {
+        match jit::load(&program, outputs, &invocation)? {
             Ok(ready) => loaded = Some(ready),
             Err(errors) => {
                 program.diagnostics.extend(errors.located);
@@ -40,11 +46,13 @@ pub(super) fn run(Arguments { program: options, arguments }: Arguments) -> super
     }
     // Standard output belongs to the program.
     let report = |located: &[_], unlocated: &[_]| {
-        options.diagnostics.print(&program.sources, located, unlocated, true)
+        diagnostics.print(&program.sources, located, unlocated, true)
     };
     let outcome = report(&program.diagnostics, &unlocated)?;
     let Some(loaded) = loaded else { return Ok(outcome) };
-    let name = recipe.inputs.iter().map(|input| &input.path).chain(&link.inputs).take(1);
+    let sources = invocation.recipe.inputs.iter().map(|input| input.path.as_path());
+    let assembly = invocation.assembly.iter().map(|input| input.path.as_path());
+    let name = sources.chain(assembly).chain(invocation.link.files()).take(1);
     let arguments = name.map(OsString::from).chain(arguments);
     let arguments: Result<Vec<_>, _> = arguments.map(|it| CString::new(it.into_vec())).collect();
     match loaded.run(&program, &arguments?) {

@@ -2,6 +2,16 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
+
+use anstream::{AutoStream, ColorChoice};
+
+static MESSAGES_HAVE_COLOUR: OnceLock<bool> = OnceLock::new();
+
+/// Settles whether standard error gets colour, whatever it is.
+pub fn force_colour(has_colour: bool) {
+    MESSAGES_HAVE_COLOUR.get_or_init(|| has_colour);
+}
 
 /// Writes text, which may hold ANSI colours, to standard output.
 pub fn print(text: &str) -> std::io::Result<()> {
@@ -15,14 +25,25 @@ pub fn print_verbatim(bytes: &[u8]) -> std::io::Result<()> {
 
 /// Writes text, which may hold ANSI colours, to standard error.
 pub fn print_to_stderr(text: &str) {
+    let choice = match MESSAGES_HAVE_COLOUR.get() {
+        Some(true) => ColorChoice::Always,
+        Some(false) => ColorChoice::Never,
+        None => ColorChoice::Auto,
+    };
     // There is nowhere left to report a failure.
-    let _ = write_to(anstream::stderr().lock(), text.as_bytes());
+    let _ = write_to(AutoStream::new(std::io::stderr().lock(), choice), text.as_bytes());
 }
 
 /// Says why a job could not be done.
 pub fn print_error(trouble: &dyn Display) {
     let style = anstyle::AnsiColor::BrightRed.on_default().bold();
     print_to_stderr(&format!("{style}error{style:#}: {trouble}\n"));
+}
+
+/// Warns of something that has no place in a source.
+pub fn print_warning(doubt: &dyn Display) {
+    let style = anstyle::AnsiColor::Yellow.on_default().bold();
+    print_to_stderr(&format!("{style}warning{style:#}: {doubt}\n"));
 }
 
 /// A reader that has seen enough and closed the pipe is no failure.

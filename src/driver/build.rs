@@ -1,23 +1,15 @@
 //! Turns a translated program into objects, assembly or bitcode.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::link::LinkOptions;
+use super::link_options::{LinkItem, LinkOptions};
 use super::output::{Product, default_name};
-use super::{Error, Program, Recipe};
+use super::recipe::SourceForm;
+use super::{Error, Program, Recipe, parallel};
 use crate::ir::{Language, Module};
 use crate::llvm::{self, Form, Job};
 use crate::source::FileId;
-
-/// What the back end needs beyond the recipe.
-#[derive(Clone, Debug)]
-pub struct BuildOptions {
-    pub dwarf_version: u8,
-    pub prefix_map: Vec<(PathBuf, PathBuf)>,
-    /// `None` for one thread on each core.
-    pub threads: Option<NonZeroUsize>,
-}
 
 /// A program without errors, ready for the back end.
 pub struct Build<'a> {
@@ -28,34 +20,31 @@ pub struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    pub fn new(
-        program: &'a Program,
-        recipe: &Recipe,
-        options: &BuildOptions,
-    ) -> Result<Self, Error> {
+    pub fn new(program: &'a Program, recipe: &Recipe) -> Result<Self, Error> {
         let folder = std::env::current_dir().map_err(|error| Error::Read(".".into(), error))?;
         let for_module = |module: &Module| {
             let mut debug = llvm::DebugOptions {
                 level: recipe.debug_level,
-                dwarf_version: options.dwarf_version,
+                dwarf_version: recipe.dwarf_version,
                 producer: String::new(),
                 folder: folder.clone(),
-                prefix_map: options.prefix_map.clone(),
+                prefix_map: recipe.prefix_map.clone(),
                 number_operations: false,
                 adds_no_code: false,
             };
             let files: Vec<_> = module.files.iter().map(|&file| program.path(file)).collect();
+            let input = program.first_input(module).map(|index| &recipe.inputs[index]);
+            let form = input.map_or(SourceForm::Plain, |input| input.form);
             debug.producer =
-                recipe.producer(module.language, &files, |path| debug.recorded_path(path));
+                recipe.producer(module.language, form, &files, |path| debug.recorded_path(path));
             llvm::Options {
-                target: recipe.target,
-                opt_level: recipe.opt_level,
+                target: recipe.target(),
+                opt_level: recipe.opt_level(),
                 debug,
                 hide_functions: false,
             }
         };
-        let threads = options.threads.or_else(|| std::thread::available_parallelism().ok());
-        let threads = threads.unwrap_or(NonZeroUsize::MIN);
+        let threads = recipe.thread_count();
         Ok(Self { program, options: program.modules.iter().map(for_module).collect(), threads })
     }
 
@@ -101,8 +90,8 @@ impl<'a> Build<'a> {
         let (contents, extension) = match form {
             None => (self.compile(&jobs)?, "o"),
             Some(form) => {
-                let contents =
-                    jobs.iter().map(|&job| llvm::whole(&[job], form)).collect::<Result<_, _>>()?;
+                let contents = parallel::map(jobs, self.threads, |job| llvm::whole(&[job], form));
+                let contents = contents.into_iter().collect::<Result<_, _>>()?;
                 (contents, if form == Form::Assembly { "s" } else { "bc" })
             }
         };
@@ -114,13 +103,15 @@ impl<'a> Build<'a> {
             .collect())
     }
 
-    /// The objects of an executable.
+    /// The objects of an executable or a shared library.
     pub fn objects_to_link(&mut self, link: &LinkOptions) -> Result<Vec<Vec<u8>>, Error> {
         // A library that the user names may call back into the program.
-        let is_closed = link.libraries.iter().all(|library| library == "m")
-            && link.inputs.iter().all(|input| {
-                input.extension().is_some_and(|extension| extension == "o" || extension == "a")
-            });
+        let is_closed = link.items.iter().all(|item| match item {
+            LinkItem::Source(_) | LinkItem::Assembly(_) => true,
+            LinkItem::File(path) => path.extension().is_some_and(|it| it == "o" || it == "a"),
+            LinkItem::Library(name) => name == "m",
+            LinkItem::Word(_) => false,
+        });
         for (module, options) in self.program.modules.iter().zip(&mut self.options) {
             options.hide_functions = is_closed && module.language == Language::Kaleidoscope;
         }

@@ -1,6 +1,6 @@
 //! `--emit`: the program at some stage on its way to machine code.
 
-use super::build::{Build, BuildOptions};
+use super::build::Build;
 use super::{Error, Exports, Program, Recipe, externs, read_source};
 use crate::annotate::{self, Annotator};
 use crate::ir::Language;
@@ -52,7 +52,6 @@ pub enum Failure {
 pub fn text(
     form: Emit,
     recipe: &Recipe,
-    options: &BuildOptions,
     view: &annotate::Options,
 ) -> Result<(Program, Option<Vec<u8>>), Failure> {
     if let Emit::Tokens | Emit::Ast = form {
@@ -65,7 +64,7 @@ pub fn text(
     if program.has_errors() {
         return Ok((program, None));
     }
-    let build = Build::new(&program, recipe, options)?;
+    let build = Build::new(&program, recipe)?;
     let text = match form {
         Emit::LlvmIr => llvm::whole(&build.jobs(), Form::LlvmIr).map_err(Error::from)?,
         _ => annotated(form, &build.jobs(), view)?.into_bytes(),
@@ -97,10 +96,12 @@ fn syntax(form: Emit, recipe: &Recipe, program: &mut Program) -> String {
         if form == Emit::Tokens { kaleidoscope::print_tokens } else { kaleidoscope::print_ast };
     let (mut text, diagnostics) = print(&program.sources, &program.files(Language::Kaleidoscope));
     program.diagnostics = diagnostics;
-    for file in program.files(Language::C) {
-        let print = if form == Emit::Tokens { c::print_tokens } else { c::print_ast };
-        let (more, diagnostics) =
-            print(&mut program.sources, file, &recipe.c_options(), &read_source);
+    recipe.apply_warning_flags(&mut program.diagnostics);
+    let print = if form == Emit::Tokens { c::print_tokens } else { c::print_ast };
+    let printed = program.for_each_c_input(recipe, |sources, file, options| {
+        print(sources, file, options, &read_source)
+    });
+    for (_, (more, diagnostics)) in printed {
         text.push_str(&more);
         program.diagnostics.extend(diagnostics);
     }

@@ -4,22 +4,37 @@ pub mod repl;
 
 use std::ffi::CString;
 
-use super::build::{Build, BuildOptions};
-use super::link::Refusal;
-use super::link::{LinkErrors, LinkOptions};
-use super::{Error, Program, Recipe};
+use super::build::Build;
+use super::invocation::Invocation;
+use super::link::{LinkErrors, Refusal};
+use super::link_options::{LinkItem, LinkOptions};
+use super::{Error, Program, system_compiler};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::ir::Target;
 use crate::llvm::jit::{Entry, Failure, Inputs, Jit, LinkError, Recovery, Search};
 use crate::source::Span;
 
+/// The flags for the linker that ask for what a program in memory has anyway.
+const HARMLESS_LINK_FLAGS: [&str; 4] = ["-rdynamic", "-export-dynamic", "-pie", "-s"];
+
 /// A JIT with the objects and libraries of a command line.
-fn open(recovery: Recovery, link: &LinkOptions) -> Result<Jit, Error> {
+fn open(recovery: Recovery, target: Target, link: &LinkOptions) -> Result<Jit, Error> {
+    if target != Target::HOST {
+        return Err(Error::Usage(format!("this machine cannot run code for {}", target.triple())));
+    }
+    if let Some(flag) = link.words().find(|&it| !HARMLESS_LINK_FLAGS.iter().any(|ok| it == *ok)) {
+        let flag = flag.display();
+        return Err(Error::Usage(format!("`{flag}` needs the linker, so build an executable")));
+    }
     let open_inputs = || {
-        let search = Search { folders: &link.library_folders, compiler: &link.linker };
+        let compiler = &system_compiler::find(link);
+        let search = Search { folders: &link.library_folders, compiler };
         let mut inputs = Inputs::default();
-        link.inputs.iter().try_for_each(|path| inputs.add_file(path, &search))?;
-        link.libraries.iter().try_for_each(|name| inputs.add_library(name, &search))?;
+        link.items.iter().try_for_each(|item| match item {
+            LinkItem::File(path) => inputs.add_file(path, &search),
+            LinkItem::Library(name) => inputs.add_library(name, &search),
+            LinkItem::Source(_) | LinkItem::Assembly(_) | LinkItem::Word(_) => Ok(()),
+        })?;
         Ok(inputs)
     };
     Jit::new(recovery, open_inputs).map_err(Error::Usage)
@@ -34,15 +49,13 @@ pub struct Loaded {
 /// Compiles and links a program without errors. The inner result is the linker's verdict.
 pub fn load(
     program: &Program,
-    recipe: &Recipe,
-    (options, link): (&BuildOptions, &LinkOptions),
+    assembled: Vec<Vec<u8>>,
+    invocation: &Invocation,
 ) -> Result<Result<Loaded, LinkErrors>, Error> {
-    if recipe.target != Target::HOST {
-        let triple = recipe.target.triple();
-        return Err(Error::Usage(format!("this machine cannot run code for {triple}")));
-    }
-    let objects = Build::new(program, recipe, options)?.objects_to_link(link)?;
-    let mut jit = open(Recovery::StackOverflow, link)?;
+    let Invocation { recipe, link, .. } = invocation;
+    let mut jit = open(Recovery::StackOverflow, recipe.target(), link)?;
+    let mut objects = Build::new(program, recipe)?.objects_to_link(link)?;
+    objects.extend(assembled);
     match jit.link(objects, &["main"]) {
         Ok(entries) => Ok(Ok(Loaded { jit, main: entries[0] })),
         Err(LinkError::Other(message)) => Err(Error::Usage(message)),

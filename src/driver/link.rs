@@ -1,27 +1,16 @@
-//! Runs the system's linker, through the C compiler that knows where its start-up files are.
+//! Runs the system's linker, and turns its complaints into ours.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Stdio;
 
+use super::invocation::Invocation;
+use super::link_options::{LinkItem, LinkOptions};
+use super::system_compiler::{SystemCompiler, Transcript, as_operand, joined};
 use super::{Error, Program, externs};
 use crate::diagnostic::Diagnostic;
 use crate::llvm;
-
-pub const DEFAULT_LINKER: &str = "cc";
-
-#[derive(Clone, Debug)]
-pub struct LinkOptions {
-    pub linker: PathBuf,
-    /// Objects and libraries named by path, in order.
-    pub inputs: Vec<PathBuf>,
-    /// `-L`.
-    pub library_folders: Vec<PathBuf>,
-    /// `-l`.
-    pub libraries: Vec<String>,
-    /// Whether the program also looks in `library_folders` when it starts.
-    pub records_folders: bool,
-}
 
 /// Why the linker refused.
 #[derive(Debug, Default)]
@@ -40,14 +29,37 @@ pub struct LinkErrors {
     pub other: Vec<String>,
 }
 
-/// Links a program's objects. The inner result is the linker's verdict.
+/// The objects that the command's sources became.
+pub struct Objects {
+    /// One for each of the program's modules.
+    pub compiled: Vec<Vec<u8>>,
+    pub assembled: Vec<Vec<u8>>,
+}
+
+pub struct Linked {
+    /// `None` if the linker only answered a question, as for `-Wl,--version`.
+    pub contents: Option<Vec<u8>>,
+    pub transcript: Transcript,
+}
+
+/// Links what is to be written to `output`. The inner result is the linker's verdict.
 pub fn link(
     program: &Program,
-    objects: Vec<Vec<u8>>,
-    options: &LinkOptions,
-) -> Result<Result<Vec<u8>, LinkErrors>, Error> {
-    match run_linker(objects, options)? {
-        Ok(executable) => Ok(Ok(executable)),
+    objects: Objects,
+    invocation: &Invocation,
+    output: &Path,
+) -> Result<Result<Linked, LinkErrors>, Error> {
+    let options = &invocation.link;
+    let compiler = SystemCompiler::new(options, invocation.recipe.target())?;
+    let linker = Linker::new(&compiler, program, objects, options, output)?;
+    let mut verdict = linker.run(&options.items)?;
+    if verdict.as_ref().is_err_and(|refusal| !refusal.undefined.is_empty())
+        && let Some(items) = with_libraries_last(options)
+    {
+        verdict = linker.run(&items)?;
+    }
+    match verdict {
+        Ok(linked) => Ok(Ok(linked)),
         Err(refusal) => match refusal.missing_libraries.first() {
             Some(library) => Err(Error::Usage(format!(
                 "cannot find the library `{library}`: name its folder with -L"
@@ -55,6 +67,18 @@ pub fn link(
             None => Ok(Err(explain(program, refusal))),
         },
     }
+}
+
+/// A library serves only what comes before it, which surprises many. Where `-lfoo main.c` fails
+/// and no flag gives the order a meaning, this order is tried too.
+fn with_libraries_last(options: &LinkOptions) -> Option<Vec<LinkItem>> {
+    let mut items = options.items.clone();
+    items.sort_by_key(|item| match item {
+        LinkItem::Source(_) | LinkItem::Assembly(_) => 0,
+        LinkItem::File(_) => 1,
+        LinkItem::Library(_) | LinkItem::Word(_) => 2,
+    });
+    (items != options.items && options.is_plain()).then_some(items)
 }
 
 pub(super) fn explain(program: &Program, refusal: Refusal) -> LinkErrors {
@@ -71,66 +95,96 @@ pub(super) fn explain(program: &Program, refusal: Refusal) -> LinkErrors {
     LinkErrors { located, other }
 }
 
-/// Links `objects` into an executable, and gives its bytes. The linker works in a folder of its
-/// own, so the user's output file is only ever replaced whole.
-fn run_linker(
-    objects: Vec<Vec<u8>>,
-    options: &LinkOptions,
-) -> Result<Result<Vec<u8>, Refusal>, Error> {
-    let folder = tempfile::Builder::new()
-        .prefix("kaleidoc")
-        .tempdir()
-        .map_err(|error| Error::Write(std::env::temp_dir(), error))?;
-    let output = folder.path().join("a.out");
-    let libm = may_need_libm(&objects, options).then_some("-lm");
-    let mut command = Command::new(&options.linker);
-    command.arg("-o").arg(&output);
-    for (index, object) in objects.into_iter().enumerate() {
-        let path = folder.path().join(format!("{index}.o"));
-        std::fs::write(&path, object).map_err(|error| Error::Write(path.clone(), error))?;
-        command.arg(path);
+/// A link whose objects are on disk.
+struct Linker<'a> {
+    compiler: &'a SystemCompiler,
+    options: &'a LinkOptions,
+    /// By input. The Kaleidoscope files share the first one's.
+    compiled: BTreeMap<usize, OsString>,
+    assembled: Vec<OsString>,
+    output: OsString,
+    adds_libm: bool,
+}
+
+impl<'a> Linker<'a> {
+    fn new(
+        compiler: &'a SystemCompiler,
+        program: &Program,
+        objects: Objects,
+        options: &'a LinkOptions,
+        output: &Path,
+    ) -> Result<Self, Error> {
+        let adds_libm = may_need_libm(&objects, options);
+        let mut compiled = BTreeMap::new();
+        for (module, object) in program.modules.iter().zip(objects.compiled) {
+            let input = program.first_input(module).expect("each module comes from an input");
+            compiled.insert(input, compiler.write(&format!("{input}.o"), &object)?.into());
+        }
+        let mut assembled = Vec::new();
+        for (index, object) in objects.assembled.into_iter().enumerate() {
+            assembled.push(compiler.write(&format!("assembled-{index}.o"), &object)?.into());
+        }
+        // The name is kept, since a library with versioned symbols records it.
+        let folder = compiler.scratch("output");
+        std::fs::create_dir(&folder).map_err(|error| Error::Write(folder.clone(), error))?;
+        let output = folder.join(output.file_name().unwrap_or("a.out".as_ref())).into();
+        Ok(Self { compiler, options, compiled, assembled, output, adds_libm })
     }
-    command.args(options.inputs.iter().map(|input| as_operand(input)));
-    command.args(options.library_folders.iter().map(|folder| joined("-L", as_operand(folder))));
-    for folder in options.library_folders.iter().filter(|_| options.records_folders) {
-        let folder = std::path::absolute(folder).map_err(|it| Error::Read(folder.clone(), it))?;
-        command.arg("-Xlinker").arg(joined("-rpath=", folder));
+
+    fn arguments(&self, items: &[LinkItem]) -> Result<Vec<OsString>, Error> {
+        let options = self.options;
+        let mut arguments = vec!["-o".into(), self.output.clone()];
+        arguments.extend(options.is_verbose.then(|| "-v".into()));
+        arguments.extend(options.uses_threads.then(|| "-pthread".into()));
+        for folder in &options.library_folders {
+            arguments.push(joined("-L", as_operand(folder)));
+            if options.records_folders {
+                let absolute = std::path::absolute(folder);
+                let absolute = absolute.map_err(|error| Error::Read(folder.clone(), error))?;
+                arguments.extend(["-Xlinker".into(), joined("-rpath=", absolute)]);
+            }
+        }
+        arguments.extend(items.iter().filter_map(|item| match item {
+            LinkItem::Source(input) => self.compiled.get(input).cloned(),
+            LinkItem::Assembly(index) => Some(self.assembled[*index].clone()),
+            // A program finds `./libx.so` when it starts, with no flag to say where to look.
+            LinkItem::File(path) if options.is_plain() => Some(Path::new(".").join(path).into()),
+            LinkItem::File(path) => Some(as_operand(path)),
+            LinkItem::Library(name) => Some(joined("-l", name)),
+            LinkItem::Word(word) => Some(word.clone()),
+        }));
+        arguments.extend(self.adds_libm.then(|| "-lm".into()));
+        Ok(arguments)
     }
-    command.args(options.libraries.iter().map(|library| joined("-l", library)));
-    // The linker's words are read below, so they must not be translated.
-    command.args(libm).env("LC_ALL", "C").env("TMPDIR", folder.path()).stdin(Stdio::null());
-    let result =
-        command.output().map_err(|error| Error::NoLinker(options.linker.clone(), error))?;
-    if result.status.success() {
-        return Ok(Ok(std::fs::read(&output).map_err(|error| Error::Read(output, error))?));
+
+    fn run(&self, items: &[LinkItem]) -> Result<Result<Linked, Refusal>, Error> {
+        const MISSING_PARTS: [&str; 3] =
+            ["cannot find 'ld'", "cannot find Scrt1.o", "cannot find crt1.o"];
+        let (has_succeeded, transcript) =
+            self.compiler.run(&self.arguments(items)?, Stdio::null())?;
+        if has_succeeded {
+            let contents = match std::fs::read(&self.output) {
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
+                read => Some(read.map_err(|it| Error::Read(self.output.clone().into(), it))?),
+            };
+            return Ok(Ok(Linked { contents, transcript }));
+        }
+        if MISSING_PARTS.iter().any(|words| transcript.stderr.contains(words)) {
+            let why = std::io::Error::other("part of its toolchain is missing");
+            return Err(Error::NoLinker(self.compiler.program.clone(), why));
+        }
+        Ok(Err(Refusal::read(transcript.stderr)))
     }
-    let text = String::from_utf8_lossy(&result.stderr)
-        .replace(&format!("{}/", folder.path().display()), "");
-    if ["cannot find 'ld'", "cannot find Scrt1.o", "cannot find crt1.o"]
-        .iter()
-        .any(|words| text.contains(words))
-    {
-        return Err(Error::NoLinker(
-            options.linker.clone(),
-            std::io::Error::other("part of its toolchain is missing"),
-        ));
-    }
-    Ok(Err(Refusal::read(text)))
 }
 
 /// Reading libm is a tenth of a small build. Another linker may have another C library than ours.
-fn may_need_libm(objects: &[Vec<u8>], options: &LinkOptions) -> bool {
-    let is_alone = options.inputs.is_empty() && options.libraries.is_empty();
-    !(is_alone && options.linker == Path::new(DEFAULT_LINKER) && llvm::need_only_libc(objects))
-}
-
-/// A path that `cc` cannot take for an option or for a file of options.
-fn as_operand(path: &Path) -> PathBuf {
-    Path::new(".").join(path)
-}
-
-fn joined(option: &str, value: impl AsRef<std::ffi::OsStr>) -> OsString {
-    OsString::from_iter([option.as_ref(), value.as_ref()])
+fn may_need_libm(objects: &Objects, options: &LinkOptions) -> bool {
+    if options.omits_libc || options.is_partial {
+        return false;
+    }
+    let is_seen = |item: &LinkItem| matches!(item, LinkItem::Source(_));
+    let is_usual = options.linker.is_none() && options.sysroot.is_none();
+    !(is_usual && options.items.iter().all(is_seen) && llvm::need_only_libc(&objects.compiled))
 }
 
 impl Refusal {

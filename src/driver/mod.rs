@@ -1,28 +1,34 @@
 //! The pipeline: from files and options to IR, objects and executables.
 
 #[cfg(feature = "llvm")]
-pub mod build;
+pub mod assemble;
 #[cfg(feature = "llvm")]
+pub mod build;
 pub mod dependencies;
 #[cfg(feature = "llvm")]
 pub mod emit;
 #[cfg(feature = "llvm")]
 pub mod externs;
+pub mod flags;
+pub mod invocation;
 #[cfg(feature = "llvm")]
 pub mod jit;
 #[cfg(feature = "llvm")]
 pub mod link;
-#[cfg(feature = "llvm")]
+pub mod link_options;
 pub mod output;
+mod parallel;
 pub mod phases;
 mod program;
-mod recipe;
+pub mod recipe;
 mod requirements;
+pub mod system_compiler;
 
 use std::path::PathBuf;
 
+pub use flags::is_for_linker;
 pub use program::{Exports, Program, read_source};
-pub use recipe::{Recipe, SourceInput, is_for_linker};
+pub use recipe::{Recipe, SourceInput};
 pub use requirements::requirements;
 
 /// Why a job could not be done. Mistakes in the program are diagnostics instead.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::link::LinkOptions;
+use super::invocation::Invocation;
 use super::program::STANDARD_INPUT;
 use super::{Error, Program};
 use crate::support::{is_one_of, write_atomically};
@@ -27,8 +27,11 @@ impl Product {
 }
 
 /// `dir/name.ks` gives `name.EXTENSION` in the working folder.
-pub(super) fn default_name(input: &Path, extension: &str) -> PathBuf {
-    let name = input.file_name().filter(|&name| name != STANDARD_INPUT).unwrap_or("stdin".as_ref());
+pub fn default_name(input: &Path, extension: &str) -> PathBuf {
+    let name = input
+        .file_name()
+        .filter(|&name| name != STANDARD_INPUT && name != "-")
+        .unwrap_or("stdin".as_ref());
     Path::new(name).with_extension(extension)
 }
 
@@ -36,14 +39,16 @@ pub(super) fn default_name(input: &Path, extension: &str) -> PathBuf {
 pub fn check_destinations(
     products: &[Product],
     program: &Program,
-    link: &LinkOptions,
+    invocation: &Invocation,
 ) -> Result<(), Error> {
     for (index, Product { path, .. }) in products.iter().enumerate() {
         let sources = program.sources.files().map(|file| file.path());
-        if is_one_of(path, sources.chain(link.inputs.iter().map(PathBuf::as_path))) {
+        let assembly = invocation.assembly.iter().map(|input| input.path.as_path());
+        if is_one_of(path, sources.chain(assembly).chain(invocation.link.files())) {
             return Err(Error::OutputIsInput(path.clone()));
         }
-        if products[..index].iter().any(|earlier| earlier.path == *path) {
+        let is_shared = path == "-" || path == "/dev/null";
+        if !is_shared && products[..index].iter().any(|earlier| earlier.path == *path) {
             return Err(Error::Usage(format!(
                 "two outputs would both be written to {}",
                 path.display()

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Error, Recipe};
-use crate::c::{self, Reader};
+use super::{Error, Recipe, parallel};
+use crate::c::{self, Included, TextStyle};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Language};
 use crate::kaleidoscope;
@@ -11,6 +11,9 @@ use crate::source::{self, FileId, SourceFile, Sources};
 
 /// What diagnostics and debuggers call standard input.
 pub(super) const STANDARD_INPUT: &str = "<stdin>";
+
+/// Reads a source for any of the threads that translate.
+pub type Reader<'a> = &'a (dyn Fn(&Path) -> std::io::Result<Vec<u8>> + Sync);
 
 /// Reads a file, or standard input for `-`. It is the usual [`Reader`].
 pub fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -24,13 +27,20 @@ pub enum Exports {
     No,
 }
 
+/// The headers of one C input.
+pub struct Inclusions {
+    pub input: FileId,
+    pub found: Vec<Included>,
+    /// Those that `-MG` let pass.
+    pub missing: Vec<PathBuf>,
+}
+
 /// The sources of one command, and what the front ends made of them.
 pub struct Program {
     pub sources: Sources,
     /// The recipe's inputs, in order.
     pub inputs: Vec<(FileId, Language)>,
-    /// The files that each C input included.
-    pub included: Vec<(FileId, Vec<FileId>)>,
+    pub inclusions: Vec<Inclusions>,
     /// One for all the Kaleidoscope files, then one for each C file. Complete only without errors.
     pub modules: Vec<ir::Module>,
     pub diagnostics: Vec<Diagnostic>,
@@ -39,21 +49,20 @@ pub struct Program {
 impl Program {
     /// Reads the inputs and does no more.
     pub fn load(recipe: &Recipe, read: Reader) -> Result<Self, Error> {
-        let (mut sources, mut inputs) = (Sources::default(), Vec::new());
+        let mut files = Vec::new();
         for input in &recipe.inputs {
             let bytes =
                 read(&input.path).map_err(|error| Error::Read(input.path.clone(), error))?;
-            let path = if input.path == Path::new("-") {
-                PathBuf::from(STANDARD_INPUT)
-            } else {
-                input.path.clone()
-            };
-            inputs.push((sources.add(SourceFile::new(path, bytes)), input.language));
+            let is_piped = input.path == Path::new("-");
+            let path = if is_piped { PathBuf::from(STANDARD_INPUT) } else { input.path.clone() };
+            files.push(SourceFile::new(path, bytes));
         }
+        let sources = Sources::of_inputs(files);
+        let languages = recipe.inputs.iter().map(|input| input.language);
         Ok(Self {
+            inputs: sources.inputs().zip(languages).collect(),
             sources,
-            inputs,
-            included: Vec::new(),
+            inclusions: Vec::new(),
             modules: Vec::new(),
             diagnostics: Vec::new(),
         })
@@ -62,21 +71,27 @@ impl Program {
     /// Reads the inputs and compiles them to IR.
     pub fn translate(recipe: &Recipe, read: Reader, exports: Exports) -> Result<Self, Error> {
         let mut program = Self::load(recipe, read)?;
-        let (kaleidoscope_files, c_files) =
-            (program.files(Language::Kaleidoscope), program.files(Language::C));
+        let kaleidoscope_files = program.files(Language::Kaleidoscope);
         if !kaleidoscope_files.is_empty() {
-            let exports = exports == Exports::Yes || !c_files.is_empty();
+            let has_c = kaleidoscope_files.len() < program.inputs.len();
+            let exports = exports == Exports::Yes || has_c;
             let options = kaleidoscope::Options { quiet_results: recipe.quiet_results, exports };
             let (module, diagnostics) =
                 kaleidoscope::translate(&program.sources, &kaleidoscope_files, options);
             program.modules.extend(module);
-            program.diagnostics.extend(diagnostics);
+            program.diagnostics = diagnostics;
+            recipe.apply_warning_flags(&mut program.diagnostics);
         }
-        for file in c_files {
-            let translation = c::translate(&mut program.sources, file, &recipe.c_options(), read);
-            program.modules.extend(translation.module);
-            program.diagnostics.extend(translation.diagnostics);
-            program.included.push((file, translation.included.iter().map(|it| it.file).collect()));
+        let translations = program.for_each_c_input(recipe, |sources, file, options| {
+            c::translate(sources, file, options, read)
+        });
+        for (input, c::Translation { module, diagnostics, included }) in translations {
+            program.modules.extend(module);
+            program.diagnostics.extend(diagnostics);
+            program.inclusions.push(Inclusions { input, found: included, missing: Vec::new() });
+        }
+        for module in &mut program.modules {
+            module.settings = recipe.c.code.clone();
         }
         debug_assert_eq!(program.modules.iter().try_for_each(ir::validate), Ok(()));
         Ok(program)
@@ -87,20 +102,59 @@ impl Program {
         let mut program = Self::load(recipe, read)?;
         program.diagnostics =
             kaleidoscope::check(&program.sources, &program.files(Language::Kaleidoscope));
-        for file in program.files(Language::C) {
-            program.diagnostics.extend(c::check(
-                &mut program.sources,
-                file,
-                &recipe.c_options(),
-                read,
-            ));
-        }
+        recipe.apply_warning_flags(&mut program.diagnostics);
+        let checked = program.for_each_c_input(recipe, |sources, file, options| {
+            c::check(sources, file, options, read)
+        });
+        program.diagnostics.extend(checked.into_iter().flat_map(|(_, diagnostics)| diagnostics));
         Ok(program)
+    }
+
+    /// Reads the inputs, and gives the preprocessed text of each that is C.
+    pub fn preprocess(
+        recipe: &Recipe,
+        read: Reader,
+        style: TextStyle,
+    ) -> Result<(Self, Vec<Vec<u8>>), Error> {
+        let mut program = Self::load(recipe, read)?;
+        let results = program.for_each_c_input(recipe, |sources, file, options| {
+            c::preprocess_text(sources, file, options, read, style)
+        });
+        let mut texts = Vec::new();
+        for (input, c::Preprocessed { text, diagnostics, included, missing }) in results {
+            texts.push(text.into());
+            program.diagnostics.extend(diagnostics);
+            program.inclusions.push(Inclusions { input, found: included, missing });
+        }
+        Ok((program, texts))
+    }
+
+    /// Runs `job` on the C inputs side by side, and gives the results in the inputs' order.
+    pub(super) fn for_each_c_input<R: Send>(
+        &mut self,
+        recipe: &Recipe,
+        job: impl Fn(&mut Sources, FileId, &c::Options) -> R + Sync,
+    ) -> Vec<(FileId, R)> {
+        let mut parts = std::mem::take(&mut self.sources).split();
+        let inputs = parts.iter_mut().zip(&self.inputs).zip(&recipe.inputs);
+        let c_inputs = inputs.filter(|(_, input)| input.language == Language::C).collect();
+        let results =
+            parallel::map(c_inputs, recipe.thread_count(), |((sources, &(file, _)), input)| {
+                (file, job(sources, file, &recipe.c_options(input)))
+            });
+        self.sources = Sources::join(parts);
+        results
     }
 
     /// The inputs in one language.
     pub fn files(&self, language: Language) -> Vec<FileId> {
         self.inputs.iter().filter(|input| input.1 == language).map(|input| input.0).collect()
+    }
+
+    /// Which of the recipe's inputs `module` starts with. The REPL's modules start with none.
+    pub fn first_input(&self, module: &ir::Module) -> Option<usize> {
+        let first = module.files.first()?;
+        self.inputs.binary_search_by_key(first, |&(file, _)| file).ok()
     }
 
     pub fn has_errors(&self) -> bool {
@@ -109,14 +163,5 @@ impl Program {
 
     pub fn path(&self, file: FileId) -> &Path {
         self.sources.file(file).path()
-    }
-}
-
-impl Recipe {
-    pub(super) fn c_options(&self) -> c::Options {
-        let (include_folders, definitions) =
-            (self.include_folders.clone(), self.definitions.clone());
-        let macros = definitions.into_iter().map(c::MacroOption::Define).collect();
-        c::Options { include_folders, macros, ..c::Options::new(self.target) }
     }
 }

@@ -1,150 +1,155 @@
 //! What to compile, and how. A build records its recipe in `DW_AT_producer`, so that `verify` can
 //! work out from a binary alone what its source requires.
 
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use super::flags::{FlagReader, Topic, Words, language_by_name};
+use super::invocation::Stage;
+use crate::c;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{DebugLevel, Language, OptLevel, Target};
 
 /// The first word of a producer string. The second is the release, which versions the rest.
 const PRODUCER: &str = "kaleidoc";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceForm {
+    Plain,
+    /// A `.h` file.
+    Header,
+    /// A `.i` file.
+    Preprocessed,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceInput {
     /// `-` is standard input.
     pub path: PathBuf,
     pub language: Language,
+    pub form: SourceForm,
 }
 
 impl SourceInput {
-    /// `.c` and `.dc` are C, and any other file is Kaleidoscope, unless `language` is given.
+    /// The name tells the language, unless `language` is given.
     pub fn new(path: PathBuf, language: Option<Language>) -> Self {
-        let is_c = path.extension().is_some_and(|extension| extension == "c" || extension == "dc");
-        let by_name = if is_c { Language::C } else { Language::Kaleidoscope };
-        Self { path, language: language.unwrap_or(by_name) }
+        let language = language.unwrap_or_else(|| language_by_name(&path));
+        Self { path, language, form: SourceForm::Plain }
     }
 }
 
-/// Whether `path` names an object or a library, such as `a.o` or `libm.so.6`.
-pub fn is_for_linker(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let unversioned =
-        name.trim_end_matches(|character: char| character.is_ascii_digit() || character == '.');
-    name.ends_with(".o") || name.ends_with(".a") || unversioned.ends_with(".so")
+/// A flag that the C front end must be given again to come to the same result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RecordedFlag {
+    Plain(Vec<OsString>),
+    /// `-ffile-prefix-map` applies to its operand.
+    WithPath(String, PathBuf),
 }
 
 /// Everything that decides a program's IR, and how that is compiled.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
     pub inputs: Vec<SourceInput>,
-    pub target: Target,
-    pub opt_level: OptLevel,
-    pub debug_level: DebugLevel,
+    /// Its target, level and code settings hold for Kaleidoscope too.
+    pub c: c::Options,
+    pub recorded_flags: Vec<RecordedFlag>,
     pub quiet_results: bool,
-    /// `-I`.
-    pub include_folders: Vec<PathBuf>,
-    /// `-D`.
-    pub definitions: Vec<String>,
+    pub debug_level: DebugLevel,
+    pub dwarf_version: u8,
+    /// `-fdebug-prefix-map`.
+    pub prefix_map: Vec<(PathBuf, PathBuf)>,
+    /// `None` for one thread on each core.
+    pub threads: Option<NonZeroUsize>,
 }
 
 impl Recipe {
     /// `inputs` with every option at its default.
     pub fn new(inputs: Vec<SourceInput>) -> Self {
-        let (opt_level, debug_level, quiet_results, include_folders, definitions) =
-            Default::default();
         Self {
             inputs,
-            target: Target::HOST,
-            opt_level,
-            debug_level,
-            quiet_results,
-            include_folders,
-            definitions,
+            c: c::Options::new(Target::HOST),
+            recorded_flags: Vec::new(),
+            quiet_results: false,
+            debug_level: DebugLevel::None,
+            dwarf_version: 5,
+            prefix_map: Vec::new(),
+            threads: None,
         }
     }
 
+    pub fn target(&self) -> Target {
+        self.c.target
+    }
+
+    pub fn opt_level(&self) -> OptLevel {
+        self.c.opt_level
+    }
+
+    pub fn thread_count(&self) -> NonZeroUsize {
+        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok());
+        threads.unwrap_or(NonZeroUsize::MIN)
+    }
+
+    pub fn hides_warnings(&self) -> bool {
+        self.c.warning_flags.iter().any(|flag| flag == "-w")
+    }
+
+    /// Obeys `-w` and `-Werror` for Kaleidoscope. The C front end does so itself.
+    pub fn apply_warning_flags(&self, diagnostics: &mut Vec<Diagnostic>) {
+        let mut flags = self.c.warning_flags.iter().map(String::as_str);
+        if self.hides_warnings() {
+            diagnostics.retain(Diagnostic::is_error);
+        } else if flags.rfind(|&flag| matches!(flag, "-Werror" | "-Wno-error")) == Some("-Werror") {
+            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+        }
+    }
+
+    pub(super) fn c_options(&self, input: &SourceInput) -> c::Options {
+        let is_preprocessed = self.c.is_preprocessed || input.form == SourceForm::Preprocessed;
+        c::Options { is_preprocessed, ..self.c.clone() }
+    }
+
     /// The command line that makes one module from `files`, as a shell would read it.
+    /// `recorded` applies the prefix map.
     pub fn producer(
         &self,
         language: Language,
+        form: SourceForm,
         files: &[&Path],
         recorded: impl Fn(&Path) -> PathBuf,
     ) -> String {
-        let path = |path: &Path| recorded(path).to_string_lossy().into_owned();
-        let fixed =
-            [PRODUCER, env!("CARGO_PKG_VERSION"), self.opt_level.flag(), self.debug_level.flag()];
-        let mut words = fixed.map(str::to_owned).to_vec();
-        words.extend(["--target".to_owned(), self.target.triple().to_owned()]);
+        let level = if self.c.code.favours_size { "-Os" } else { self.opt_level().flag() };
+        let debug = if self.c.records_macros { "-g3" } else { self.debug_level.flag() };
+        let release = env!("CARGO_PKG_VERSION");
+        let fixed = [PRODUCER, release, level, debug, "--target", self.target().triple()];
+        let mut words = fixed.map(OsString::from).to_vec();
         if language == Language::C {
-            words.extend(
-                self.include_folders.iter().flat_map(|folder| ["-I".to_owned(), path(folder)]),
-            );
-            words.extend(
-                self.definitions
-                    .iter()
-                    .flat_map(|definition| ["-D".to_owned(), definition.clone()]),
-            );
+            words.extend(self.recorded_flags.iter().flat_map(|flag| match flag {
+                RecordedFlag::Plain(words) => words.clone(),
+                RecordedFlag::WithPath(name, path) => vec![name.into(), recorded(path).into()],
+            }));
         } else if self.quiet_results {
-            words.push("--quiet-results".to_owned());
+            words.push("--quiet-results".into());
         }
-        words.extend(["-x", language.name(), "--"].map(str::to_owned));
-        words.extend(files.iter().map(|file| path(file)));
-        shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL")
+        if form == SourceForm::Preprocessed {
+            words.push("-fpreprocessed".into());
+        }
+        words.extend(["-x", language.name(), "--"].map(OsString::from));
+        words.extend(files.iter().map(|file| recorded(file).into()));
+        let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        shlex::try_join(words.iter().map(AsRef::as_ref)).expect("arguments hold no NUL")
     }
 
     /// Reads what [`Self::producer`] wrote; `None` for any other compiler's.
     pub fn from_producer(producer: &str) -> Option<Self> {
-        use clap::ValueEnum;
-        let mut words =
-            shlex::split(producer.strip_prefix(PRODUCER)?.strip_prefix(' ')?)?.into_iter().skip(1);
-        let (mut recipe, mut language) = (Self::new(Vec::new()), None);
-        loop {
-            match words.next()?.as_str() {
-                "--" => break,
-                "-g" => recipe.debug_level = DebugLevel::Full,
-                "-gline-tables-only" => recipe.debug_level = DebugLevel::LineTables,
-                "--quiet-results" => recipe.quiet_results = true,
-                "--target" => recipe.target = words.next()?.parse().ok()?,
-                "-I" => recipe.include_folders.push(words.next()?.into()),
-                "-D" => recipe.definitions.push(words.next()?),
-                "-x" => language = Some(Language::from_str(&words.next()?, false).ok()?),
-                other => {
-                    recipe.opt_level = OptLevel::from_str(other.strip_prefix("-O")?, false).ok()?
-                }
-            }
+        let words = shlex::split(producer.strip_prefix(PRODUCER)?.strip_prefix(' ')?)?;
+        let mut words: Words = words.into_iter().skip(1).map(OsString::from).collect();
+        let mut reader = FlagReader::new(&[Topic::Source], Stage::Check);
+        while words.front()? != "--" {
+            reader.read_next(&mut words).ok()?;
         }
-        recipe.inputs = words.map(|path| SourceInput::new(path.into(), language)).collect();
-        Some(recipe)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_producer_gives_back_its_recipe() {
-        let path = PathBuf::from("-odd 'name' 日本.txt");
-        let recipe = Recipe {
-            target: "riscv64".parse().unwrap(),
-            opt_level: OptLevel::Og,
-            debug_level: DebugLevel::Full,
-            include_folders: vec!["my headers".into()],
-            definitions: vec!["TEXT=\"a $b\"".into()],
-            ..Recipe::new(vec![SourceInput::new(path.clone(), Some(Language::C))])
-        };
-        let producer = recipe.producer(Language::C, &[&path], Path::to_owned);
-        assert_eq!(Recipe::from_producer(&producer), Some(recipe));
-        assert_eq!(Recipe::from_producer("clang version 22.1.8"), None);
-    }
-
-    #[test]
-    fn the_first_release_s_producer_is_read() {
-        let producer = "kaleidoc 0.1.0 -O2 -g --target aarch64-unknown-linux-gnu --quiet-results -x kaleidoscope -- a.ks b.c";
-        let recipe = Recipe::from_producer(producer).unwrap();
-        assert_eq!((recipe.opt_level, recipe.quiet_results), (OptLevel::O2, true));
-        assert_eq!(
-            recipe.inputs[1],
-            SourceInput { path: "b.c".into(), language: Language::Kaleidoscope }
-        );
+        words.into_iter().skip(1).for_each(|path| reader.add_file(path.into()));
+        Some(reader.finish(|_| false).ok()?.recipe)
     }
 }

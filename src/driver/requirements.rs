@@ -53,7 +53,7 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
         functions,
         statics,
         has_variables: recipe.debug_level == DebugLevel::Full,
-        is_optimised: recipe.opt_level != OptLevel::O0,
+        is_optimised: recipe.opt_level() != OptLevel::O0,
     })
 }
 
@@ -67,7 +67,7 @@ struct Places<'a> {
 
 impl<'a> Places<'a> {
     fn new(program: &'a Program, counts_characters: bool) -> Self {
-        let included = program.included.iter().flat_map(|(_, included)| included);
+        let included = program.inclusions.iter().flat_map(|it| &it.found).map(|it| &it.file);
         let (mut numbers, mut files, mut by_path) =
             (FxHashMap::default(), Vec::new(), FxHashMap::default());
         for &file in program.inputs.iter().map(|(file, _)| file).chain(included) {

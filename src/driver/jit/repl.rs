@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::annotate::{self, Annotator};
 use crate::diagnostic::Diagnostic;
-use crate::driver::build::{Build, BuildOptions};
-use crate::driver::link::LinkOptions;
+use crate::driver::build::Build;
+use crate::driver::link_options::LinkOptions;
 use crate::driver::{Error, Program, Recipe, SourceInput, emit, is_for_linker, read_source};
 use crate::ir::{DebugLevel, Language, Module};
 use crate::kaleidoscope::session::{self, Batch, Context, Mark, Session, Step};
@@ -31,7 +31,6 @@ pub struct Repl {
     /// Every text so far, and the module that is being compiled.
     program: Program,
     recipe: Recipe,
-    build: BuildOptions,
     session: Session,
     jit: Jit,
     interrupt: Interrupt,
@@ -42,22 +41,17 @@ pub struct Repl {
 }
 
 impl Repl {
-    pub fn new(
-        recipe: Recipe,
-        (build, link): (BuildOptions, &LinkOptions),
-        interrupt: Interrupt,
-    ) -> Result<Self, Error> {
+    pub fn new(recipe: Recipe, link: &LinkOptions, interrupt: Interrupt) -> Result<Self, Error> {
         let is_debugged = recipe.debug_level != DebugLevel::None;
         let folder = is_debugged.then(|| tempfile::TempDir::with_prefix("kaleidoc-repl-"));
         let folder = folder.transpose().map_err(|it| Error::Write(std::env::temp_dir(), it))?;
-        let mut jit = super::open(Recovery::Everything, link)?;
+        let mut jit = super::open(Recovery::Everything, recipe.target(), link)?;
         jit.link(Vec::new(), &[]).map_err(refusal)?;
         let options =
             session::Options { quiet_results: recipe.quiet_results, is_eager: is_debugged };
         Ok(Self {
             program: Program::load(&recipe, &read_source)?,
             recipe,
-            build,
             session: Session::new(options),
             jit,
             interrupt,
@@ -143,7 +137,7 @@ impl Repl {
         let module = self.session.module_of(self.sources(), name).map_err(Error::Usage)?;
         let functions = module.definitions().map(|(_, it, _)| it.name.clone()).collect();
         self.program.modules = vec![module];
-        let build = Build::new(&self.program, &self.recipe, &self.build)?;
+        let build = Build::new(&self.program, &self.recipe)?;
         let view = annotate::Options { functions, hide_metadata: true, colour: true };
         Ok(Annotator::new(&build.jobs(), &view)?.annotated_ir()?)
     }
@@ -187,7 +181,7 @@ impl Repl {
             Some((function.symbol.clone(), (function.name.clone(), function.span?)))
         }));
         self.program.modules = vec![module];
-        let build = Build::new(&self.program, &self.recipe, &self.build)?;
+        let build = Build::new(&self.program, &self.recipe)?;
         let objects = build.compile(&build.jobs())?;
         let symbols = steps.iter().filter_map(|step| match step {
             Step::Evaluate(evaluation) => Some(evaluation.symbol.as_str()),

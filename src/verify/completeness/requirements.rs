@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Reads a file by the name that the compiler knew it by.
-pub type ReadSource<'a> = &'a dyn Fn(&Path) -> std::io::Result<Vec<u8>>;
+pub type ReadSource<'a> = &'a (dyn Fn(&Path) -> std::io::Result<Vec<u8>> + Sync);
 
 /// Given a unit's `DW_AT_producer`, says what its source requires, or why that cannot be told.
 pub type FindRequirements = fn(&str, ReadSource) -> Result<Requirements, String>;

@@ -189,7 +189,7 @@ fn an_input_is_never_overwritten() {
         &["a.ks", "-c", "-o", "soft"],
         &["a.ks", "-o", "hard"],
         &["a.ks", "--emit", "ast", "-o", "a.ks"],
-        &["-S", "b.s"],
+        &["-S", "-x", "kaleidoscope", "b.s"],
     ];
     for arguments in commands {
         assert!(

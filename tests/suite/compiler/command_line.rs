@@ -120,7 +120,7 @@ fn a_job_that_cannot_be_done_exits_2_and_says_why() {
         (&["a.ks", "--linker", "no-such-cc"], "cannot run the linker `no-such-cc`"),
         (&["a.ks", "--target", "x86_64-pc-windows-msvc", "-c"], "the targets are"),
         (&["a.ks", "--target", "riscv64-linux-gnu"], "use -c"),
-        (&["a.ks", "-O7"], "invalid value '7'"),
+        (&["a.ks", "-Oq"], "invalid value 'q'"),
     ];
     for (arguments, reason) in cases {
         let output = sandbox.kaleidoc(arguments).expect_status(2);
