@@ -36,7 +36,11 @@ impl Span {
 
     /// From the start of `self` to the end of `last`; just `self` if `last` lies elsewhere.
     pub fn to(self, last: Span) -> Span {
-        if self.file == last.file { Span { end: self.end.max(last.end), ..self } } else { self }
+        if self.file != last.file || last.end <= self.end {
+            return self;
+        }
+        // It now reaches past any macro that `self` came from.
+        Span::new(self.file, self.start, last.end)
     }
 
     /// The span as a range that indexes the file's text.
@@ -88,10 +92,14 @@ impl SourceFile {
         &self.text
     }
 
+    /// The bytes on disk.
+    pub fn bytes(&self) -> &[u8] {
+        self.undecoded.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
     /// The MD5 digest of the bytes on disk, which is what DWARF 5 records.
     pub fn md5(&self) -> [u8; 16] {
-        let bytes = self.undecoded.as_deref().unwrap_or(self.text.as_bytes());
-        *self.md5.get_or_init(|| Md5::digest(bytes).into())
+        *self.md5.get_or_init(|| Md5::digest(self.bytes()).into())
     }
 
     /// The number of lines. A final line break does not start another.

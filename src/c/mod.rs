@@ -23,6 +23,7 @@ mod token;
 mod token_kind;
 mod typed;
 mod types;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -30,6 +31,7 @@ use self::lower::Goal;
 pub use self::options::*;
 use self::parse::Parser;
 use self::preprocess::Preprocessor;
+pub use self::preprocess::{SearchPath, preprocess_text, search_path};
 use crate::diagnostic::Diagnostic;
 use crate::ir;
 use crate::source::{FileId, Sources, Span};
@@ -85,29 +87,6 @@ pub fn check(
     pipeline::run(preprocessor, file, options.target, Goal::Warnings).diagnostics
 }
 
-/// `-E`: the preprocessed text.
-pub fn preprocess_text(
-    sources: &mut Sources,
-    file: FileId,
-    options: &Options,
-    reader: Reader,
-    _style: TextStyle,
-) -> Preprocessed {
-    let mut preprocessor = Preprocessor::new(sources, file, options, reader);
-    let mut text = String::new();
-    loop {
-        let token = preprocessor.next();
-        if token.kind == token::TokenKind::End {
-            break;
-        }
-        text.push(if token.starts_line { '\n' } else { ' ' });
-        text += token.spelling(&preprocessor.names);
-    }
-    text.push('\n');
-    let Preprocessor { diagnostics, included, .. } = preprocessor;
-    Preprocessed { text, diagnostics, included, missing: Vec::new() }
-}
-
 /// `--emit tokens`: the preprocessed tokens, one to a line.
 pub fn print_tokens(
     sources: &mut Sources,
@@ -124,7 +103,7 @@ pub fn print_tokens(
         }
         lines.push(print::token_line(token, &preprocessor.names));
     }
-    let diagnostics = preprocessor.diagnostics;
+    let diagnostics = preprocessor.conclude(Vec::new());
     (print::render_tokens(&lines, sources, file), diagnostics)
 }
 
@@ -142,7 +121,7 @@ pub fn print_ast(
         diagnostics.extend(item.diagnostics);
         parser.ast.clear();
     }
-    diagnostics.extend(parser.preprocessor.diagnostics);
+    let diagnostics = parser.preprocessor.conclude(diagnostics);
     (print::render_tree(lines, sources, file), diagnostics)
 }
 

@@ -10,7 +10,7 @@ use super::parse::{Item, Parser};
 use super::preprocess::Preprocessor;
 use super::{Translation, flow};
 use crate::diagnostic::Diagnostic;
-use crate::ir::Target;
+use crate::ir::{Module, Target};
 use crate::source::FileId;
 
 /// Enough that passing a batch on costs little, and few enough that it stays in the cache.
@@ -50,24 +50,17 @@ pub fn run(preprocessor: Preprocessor, file: FileId, target: Target, goal: Goal)
         consumer = run_side_by_side(&mut producer, consumer, first);
     }
     let Consumer { mut unit, names, .. } = consumer;
-    let is_halted = producer.parser.preprocessor.is_halted();
-    let Preprocessor { diagnostics, included, origins, .. } = producer.parser.preprocessor;
-    unit.diagnostics.extend(diagnostics);
-    let (module, diagnostics) = if is_halted {
+    let mut preprocessor = producer.parser.preprocessor;
+    unit.diagnostics.append(&mut preprocessor.diagnostics);
+    let (module, diagnostics) = if preprocessor.is_halted() {
         (None, unit.diagnostics)
     } else {
         let (module, diagnostics) = unit.finish(file, &names);
-        ((!diagnostics.iter().any(Diagnostic::is_error)).then_some(module), diagnostics)
+        (Some(Module { macros: preprocessor.macro_events(), ..module }), diagnostics)
     };
-    let with_origin = |diagnostic: Diagnostic| match origins.get(&diagnostic.primary.span.file) {
-        Some(&origin) => diagnostic.related(origin, "included from here"),
-        None => diagnostic,
-    };
-    Translation {
-        module,
-        diagnostics: diagnostics.into_iter().map(with_origin).collect(),
-        included,
-    }
+    let diagnostics = preprocessor.conclude(diagnostics);
+    let module = module.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    Translation { module, diagnostics, included: preprocessor.included }
 }
 
 /// The consumer is moved to its thread, so that the two share no cache line.

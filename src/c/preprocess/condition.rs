@@ -1,28 +1,30 @@
 //! Evaluates the condition of `#if` and `#elif`, in which every integer is 64 bits wide.
 
 use super::Preprocessor;
-use crate::c::ast::BinaryOperator;
-use crate::c::literal;
+use crate::c::Standard;
 use crate::c::token::{Token, TokenKind};
-use crate::c::{fold, unsupported};
-use crate::diagnostic::{Diagnostic, MAX_NESTING};
-use crate::ir::{BinaryOp, Scalar, Signedness};
+use crate::diagnostic::{Diagnostic, MAX_NESTING, abbreviate};
+use crate::ir::Architecture;
 use crate::source::Span;
 use crate::support::with_stack;
 
 #[derive(Clone, Copy)]
 struct Value {
-    bits: i64,
-    signedness: Signedness,
+    bits: u64,
+    is_unsigned: bool,
 }
 
 impl Value {
-    fn signed(bits: impl Into<i64>) -> Self {
-        Self { bits: bits.into(), signedness: Signedness::Signed }
+    fn signed(number: impl Into<i64>) -> Self {
+        Self { bits: number.into() as u64, is_unsigned: false }
     }
 
-    fn common_signedness(self, other: Value) -> Signedness {
-        if self.signedness == other.signedness { self.signedness } else { Signedness::Unsigned }
+    fn number(self) -> i128 {
+        if self.is_unsigned { self.bits.into() } else { (self.bits as i64).into() }
+    }
+
+    fn holds(self) -> bool {
+        self.bits != 0
     }
 }
 
@@ -38,12 +40,13 @@ struct Evaluator<'p, 'a> {
 impl Preprocessor<'_> {
     /// Reads a condition. One with a mistake in it is false.
     pub(super) fn condition(&mut self) -> bool {
+        self.file.is_in_condition = true;
         let token = self.expanded();
         let mut evaluator = Evaluator { preprocessor: self, token, depth: 0 };
-        let value = evaluator.conditional(true);
-        value.is_some_and(|value| {
-            evaluator.expect(TokenKind::End, "an operator").is_some() && value.bits != 0
-        })
+        let value = evaluator.expression(true);
+        let value = value.filter(|_| evaluator.expect(TokenKind::End, "an operator").is_some());
+        self.file.is_in_condition = false;
+        value.is_some_and(Value::holds)
     }
 }
 
@@ -54,8 +57,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
-        self.preprocessor.error("invalid-directive", span, message);
-        None
+        self.preprocessor.malformed(span, message)
     }
 
     fn expect(&mut self, kind: TokenKind, description: &str) -> Option<Token> {
@@ -76,98 +78,101 @@ impl Evaluator<'_, '_> {
         value
     }
 
+    fn expression(&mut self, is_live: bool) -> Evaluated {
+        let mut value = self.conditional(is_live)?;
+        while self.token.kind == TokenKind::Comma {
+            self.advance();
+            value = self.conditional(is_live)?;
+        }
+        Some(value)
+    }
+
     fn conditional(&mut self, is_live: bool) -> Evaluated {
         let condition = self.binary(0, is_live)?;
         if self.token.kind != TokenKind::Question {
             return Some(condition);
         }
         self.advance();
-        let holds = condition.bits != 0;
-        let then = self.nested(|this| this.conditional(is_live && holds))?;
+        let then = self.nested(|this| this.expression(is_live && condition.holds()))?;
         self.expect(TokenKind::Colon, "`:`")?;
-        let otherwise = self.nested(|this| this.conditional(is_live && !holds))?;
-        let bits = if holds { then.bits } else { otherwise.bits };
-        Some(Value { bits, signedness: then.common_signedness(otherwise) })
+        let otherwise = self.nested(|this| this.conditional(is_live && !condition.holds()))?;
+        let bits = if condition.holds() { then.bits } else { otherwise.bits };
+        Some(Value { bits, is_unsigned: then.is_unsigned || otherwise.is_unsigned })
     }
 
     fn binary(&mut self, weakest: u8, is_live: bool) -> Evaluated {
         let mut left = self.unary(is_live)?;
-        while let Some((operator, precedence)) = BinaryOperator::of(self.token.kind)
-            && precedence >= weakest
-        {
-            let span = self.advance().span;
-            let is_needed = match operator {
-                BinaryOperator::And => left.bits != 0,
-                BinaryOperator::Or => left.bits == 0,
+        while let Some(precedence) = precedence(self.token.kind).filter(|&it| it >= weakest) {
+            let operator = self.advance();
+            let is_needed = match operator.kind {
+                TokenKind::AndAnd => left.holds(),
+                TokenKind::OrOr => !left.holds(),
                 _ => true,
             };
             let right = self.binary(precedence + 1, is_live && is_needed)?;
-            let common = left.common_signedness(right);
-            left = match operator {
-                BinaryOperator::And => Value::signed(left.bits != 0 && right.bits != 0),
-                BinaryOperator::Or => Value::signed(left.bits != 0 || right.bits != 0),
-                BinaryOperator::Comma => right,
-                BinaryOperator::Compare(predicate) => {
-                    Value::signed(fold::compare_integers(predicate, common, left.bits, right.bits))
-                }
-                BinaryOperator::Arithmetic(op) => {
-                    let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
-                    let signedness = if is_shift { left.signedness } else { common };
-                    match fold::integers(op, Scalar::I64, signedness, left.bits, right.bits) {
-                        Err(problem) if is_live => return self.fail(span, problem.description()),
-                        bits => Value { bits: bits.unwrap_or(0), signedness },
-                    }
-                }
-            };
+            let divides = matches!(operator.kind, TokenKind::Slash | TokenKind::Percent);
+            if is_live && divides && !right.holds() {
+                return self.fail(operator.span, "division by zero");
+            }
+            left = apply(operator.kind, left, right);
         }
         Some(left)
     }
 
     fn unary(&mut self, is_live: bool) -> Evaluated {
         use TokenKind::*;
-        let token = self.token;
-        if token.kind == Identifier && &self.preprocessor.names[token.name] == "defined" {
+        if self.token.kind == Identifier && self.token.name == self.preprocessor.words.defined {
             return self.defined();
         }
-        self.advance();
+        let token = self.advance();
         let spelling = token.spelling(&self.preprocessor.names);
-        let literal = match token.kind {
+        match token.kind {
             Plus | Minus | Tilde | Bang => {
                 let operand = self.nested(|this| this.unary(is_live))?;
-                return Some(match token.kind {
+                Some(match token.kind {
                     Minus => Value { bits: operand.bits.wrapping_neg(), ..operand },
                     Tilde => Value { bits: !operand.bits, ..operand },
-                    Bang => Value::signed(operand.bits == 0),
+                    Bang => Value::signed(!operand.holds()),
                     _ => operand,
-                });
+                })
             }
             OpenParen => {
-                let value = self.nested(|this| this.conditional(is_live))?;
-                return self.expect(CloseParen, "`)`").map(|_| value);
-            }
-            Identifier if spelling.starts_with("__has_") && self.token.kind == OpenParen => {
-                Err(unsupported(token.span, "`__has_include` and its like are").into())
+                let value = self.nested(|this| this.expression(is_live))?;
+                self.expect(CloseParen, "`)`").map(|_| value)
             }
             Identifier if self.token.kind == OpenParen => {
-                Err(unsupported(token.span, "function-like macros are").into())
+                let name = abbreviate(spelling);
+                self.fail(token.span, format!("`{name}` is not a function-like macro"))
             }
-            Identifier => Ok(Value::signed(0)),
-            Character => literal::character(spelling, token.span, self.preprocessor.options.target)
-                .map(Value::signed),
-            Number => match literal::number(spelling, token.span) {
-                Ok(literal::Number::Integer(bits, ..)) => {
-                    let is_unsigned = bits > i64::MAX as u64 || spelling.contains(['u', 'U']);
-                    let signedness =
-                        if is_unsigned { Signedness::Unsigned } else { Signedness::Signed };
-                    Ok(Value { bits: bits as i64, signedness })
-                }
-                Ok(_) => return self.fail(token.span, "a condition can only use integers"),
-                Err(error) => Err(error),
-            },
-            Invalid => return None,
-            _ => return self.fail(token.span, "expected a value in this condition"),
-        };
-        literal.map_err(|error| self.preprocessor.report(*error)).ok()
+            Identifier => {
+                let has_true = self.preprocessor.options.dialect.standard >= Standard::C23;
+                Some(Value::signed(has_true && spelling == "true"))
+            }
+            Character => self.character(token),
+            Number => integer(spelling).or_else(|| {
+                self.fail(token.span, "a condition can only use integers of up to 64 bits")
+            }),
+            Invalid => None,
+            _ => self.fail(token.span, "expected a value in this condition"),
+        }
+    }
+
+    fn character(&mut self, token: Token) -> Evaluated {
+        let options = self.preprocessor.options;
+        let (prefix, rest) = token.spelling(&self.preprocessor.names).split_once('\'')?;
+        let units = code_units(&rest[..rest.len() - 1], matches!(prefix, "" | "u8"));
+        Some(match (prefix, units.as_deref()) {
+            (_, None | Some([])) => return self.fail(token.span, "invalid character constant"),
+            ("", Some(&[unit])) if options.dialect.char_is_signed => Value::signed(unit as i8),
+            ("", Some(&[unit])) => Value { bits: unit.into(), is_unsigned: true },
+            ("", Some(units)) => {
+                Value::signed(units.iter().fold(0, |all, unit| all << 8 | unit & 0xff) as i32)
+            }
+            ("L", Some(&[.., unit])) if options.target.architecture != Architecture::AArch64 => {
+                Value::signed(unit as i32)
+            }
+            (_, Some(&[.., unit])) => Value { bits: unit.into(), is_unsigned: true },
+        })
     }
 
     fn defined(&mut self) -> Evaluated {
@@ -181,6 +186,111 @@ impl Evaluator<'_, '_> {
         if has_parentheses {
             self.expect(TokenKind::CloseParen, "`)`")?;
         }
-        Some(Value::signed(self.preprocessor.macros.get(name.name).is_some()))
+        Some(Value::signed(self.preprocessor.macros.named(name.name).is_some()))
     }
+}
+
+fn precedence(operator: TokenKind) -> Option<u8> {
+    use TokenKind::*;
+    Some(match operator {
+        OrOr => 1,
+        AndAnd => 2,
+        Pipe => 3,
+        Caret => 4,
+        Ampersand => 5,
+        EqualEqual | BangEqual => 6,
+        Less | Greater | LessEqual | GreaterEqual => 7,
+        ShiftLeft | ShiftRight => 8,
+        Plus | Minus => 9,
+        Star | Slash | Percent => 10,
+        _ => return None,
+    })
+}
+
+/// Like gcc, this wraps on overflow, and shifts the other way by a negative amount.
+fn apply(operator: TokenKind, left: Value, right: Value) -> Value {
+    use TokenKind::*;
+    if matches!(operator, ShiftLeft | ShiftRight) {
+        let distance = right.number().unsigned_abs().min(64);
+        let goes_left = (operator == ShiftLeft) == (right.number() >= 0);
+        let number = if goes_left { left.number() << distance } else { left.number() >> distance };
+        return Value { bits: number as u64, ..left };
+    }
+    let is_unsigned = left.is_unsigned || right.is_unsigned;
+    let left = Value { is_unsigned, ..left }.number();
+    let right = Value { is_unsigned, ..right }.number();
+    let arithmetic = |number: i128| Value { bits: number as u64, is_unsigned };
+    match operator {
+        OrOr => Value::signed(left != 0 || right != 0),
+        AndAnd => Value::signed(left != 0 && right != 0),
+        EqualEqual => Value::signed(left == right),
+        BangEqual => Value::signed(left != right),
+        Less => Value::signed(left < right),
+        Greater => Value::signed(left > right),
+        LessEqual => Value::signed(left <= right),
+        GreaterEqual => Value::signed(left >= right),
+        Pipe => arithmetic(left | right),
+        Caret => arithmetic(left ^ right),
+        Ampersand => arithmetic(left & right),
+        Plus => arithmetic(left + right),
+        Minus => arithmetic(left - right),
+        Star => arithmetic(left.wrapping_mul(right)),
+        Slash => arithmetic(left.checked_div(right).unwrap_or(0)),
+        _ => arithmetic(left.checked_rem(right).unwrap_or(0)),
+    }
+}
+
+fn integer(spelling: &str) -> Option<Value> {
+    let text = spelling.replace('\'', "").to_ascii_lowercase();
+    let body = text.trim_end_matches(['u', 'l']);
+    let suffix = &text[body.len()..];
+    if !matches!(suffix, "" | "u" | "l" | "ul" | "lu" | "ll" | "ull" | "llu") {
+        return None;
+    }
+    let (digits, radix) = match body.as_bytes() {
+        [b'0', b'x', ..] => (&body[2..], 16),
+        [b'0', b'b', ..] => (&body[2..], 2),
+        [b'0', ..] => (body, 8),
+        _ => (body, 10),
+    };
+    let bits = u64::from_str_radix(digits, radix).ok()?;
+    Some(Value { bits, is_unsigned: suffix.contains('u') || bits > i64::MAX as u64 })
+}
+
+/// The value of a number that is not in a condition, such as that of `#pragma pack`.
+pub fn integer_value(spelling: &str) -> Option<u64> {
+    integer(spelling).map(|value| value.bits)
+}
+
+/// What stands between the quotes of a character constant: bytes if it is narrow, else characters.
+fn code_units(mut text: &str, is_narrow: bool) -> Option<Vec<u32>> {
+    let mut units = Vec::new();
+    while let Some(first) = text.chars().next() {
+        text = &text[first.len_utf8()..];
+        if first != '\\' {
+            match is_narrow {
+                true => units.extend(first.to_string().bytes().map(u32::from)),
+                false => units.push(first.into()),
+            }
+            continue;
+        }
+        let escape = text.chars().next()?;
+        let (skipped, radix, most) = match escape {
+            '0'..='7' => (0, 8, 3),
+            'x' => (1, 16, usize::MAX),
+            'u' => (1, 16, 4),
+            'U' => (1, 16, 8),
+            _ => {
+                let control = "abtnvfr".find(escape).map(|at| at as u32 + 7);
+                units.push(control.unwrap_or(if escape == 'e' { 27 } else { escape.into() }));
+                text = &text[escape.len_utf8()..];
+                continue;
+            }
+        };
+        text = &text[skipped..];
+        let length = text.chars().take(most).take_while(|it| it.is_digit(radix)).count();
+        units.push(u32::from_str_radix(&text[..length], radix).ok()?);
+        text = &text[length..];
+    }
+    Some(units)
 }

@@ -1,70 +1,99 @@
 //! The preprocessor. It works on tokens and hands them on one at a time, so each keeps its column.
+//!
+//! `directive` reads a line that starts with `#` and passes it to `conditional`, `define`, `include`
+//! or `pragma`. `expand` and `substitute` replace macros, and `trace` remembers how, so that
+//! `explain` can show it in a message. `listing` writes the text of `-E`.
 
+mod builtin;
 mod condition;
+mod conditional;
+mod define;
 mod directive;
+mod expand;
+mod explain;
+mod headers;
+mod history;
 mod include;
+mod listing;
 mod macros;
 mod pragma;
+mod predefined;
+mod search;
+mod substitute;
+mod trace;
 
 use std::path::PathBuf;
 
-pub use include::{Provenance, header_declaring};
+pub use headers::header_declaring;
+pub use include::Provenance;
+pub use listing::preprocess_text;
 pub use pragma::{Pragmas, SymbolPragma};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use search::{SearchPath, search_path};
 
-use super::lexer::Lexer;
-use super::names::{Interner, Name, NameMap};
+use self::include::OpenFile;
+use super::lexer::Rules;
+use super::names::{Interner, Name};
 use super::token::{Token, TokenKind};
 use super::token_kind::Keywords;
-use super::{Options, Reader};
-use crate::diagnostic::Diagnostic;
+use super::warnings::Regions;
+use super::{Included, Options, Reader};
+use crate::diagnostic::{Diagnostic, MAX_NESTING};
 use crate::source::{FileId, Sources, Span};
-use crate::support::Id;
+use crate::support::with_stack;
 
 pub struct Preprocessor<'a> {
     pub names: Interner,
     pub diagnostics: Vec<Diagnostic>,
     /// The files on disk that were included, each once.
-    pub included: Vec<super::Included>,
-    /// For each included file, the directive of the main file that first led to it.
-    pub origins: FxHashMap<FileId, Span>,
+    pub included: Vec<Included>,
     pub pragmas: Pragmas,
-    keywords: Keywords,
-    sources: &'a mut Sources,
     pub options: &'a Options,
-    reader: Reader<'a>,
+    keywords: Keywords,
+    words: Words,
+    rules: Rules,
+    sources: &'a mut Sources,
 
     file: OpenFile,
     /// The files that wait for `file` to end, outermost first.
     includers: Vec<OpenFile>,
-    loaded: FxHashMap<PathBuf, FileId>,
-    /// The checksums of the files with `#pragma once`, which any path to them shares.
-    once: FxHashSet<[u8; 16]>,
-    inclusions: include::Totals,
+    search: search::Search<'a>,
+    inclusions: include::Inclusions,
+    /// The files of `-include` that are still to be read.
+    forced_includes: std::slice::Iter<'a, PathBuf>,
+    /// For each included file, the directive of the main file that first led to it.
+    origins: FxHashMap<FileId, Span>,
+    /// The program has defined a macro such as `_GNU_SOURCE`.
+    selects_features: bool,
 
-    macros: NameMap<macros::Macro>,
-    expansions: Vec<macros::Expansion>,
-    budget: macros::Budget,
+    macros: macros::Macros,
+    /// The replacements that are being read, outermost first.
+    contexts: Vec<expand::Context>,
     /// A token that was read too early.
     pending: Option<Token>,
+    /// Something that vanished had a space before it, which the next token inherits.
+    pending_space: bool,
+    budget: expand::Budget,
+    trace: trace::Trace,
+    /// The next value of `__COUNTER__`.
+    counter: u64,
+    poisoned: FxHashSet<Name>,
+
+    regions: Regions,
+    listing: Option<listing::Listing>,
+    history: history::History,
+    depth: u32,
     /// Where an error made it pointless to go on.
     halted_at: Option<Span>,
     line_of_stray: Option<(FileId, u32)>,
 }
 
-struct OpenFile {
-    lexer: Lexer,
-    conditionals: Vec<directive::Conditional>,
-    /// What `#line` has done to `__LINE__` and `__FILE__`.
-    line_shift: i64,
-    presumed_name: Option<Token>,
-}
-
-impl OpenFile {
-    fn new(file: FileId, sources: &Sources) -> Self {
-        let lexer = Lexer::new(file, sources.file(file));
-        Self { lexer, conditionals: Vec::new(), line_shift: 0, presumed_name: None }
-    }
+/// The names that mean something to the preprocessor itself.
+struct Words {
+    defined: Name,
+    pragma: Name,
+    va_args: Name,
+    va_opt: Name,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -74,49 +103,70 @@ impl<'a> Preprocessor<'a> {
         options: &'a Options,
         reader: Reader<'a>,
     ) -> Self {
+        Self::with_listing(sources, file, options, reader, None)
+    }
+
+    fn with_listing(
+        sources: &'a mut Sources,
+        file: FileId,
+        options: &'a Options,
+        reader: Reader<'a>,
+        listing: Option<listing::Listing>,
+    ) -> Self {
+        let mut names = Interner::new();
+        let words = Words {
+            defined: names.intern("defined"),
+            pragma: names.intern("_Pragma"),
+            va_args: names.intern("__VA_ARGS__"),
+            va_opt: names.intern("__VA_OPT__"),
+        };
         let mut this = Self {
-            names: Interner::new(),
+            names,
             diagnostics: Vec::new(),
             included: Vec::new(),
-            origins: FxHashMap::default(),
             pragmas: Pragmas::default(),
             keywords: Keywords::new(&options.dialect),
-            file: OpenFile::new(file, sources),
+            words,
+            rules: Rules::new(options),
+            file: OpenFile::main(file, sources, options),
             includers: Vec::new(),
-            loaded: FxHashMap::default(),
-            once: FxHashSet::default(),
-            inclusions: include::Totals::default(),
-            macros: NameMap::default(),
-            expansions: Vec::new(),
-            budget: macros::Budget::new(sources.file(file).text().len()),
+            search: search::Search::new(options, reader),
+            inclusions: include::Inclusions::default(),
+            forced_includes: [].iter(),
+            origins: FxHashMap::default(),
+            selects_features: false,
+            macros: macros::Macros::default(),
+            contexts: Vec::new(),
             pending: None,
+            pending_space: false,
+            budget: expand::Budget::new(sources.file(file).text().len()),
+            trace: trace::Trace::default(),
+            counter: 0,
+            poisoned: FxHashSet::default(),
+            regions: Regions::default(),
+            listing,
+            history: history::History::default(),
+            depth: 0,
             halted_at: None,
             line_of_stray: None,
             sources,
             options,
-            reader,
         };
-        this.predefine();
+        this.start();
         this
     }
 
     /// The next token for the parser.
     #[inline(never)]
     pub fn next(&mut self) -> Token {
-        loop {
-            let token = self.expanded();
-            match token.kind {
-                TokenKind::Identifier => {
-                    return Token { kind: self.keywords.kind_of(token.name), ..token };
-                }
-                TokenKind::Hash if token.starts_line && !token.from_macro => self.directive(token),
-                TokenKind::End if self.leave_file() => {}
-                TokenKind::Stray | TokenKind::UnclosedQuote | TokenKind::UnclosedComment => {
-                    self.reject(token);
-                    return Token { kind: TokenKind::Invalid, ..token };
-                }
-                _ => return token,
+        let token = self.preprocessed();
+        match token.kind {
+            TokenKind::Identifier => Token { kind: self.keywords.kind_of(token.name), ..token },
+            TokenKind::Stray | TokenKind::UnclosedQuote => {
+                self.reject(token);
+                Token { kind: TokenKind::Invalid, ..token }
             }
+            _ => token,
         }
     }
 
@@ -125,20 +175,45 @@ impl<'a> Preprocessor<'a> {
     #[inline(always)]
     pub fn next_into(&mut self, token: &mut Token) {
         use TokenKind::*;
-        if self.pending.is_none() && self.expansions.is_empty() {
+        if self.pending.is_none() && self.contexts.is_empty() && self.poisoned.is_empty() {
             *token = self.file.lexer.next(&mut self.names);
             match token.kind {
-                Identifier if self.macros.get(token.name).is_none() => {
+                Identifier if self.macros.named(token.name).is_none() => {
                     token.kind = self.keywords.kind_of(token.name);
                     return;
                 }
-                Identifier | Hash | End | Stray | UnclosedQuote | UnclosedComment => {
-                    self.pending = Some(*token)
-                }
+                UnclosedComment => self.reject(*token),
+                Identifier | Hash | End | Stray | UnclosedQuote => self.pending = Some(*token),
                 _ => return,
             }
         }
         *token = self.next();
+    }
+
+    /// The next token that is left when directives are obeyed and macros replaced.
+    fn preprocessed(&mut self) -> Token {
+        loop {
+            let token = self.preprocessed_in_file();
+            if token.kind != TokenKind::End || !self.leave_file() {
+                return token;
+            }
+        }
+    }
+
+    /// Like [`Self::preprocessed`], but the end of each file is a token.
+    #[inline]
+    fn preprocessed_in_file(&mut self) -> Token {
+        loop {
+            let token = self.expanded();
+            if starts_directive(token) {
+                self.directive(token);
+            } else if token.kind == TokenKind::Identifier && token.name == self.words.pragma {
+                self.pragma_operator(token);
+            } else {
+                self.regions.note_token(token.span);
+                return token;
+            }
+        }
     }
 
     /// Reports `error` and ends the input there.
@@ -146,8 +221,8 @@ impl<'a> Preprocessor<'a> {
         let span = error.primary.span;
         self.report(error);
         self.halted_at = Some(span);
-        self.expansions.clear();
-        self.pending = Some(self.end_at(span));
+        self.contexts.clear();
+        self.pending = Some(Token::end_at(span));
     }
 
     pub fn column(&self, span: Span) -> u32 {
@@ -168,9 +243,16 @@ impl<'a> Preprocessor<'a> {
         self.report(Diagnostic::error(code, span, message));
     }
 
-    fn end_at(&self, span: Span) -> Token {
-        let (kind, name) = (TokenKind::End, Id::new(0));
-        Token { kind, name, span, starts_line: true, follows_space: false, from_macro: false }
+    /// Runs one step of a recursion whose depth the input decides. `None` if that is too deep.
+    fn nested<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_NESTING {
+            self.halt(Diagnostic::too_deep(span));
+            return None;
+        }
+        self.depth += 1;
+        let result = with_stack(|| step(self));
+        self.depth -= 1;
+        Some(result)
     }
 
     /// Reports a token that is not one of C's.
@@ -189,25 +271,16 @@ impl<'a> Preprocessor<'a> {
             return;
         }
         let character = self.names[token.name].chars().next().unwrap_or_default();
-        let rest = &self.sources.file(token.span.file).text()[token.span.end as usize..];
         let message = match character {
-            '$' => return self.report(super::gnu_extension(token.span, "names with `$`")),
-            '\\' if rest.starts_with(['u', 'U']) => {
-                return self.report(super::unsupported(token.span, "`\\u` escapes in names are"));
-            }
             char::REPLACEMENT_CHARACTER => "this is not valid UTF-8".to_owned(),
             '!'..='~' => format!("stray `{character}` in the program"),
             _ => format!("stray U+{:04X} in the program", u32::from(character)),
         };
         self.error("stray-character", token.span, message);
     }
+}
 
-    /// At the end of a file, goes back to the one that included it, if any.
-    #[cold]
-    fn leave_file(&mut self) -> bool {
-        for conditional in std::mem::take(&mut self.file.conditionals) {
-            self.error("unclosed", conditional.span, "this conditional has no `#endif`");
-        }
-        !self.is_halted() && self.includers.pop().map(|includer| self.file = includer).is_some()
-    }
+#[inline]
+fn starts_directive(token: Token) -> bool {
+    token.kind == TokenKind::Hash && token.starts_line && !token.from_macro
 }

@@ -2,11 +2,12 @@
 #define                            // error: expected the name of a macro
 #define 1 2                        // error: expected the name of a macro
 #define defined 1                  // error: cannot be defined
-#undef __LINE__                    // error: cannot be defined or undefined
+#undef __LINE__                    // warning: built-in meaning of `__LINE__`
 #define SIZE 1
-#define SIZE 2                     // error: macro `SIZE` is redefined
+#define SIZE 2                     // warning: macro `SIZE` is redefined
 #define EDGE a ##                  // error: needs a token on each side
-#define JOIN + ## /                // error: does not give a single token
+#define JOIN + ## -
+int sum = 1 JOIN 2;                // error: not a single token
 #else                              // error: `#else` without `#if`
 #elif 1                            // error: `#elif` without `#if`
 #endif                             // error: `#endif` without `#if`
@@ -22,7 +23,7 @@
 #endif SIZE                        // warning: extra tokens
 #ifdef                             // error: expected the name of a macro
 #endif
-#define TIGHT+1                    // error: needs a space after it
+#define TIGHT+1                    // warning: needs a space after it
 #line x                            // error: expected a line number
 #include stdio.h                   // error: expected `"file"` or `<file>`
 #error stop here                   // error: #error stop here

@@ -29,13 +29,13 @@ fn line_breaks_marks_and_comments_change_nothing() {
 }
 
 #[test]
-fn a_string_that_is_not_utf8_is_refused_and_not_changed() {
+fn a_string_that_is_not_utf8_keeps_its_bytes() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.c", b"int a;\nchar *text = \"caf\xe9\";");
-    assert_eq!(
-        diagnostics_of(&sandbox, "a.c"),
-        [(2, "error: this literal is not valid UTF-8".to_owned())]
-    );
+    let source = b"/* \xe9 */ char text[] = \"caf\xe91\\\n\xef\xbf\xbd\xe2\x82 \\\xfc\xc3\xa9\";
+        int main(void) { for (char *p = text; *p; p++) printnum(*p & 255); printnum('\xe9' & 255); }";
+    let output = run_with_kaleidoc(sandbox.write("a.c", source), "a.c", &[]).success().stdout;
+    let bytes: Vec<u8> = output.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(bytes, b"caf\xe91\xef\xbf\xbd\xe2\x82 \xfc\xc3\xa9\xe9");
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn includes_are_found_beside_their_includer_and_then_in_each_folder() {
     sandbox.write("lib/sub/deep.h", "#pragma once\n#include \"../sub/deep.h\"\nenum { FAR = 2 };");
     sandbox.write("lib/math.h", "#define MINE 4");
     run_with_kaleidoc(&sandbox, "src/a.c", &["-Ilib", "-DFLAG", "-DGIVEN=4*2"]).expect_status(16);
-    let missing = [(2, "error: the header `<far.h>` is not supported".to_owned())];
+    let missing = [(2, "error: cannot find `far.h`".to_owned())];
     assert_eq!(diagnostics_of(&sandbox, "src/a.c"), missing);
 }
 

@@ -69,7 +69,7 @@ fn printnum_needs_no_declaration_and_gives_way_to_the_program() {
 fn built_in_headers_agree_with_the_c_library() {
     let sandbox = Sandbox::new();
     let mut source = String::new();
-    for header in files_in("src/c/preprocess/include", "h") {
+    for header in files_in("src/c/preprocess/fallback", "h") {
         let name = header.file_name().unwrap().to_str().unwrap();
         let text = std::fs::read_to_string(&header).unwrap();
         source += &format!("#include <{name}>\n");
@@ -85,7 +85,7 @@ fn built_in_headers_agree_with_the_c_library() {
         }
     }
     source += "int main(void) {\n";
-    for header in files_in("src/c/preprocess/include", "h") {
+    for header in files_in("src/c/preprocess/fallback", "h") {
         let text = std::fs::read_to_string(&header).unwrap();
         let definitions =
             text.lines().filter_map(|line| line.strip_prefix("#define ")?.split_once(' '));

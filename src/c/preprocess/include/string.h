@@ -1,34 +1,8 @@
-#ifndef __KALEIDOC_STRING_H
-#define __KALEIDOC_STRING_H
+#include_next <string.h>
 
-typedef unsigned long size_t;
-#define NULL ((void *)0)
-
-void *memcpy(void *, const void *, size_t);
-void *memmove(void *, const void *, size_t);
-void *memset(void *, int, size_t);
-int memcmp(const void *, const void *, size_t);
-void *memchr(const void *, int, size_t);
-
-size_t strlen(const char *);
-size_t strnlen(const char *, size_t);
-char *strcpy(char *, const char *);
-char *strncpy(char *, const char *, size_t);
-char *strcat(char *, const char *);
-char *strncat(char *, const char *, size_t);
-char *strdup(const char *);
-char *strndup(const char *, size_t);
-int strcmp(const char *, const char *);
-int strncmp(const char *, const char *, size_t);
-int strcoll(const char *, const char *);
-size_t strxfrm(char *, const char *, size_t);
-char *strchr(const char *, int);
-char *strrchr(const char *, int);
-char *strstr(const char *, const char *);
-char *strpbrk(const char *, const char *);
-size_t strspn(const char *, const char *);
-size_t strcspn(const char *, const char *);
-char *strtok(char *, const char *);
-char *strerror(int);
-
+/* In GNU C these are there even if `_POSIX_C_SOURCE` has made the C library leave them out. */
+#if !defined __STRICT_ANSI__ && defined __GLIBC__ && !defined __USE_XOPEN2K8
+char *(strdup)(const char *);
+char *(strndup)(const char *, size_t);
+size_t (strnlen)(const char *, size_t);
 #endif

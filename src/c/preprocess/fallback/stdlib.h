@@ -1,5 +1,5 @@
-#ifndef __KALEIDOC_STDLIB_H
-#define __KALEIDOC_STDLIB_H
+#ifndef __KALEIDOC_FALLBACK_STDLIB_H
+#define __KALEIDOC_FALLBACK_STDLIB_H
 
 typedef unsigned long size_t;
 #define NULL ((void *)0)

@@ -1,5 +1,5 @@
-#ifndef __KALEIDOC_STDIO_H
-#define __KALEIDOC_STDIO_H
+#ifndef __KALEIDOC_FALLBACK_STDIO_H
+#define __KALEIDOC_FALLBACK_STDIO_H
 
 typedef unsigned long size_t;
 #define NULL ((void *)0)
@@ -23,6 +23,10 @@ int printf(const char *, ...);
 int fprintf(FILE *, const char *, ...);
 int sprintf(char *, const char *, ...);
 int snprintf(char *, size_t, const char *, ...);
+/* Under their own names, glibc keeps these as they were before C99, when `%a` allocated. */
+#pragma redefine_extname scanf __isoc99_scanf
+#pragma redefine_extname fscanf __isoc99_fscanf
+#pragma redefine_extname sscanf __isoc99_sscanf
 int scanf(const char *, ...);
 int fscanf(FILE *, const char *, ...);
 int sscanf(const char *, const char *, ...);

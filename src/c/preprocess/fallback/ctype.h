@@ -1,5 +1,5 @@
-#ifndef __KALEIDOC_CTYPE_H
-#define __KALEIDOC_CTYPE_H
+#ifndef __KALEIDOC_FALLBACK_CTYPE_H
+#define __KALEIDOC_FALLBACK_CTYPE_H
 
 int isalnum(int);
 int isalpha(int);

@@ -1,0 +1,30 @@
+/* glibc defines `__need___va_list` to get this type and no other name. */
+#ifndef __GNUC_VA_LIST
+#define __GNUC_VA_LIST
+typedef __builtin_va_list __gnuc_va_list;
+#endif
+
+#ifdef __need___va_list
+#undef __need___va_list
+#elif !defined __KALEIDOC_STDARG_H
+#define __KALEIDOC_STDARG_H
+
+/* glibc's <stdio.h> declares `va_list` too, under the same guard. */
+#ifndef _VA_LIST_DEFINED
+#define _VA_LIST_DEFINED
+typedef __gnuc_va_list va_list;
+#endif
+
+#if __STDC_VERSION__ >= 202311L
+#define va_start(list, ...) __builtin_va_start(list, 0)
+#else
+#define va_start(list, last) __builtin_va_start(list, last)
+#endif
+#define va_arg(list, type) __builtin_va_arg(list, type)
+#define va_end(list) __builtin_va_end(list)
+#define __va_copy(to, from) __builtin_va_copy(to, from)
+#if __STDC_VERSION__ >= 199901L || !defined __STRICT_ANSI__
+#define va_copy(to, from) __builtin_va_copy(to, from)
+#endif
+
+#endif

@@ -1,0 +1,23 @@
+#define __riscv 1
+#define __riscv_xlen 64
+#define __riscv_flen 64
+#define __riscv_float_abi_double 1
+#define __riscv_cmodel_medany 1
+#define __riscv_atomic 1
+#define __riscv_compressed 1
+#define __riscv_mul 1
+#define __riscv_div 1
+#define __riscv_muldiv 1
+#define __riscv_fdiv 1
+#define __riscv_fsqrt 1
+#define __riscv_arch_test 1
+#define __riscv_i 2001000
+#define __riscv_m 2000000
+#define __riscv_a 2001000
+#define __riscv_f 2002000
+#define __riscv_d 2002000
+#define __riscv_c 2000000
+#define __riscv_zicsr 2000000
+#define __WCHAR_TYPE__ int
+#define __WCHAR_MAX__ 2147483647
+#define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
