@@ -116,7 +116,7 @@ impl<'a> Catalog<'a> {
         for (id, function, body) in job.module.definitions() {
             let (name, symbol, span) = (&*function.name, &*function.symbol, function.span);
             let (style, locals) = (
-                Style::of(job.sources, body, job.options.opt_level),
+                Style::of(job.sources, function, job.options.opt_level),
                 vec![None; body.locals.len()],
             );
             let key =

@@ -160,7 +160,7 @@ impl<'a> Annotator<'a> {
         let [real, twin] = self.compile(Form::Assembly)?;
         let options = self.jobs[0].options;
         let mut listing = assembly::read(options, &real);
-        listing.learn_from(assembly::read_twin(&self.catalog, options, &twin)?);
+        listing.learn_from(assembly::read_twin(&self.catalog, self.jobs[0], &twin)?);
         listing.functions_mut().for_each(|code| assembly::name_slots(&self.catalog, code));
         Ok(listing)
     }

@@ -42,6 +42,7 @@ impl<'a> Build<'a> {
                 opt_level: recipe.opt_level(),
                 debug,
                 hide_functions: false,
+                emulates_thread_locals: false,
             }
         };
         let threads = recipe.thread_count();

@@ -137,6 +137,13 @@ pub enum Terminator {
     Unreachable,
 }
 
+impl Block {
+    /// The origin of the operation at `index`, or just past the last, of the terminator.
+    pub fn origin(&self, index: usize) -> Origin {
+        self.operations.get(index).map_or(self.terminator_origin, |operation| operation.origin)
+    }
+}
+
 impl Terminator {
     pub fn operand(&self) -> Option<Operand> {
         match *self {

@@ -6,13 +6,17 @@
 //! [`Op::Stop`] says where a debugger stops: code generation, `verify` and `audit` all read that
 //! one decision.
 
+pub mod abi;
 mod assembly;
 mod body;
 mod builder;
+mod dominators;
 mod intrinsic;
+mod numbering;
 mod op;
 pub mod runtime;
 mod settings;
+mod symbols;
 mod target;
 mod types;
 mod validate;
@@ -21,8 +25,10 @@ pub use assembly::*;
 pub use body::*;
 pub use builder::{BodyBuilder, Parameter};
 pub use intrinsic::*;
+pub use numbering::Numbering;
 pub use op::*;
 pub use settings::*;
+pub use symbols::{Definition, Definitions};
 pub use target::{Architecture, Target};
 pub use types::*;
 pub use validate::validate;

@@ -56,6 +56,10 @@ impl Scalar {
         matches!(self, Scalar::F32 | Scalar::F64 | Scalar::F80 | Scalar::F128)
     }
 
+    pub fn is_integer(self) -> bool {
+        matches!(self, Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 | Scalar::I128)
+    }
+
     /// The integer of `size` bytes, if there is one.
     pub fn integer(size: u64) -> Option<Scalar> {
         use Scalar::*;
@@ -327,6 +331,25 @@ impl Types {
             id = element;
         }
         matches!(self.resolve(id), Type::VariableArray { .. })
+    }
+
+    /// The locals that hold the lengths of the arrays that it is, holds or points at.
+    pub fn lengths(&self, id: TypeId) -> impl Iterator<Item = (FunctionId, LocalId)> {
+        let inner = |&id: &TypeId| match *self.resolve(id) {
+            Type::Pointer(inner)
+            | Type::Array { element: inner, .. }
+            | Type::VariableArray { element: inner, .. } => Some(inner),
+            _ => None,
+        };
+        std::iter::successors(Some(id), inner).filter_map(|id| match *self.resolve(id) {
+            Type::VariableArray { length, .. } => length,
+            _ => None,
+        })
+    }
+
+    /// What [`Place::Local`](super::Place::Local) holds for a local of this type.
+    pub fn slot_scalar(&self, id: TypeId) -> Option<Scalar> {
+        self.scalar(id).or_else(|| self.is_variable(id).then_some(Scalar::Pointer))
     }
 
     /// `None` unless it is an integer or enum type.

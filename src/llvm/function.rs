@@ -6,14 +6,16 @@ use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
-use inkwell::values::{BasicValue, BasicValueEnum, IntValue};
+use inkwell::values::{BasicValueEnum, FunctionValue, IntValue};
 
 pub use frame::Slot;
 
+use super::computed_goto::Dispatchers;
 use super::debug_info::FunctionDebugInfo;
 use super::locations::{Location, Plan, Preface, Step, Style, scopes};
 use super::unit::{Destination, UnitBuilder};
 use super::{abi, ffi, names};
+use crate::ir::abi::Convention;
 use crate::ir::*;
 use crate::source::FileId;
 use crate::support::Table;
@@ -28,10 +30,13 @@ pub struct FunctionBuilder<'f, 'a, 'ctx> {
     pub unit: &'f mut UnitBuilder<'a, 'ctx>,
     pub builder: Builder<'ctx>,
     pub id: FunctionId,
+    pub value: FunctionValue<'ctx>,
+    pub convention: Convention,
     pub body: &'a Body,
     pub style: Style,
     pub slots: Table<LocalId, Slot<'ctx>>,
-    temps: Table<Temp, Option<BasicValueEnum<'ctx>>>,
+    pub dispatchers: Dispatchers<'a, 'ctx>,
+    pub temps: Table<Temp, Option<BasicValueEnum<'ctx>>>,
     /// `None` for an unreachable block.
     blocks: Table<BlockId, Option<BasicBlock<'ctx>>>,
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
@@ -53,6 +58,9 @@ pub fn generate<'f, 'a, 'ctx>(
     });
     let (blocks, temps, slots) = (blocks.collect(), body.temps.map(|_| None), Table::default());
     let mut this = FunctionBuilder {
+        value: function,
+        convention: unit.convention(&unit.job.module.functions[id].signature),
+        dispatchers: Dispatchers::default(),
         unit,
         builder: context.create_builder(),
         id,
@@ -64,12 +72,16 @@ pub fn generate<'f, 'a, 'ctx>(
         debug,
         file: None,
     };
+    for (landing, &block) in body.landings.iter() {
+        let address = ffi::block_address(function, this.block(block));
+        this.unit.landings.insert((id, landing), address);
+    }
     // LLVM does not give an inlined copy its function's `static` locals.
     let has_statics = !this.unit.unit.static_locals(id).is_empty();
     if style == Style::Anchored && (has_statics || !scopes::survive_inlining(body, plan)) {
         function.add_attribute(AttributeLoc::Function, abi::attribute(context, "noinline", 0));
     }
-    this.frame(function)?;
+    this.frame()?;
     this.describe_variables(plan)?;
     this.labels()?;
     body.blocks
@@ -79,7 +91,7 @@ pub fn generate<'f, 'a, 'ctx>(
 }
 
 impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
-    fn block(&self, id: BlockId) -> BasicBlock<'ctx> {
+    pub fn block(&self, id: BlockId) -> BasicBlock<'ctx> {
         self.blocks[id].expect("what a reachable block jumps to is reachable")
     }
 
@@ -149,12 +161,22 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         Ok(())
     }
 
-    /// Sets the location for `step`, and generates its preface.
-    fn begin(&mut self, step: &Step) -> Built {
+    /// Sets the location for the step at `index` in `block`, and generates its preface.
+    fn begin(&mut self, step: &Step, block: BlockId, index: usize) -> Built {
         if let Some(Preface::Fence { line, scope }) = step.preface {
             self.fence(line, scope)?;
         }
-        self.locate(step.location);
+        match (&self.unit.numbering, &mut self.debug) {
+            (Some(numbering), Some(debug)) => {
+                let number = numbering.of(self.id, block).start + index as u32;
+                let origin = self.body.blocks[block].origin(index);
+                ffi::set_location(
+                    &self.builder,
+                    Some(debug.numbered(number, origin, step.location)),
+                );
+            }
+            _ => self.locate(step.location),
+        }
         if let Some(Preface::Anchor) = step.preface { self.anchor() } else { Ok(()) }
     }
 
@@ -168,7 +190,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         let (block, steps) = (&self.body.blocks[id], &plan[id]);
         self.builder.position_at_end(self.block(id));
         let mut length = 0;
-        for (operation, step) in block.operations.iter().zip(steps) {
+        for (index, (operation, step)) in block.operations.iter().zip(steps).enumerate() {
             length += 1;
             let limit = if matches!(operation.op, Op::Stop) { LONG_BLOCK } else { 2 * LONG_BLOCK };
             if self.style == Style::Plain && length > limit {
@@ -181,14 +203,14 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             if !step.is_emitted {
                 continue;
             }
-            self.begin(step)?;
+            self.begin(step, id, index)?;
             if let Op::Stop = operation.op {
                 self.anchor()?;
             } else if let (value, Some(temp)) = (self.operation(operation)?, operation.result) {
                 self.temps[temp] = value;
             }
         }
-        self.begin(&steps[block.operations.len()])?;
+        self.begin(&steps[block.operations.len()], id, block.operations.len())?;
         self.terminator(&block.terminator)
     }
 
@@ -215,10 +237,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             Operand::Temp(temp) => self.temps[temp].expect("a temp is defined before it is used"),
             Operand::Integer(scalar, value) => self.unit.integer(scalar, value),
             Operand::Float(scalar, value) => self.float(scalar, value),
-            Operand::Function(_) | Operand::Landing(_) => {
-                unreachable!("no front end points at code")
-            }
-            Operand::Global(global) => self.unit.global(global).as_pointer_value().into(),
+            Operand::Function(id) => self.unit.address(Symbol::Function(id)).into(),
+            Operand::Landing(id) => self.unit.address(Symbol::Landing(self.id, id)).into(),
+            Operand::Global(global) => self.unit.address(Symbol::Global(global)).into(),
         }
     }
 
@@ -239,7 +260,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         Ok(self.unit.context.insert_basic_block_after(here, name))
     }
 
-    fn terminator(&mut self, terminator: &Terminator) -> Built {
+    fn terminator(&mut self, terminator: &'a Terminator) -> Built {
         match *terminator {
             Terminator::Goto(target) => self.builder.build_unconditional_branch(self.block(target)),
             Terminator::Branch { condition, then, otherwise } => {
@@ -266,11 +287,10 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                 self.builder.build_switch(value, self.block(default), &cases)
             }
             Terminator::Unreachable => self.builder.build_unreachable(),
-            Terminator::ComputedGoto { .. } => unreachable!("no front end points at code"),
-            Terminator::Return(value) => {
-                let value = value.map(|value| self.operand(value));
-                self.builder.build_return(value.as_ref().map(|value| value as &dyn BasicValue))
+            Terminator::ComputedGoto { address, ref targets } => {
+                return self.computed_goto(address, targets);
             }
+            Terminator::Return(value) => return self.leave(value),
         }
         .map(drop)
     }

@@ -1,17 +1,22 @@
 //! Declares and defines a unit's globals.
 
-use inkwell::GlobalVisibility;
+use inkwell::ThreadLocalMode;
 use inkwell::module::Linkage;
 use inkwell::types::{BasicType, BasicTypeEnum};
-use inkwell::values::{BasicValueEnum, GlobalValue};
+use inkwell::values::{BasicValueEnum, FunctionValue, GlobalValue};
 
 use super::debug_info::CompileUnit;
 use super::unit::UnitBuilder;
 use super::{abi, ffi};
-use crate::ir::{self, Data, Global, GlobalId, Piece, Scalar};
+use crate::ir::abi::variable_alignment;
+use crate::ir::{self, Data, Global, GlobalId, OptLevel, Piece, Relocation, Scalar, Symbol};
 
 /// Up to this size a value without pointers is written as one string, zeros and all.
 const MAX_FLAT_SIZE: u64 = 1024;
+
+/// What libgcc keeps for an emulated thread-local: its size, its alignment, a word of libgcc's own,
+/// and the address of its first value.
+const CONTROL_WORDS: [Scalar; 4] = [Scalar::I64, Scalar::I64, Scalar::Pointer, Scalar::Pointer];
 
 /// One run of a global's bytes.
 enum Part<'a> {
@@ -20,17 +25,42 @@ enum Part<'a> {
 }
 
 impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
+    /// It comes after the functions, whose labels an initial value may point at.
     pub fn define_globals(&mut self) {
+        let module = self.job.module;
         for &id in &self.unit.globals {
-            self.global(id);
+            let global = &module.globals[id];
+            let value = self.global(id);
+            let initial = if self.is_emulated(global) {
+                self.control_block(global)
+            } else {
+                self.initial_value(global)
+            };
+            value.set_initializer(&initial);
+            self.set_linkage(value, &global.symbol, global.linkage);
+            if global.variable.is_none()
+                && global.read_only
+                && value.get_linkage() == Linkage::Internal
+            {
+                value.set_linkage(Linkage::Private);
+                value.set_unnamed_addr(true);
+            }
+            self.place(value, &global.symbol, &global.placement, module.settings.data_sections);
         }
-        for &id in &self.unit.globals {
-            let (global, value) = (&self.job.module.globals[id], self.global(id));
-            value.set_initializer(&self.initial_value(global));
-            if global.linkage == ir::Linkage::Internal && !self.unit.shares(&global.symbol) {
-                let is_literal = global.variable.is_none() && global.read_only;
-                value.set_linkage(if is_literal { Linkage::Private } else { Linkage::Internal });
-                value.set_unnamed_addr(is_literal);
+    }
+
+    /// Shows the optimiser the values of the small constants that other units define.
+    pub fn reveal_constants(&self) {
+        if self.job.options.opt_level < OptLevel::O1 {
+            return;
+        }
+        for (&id, value) in self.globals.iter().filter(|(_, value)| value.is_declaration()) {
+            let global = &self.job.module.globals[id];
+            let is_final = global.linkage == ir::Linkage::Internal && global.contents.is_some();
+            if let Some(bytes) = self.flat_bytes(global).filter(|_| is_final && value.is_constant())
+            {
+                value.set_initializer(&self.flat_value(global, &bytes));
+                value.set_linkage(Linkage::AvailableExternally);
             }
         }
     }
@@ -44,8 +74,8 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             let global = &self.job.module.globals[*id];
             let is_ours = global.linkage == ir::Linkage::Internal
                 || self.unit.globals.binary_search(id).is_ok();
-            if is_ours && global.variable.as_ref().is_some_and(|variable| variable.owner.is_none())
-            {
+            let is_at_file_scope = global.variable.as_ref().is_some_and(|it| it.owner.is_none());
+            if is_ours && is_at_file_scope && !self.is_emulated(global) {
                 compile_unit.global(global, value);
             }
         }
@@ -55,9 +85,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         if let Some(&declared) = self.globals.get(&id) {
             return declared;
         }
-        let global = &self.job.module.globals[id];
-        let value =
-            self.module.get_global(&global.symbol).unwrap_or_else(|| self.declare_global(global));
+        let value = self.declare_global(&self.job.module.globals[id]);
         self.globals.insert(id, value);
         value
     }
@@ -79,23 +107,85 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         })
     }
 
-    fn declare_global(&self, global: &Global) -> GlobalValue<'ctx> {
-        let value = self.module.add_global(self.storage_type(global), None, &global.symbol);
-        value.set_constant(global.read_only);
-        if let Some(layout) = self.job.module.types.layout(global.ty) {
-            // The x86-64 ABI promises other compilers this much for a large array.
-            let is_large =
-                layout.size >= 16 && global.contents.is_some() && global.variable.is_some();
-            value.set_alignment(if is_large { 16 } else { layout.align as u32 });
+    fn declare_global(&self, global: &'a Global) -> GlobalValue<'ctx> {
+        let name = self.storage_symbol(&global.symbol, global.linkage, global.is_thread_local);
+        let value = if self.is_emulated(global) {
+            let words = CONTROL_WORDS.map(|scalar| abi::scalar_type(self.context, scalar));
+            self.module.add_global(self.context.struct_type(&words, false), None, &name)
+        } else {
+            let value = self.module.add_global(self.storage_type(global), None, &name);
+            value.set_constant(global.read_only && global.linkage != ir::Linkage::Common);
+            value.set_alignment(self.alignment(global) as u32);
+            value
+        };
+        if global.is_thread_local {
+            self.make_thread_local(value);
         }
-        if global.linkage == ir::Linkage::Internal {
-            value.set_visibility(GlobalVisibility::Hidden);
+        self.set_visibility(value, global.linkage, global.placement.visibility);
+        if global.linkage == ir::Linkage::Weak && global.contents.is_none() {
+            value.set_linkage(Linkage::ExternalWeak);
         }
         value
     }
 
+    fn alignment(&self, global: &Global) -> u64 {
+        let types = &self.job.module.types;
+        let Some(layout) = types.layout(global.ty) else {
+            return global.placement.align.unwrap_or(1);
+        };
+        // Programs walk a section of their own as an array, so nothing there gets extra padding.
+        let may_raise = global.contents.is_some()
+            && global.variable.is_some()
+            && global.placement.section.is_none();
+        let architecture = self.job.options.target.architecture;
+        let usual = if may_raise {
+            variable_alignment(architecture, types.resolve(global.ty), layout)
+        } else {
+            layout.align
+        };
+        global.placement.align.unwrap_or(usual)
+    }
+
+    pub fn is_emulated(&self, global: &Global) -> bool {
+        global.is_thread_local && self.job.options.emulates_thread_locals
+    }
+
+    pub fn make_thread_local(&self, value: GlobalValue) {
+        if self.job.options.emulates_thread_locals {
+            return;
+        }
+        value.set_thread_local_mode(Some(match self.job.module.settings.relocation {
+            Relocation::Library => ThreadLocalMode::GeneralDynamicTLSModel,
+            Relocation::Fixed | Relocation::Executable => ThreadLocalMode::InitialExecTLSModel,
+        }));
+    }
+
+    /// libgcc's function that gives this thread's copy of an emulated thread-local.
+    pub fn thread_local_finder(&self) -> FunctionValue<'ctx> {
+        const NAME: &str = "__emutls_get_address";
+        let pointer = abi::scalar_type(self.context, Scalar::Pointer);
+        let declare =
+            || self.module.add_function(NAME, pointer.fn_type(&[pointer.into()], false), None);
+        self.module.get_function(NAME).unwrap_or_else(declare)
+    }
+
+    /// See [`CONTROL_WORDS`].
+    fn control_block(&mut self, global: &'a Global) -> BasicValueEnum<'ctx> {
+        let initial = self.initial_value(global);
+        let template = self.module.add_global(initial.get_type(), None, ".template");
+        template.set_linkage(Linkage::Private);
+        template.set_initializer(&initial);
+        let words = [
+            self.integer(Scalar::I64, self.size_of(global) as i64),
+            self.integer(Scalar::I64, self.alignment(global) as i64),
+            self.integer(Scalar::Pointer, 0),
+            template.as_pointer_value().into(),
+        ];
+        self.context.const_struct(&words, false).into()
+    }
+
     fn size_of(&self, global: &Global) -> u64 {
-        self.job.module.types.layout(global.ty).map_or(0, |layout| layout.size)
+        global.size(&self.job.module.types)
     }
 
     /// The global's bytes, if it is small and holds no address.
@@ -126,6 +216,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         }
         let part_type = |part| match part {
             Part::Data(Data::Address { .. }) => abi::scalar_type(self.context, Scalar::Pointer),
+            Part::Data(&Data::Distance { scalar, .. }) => abi::scalar_type(self.context, scalar),
             Part::Data(data) => ffi::byte_array(self.context, data.size()).into(),
             Part::Zeros(size) => ffi::byte_array(self.context, size).into(),
         };
@@ -139,12 +230,17 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         }
         let parts = self.parts(global).into_iter().map(|part| match part {
             Part::Data(Data::Bytes(bytes)) => self.context.const_string(bytes, false).into(),
-            Part::Data(&Data::Address { symbol: ir::Symbol::Global(global), addend }) => {
-                ffi::constant_offset(self.context, self.global(global).as_pointer_value(), addend)
-                    .into()
+            Part::Data(&Data::Address { symbol, addend }) => {
+                ffi::constant_offset(self.context, self.address(symbol), addend).into()
+            }
+            Part::Data(&Data::Distance { function, to, from, scalar }) => {
+                let long = self.context.i64_type();
+                let [to, from] = [to, from]
+                    .map(|it| self.address(Symbol::Landing(function, it)).const_to_int(long));
+                let ty = abi::scalar_type(self.context, scalar).into_int_type();
+                to.const_sub(from).const_truncate_or_bit_cast(ty).into()
             }
             Part::Zeros(size) => ffi::byte_array(self.context, size).const_zero().into(),
-            Part::Data(_) => unreachable!("no front end points at code"),
         });
         let parts: Vec<_> = parts.collect();
         self.context.const_struct(&parts, true).into()
@@ -152,26 +248,31 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
 
     /// A number is written as a number, so that the IR reads well and the optimiser sees one value.
     fn flat_value(&self, global: &Global, bytes: &[u8]) -> BasicValueEnum<'ctx> {
-        let bits = bytes.iter().rev().fold(0u64, |bits, &byte| bits << 8 | u64::from(byte));
-        match self.job.module.types.scalar(global.ty) {
-            Some(Scalar::F64) => self.context.f64_type().const_float(f64::from_bits(bits)).into(),
-            Some(Scalar::F32) => {
-                self.context.f32_type().const_float(f32::from_bits(bits as u32).into()).into()
-            }
-            Some(scalar) => self.integer(scalar, bits as i64),
-            None => self.context.const_string(bytes, false).into(),
-        }
+        let Some(scalar) = self.job.module.types.scalar(global.ty) else {
+            return self.context.const_string(bytes, false).into();
+        };
+        self.constant(
+            scalar,
+            bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+        )
     }
 
     /// An integer constant, or the pointer with those bits.
     pub fn integer(&self, scalar: Scalar, value: i64) -> BasicValueEnum<'ctx> {
+        self.constant(scalar, i128::from(value) as u128)
+    }
+
+    /// The scalar with the low bits of `bits`.
+    pub fn constant(&self, scalar: Scalar, bits: u128) -> BasicValueEnum<'ctx> {
         match abi::scalar_type(self.context, scalar) {
             BasicTypeEnum::PointerType(ty) => {
-                self.context.i64_type().const_int(value as u64, false).const_to_pointer(ty).into()
+                self.context.i64_type().const_int(bits as u64, false).const_to_pointer(ty).into()
             }
+            BasicTypeEnum::FloatType(ty) => ffi::float_from_bits(ty, bits).into(),
             ty => {
                 let ty = ty.into_int_type();
-                ty.const_int(value as u64 & u64::MAX >> (64 - ty.get_bit_width()), false).into()
+                let bits = bits & u128::MAX >> (u128::BITS - ty.get_bit_width());
+                ty.const_int_arbitrary_precision(&[bits as u64, (bits >> 64) as u64]).into()
             }
         }
     }

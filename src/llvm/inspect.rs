@@ -4,7 +4,6 @@
 //! for the whole process: nothing else may compile while one of these functions runs.
 
 use std::ffi::CString;
-use std::io::{Read, Seek};
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -12,7 +11,7 @@ use inkwell::targets::FileType;
 
 pub use super::locations::Style;
 use super::machine::Machine;
-use super::{Error, Form, Job, Options, ffi, partition, pipeline, unit};
+use super::{Error, Form, Job, ffi, partition, pipeline, stderr, unit};
 use crate::ir::OptLevel;
 
 /// An option of LLVM's, the value that we want, and its default.
@@ -36,8 +35,9 @@ pub fn with_locations(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
 }
 
 /// Assembles `text` into an ELF object.
-pub fn assemble(options: &Options, text: &str) -> Result<Vec<u8>, Error> {
-    let (context, machine) = (Context::create(), Machine::new(options)?);
+pub fn assemble(job: Job, text: &str) -> Result<Vec<u8>, Error> {
+    let (context, machine) = (Context::create(), Machine::new(job)?);
+    ffi::collect_errors(context.raw());
     let module = context.create_module("");
     machine.configure(&module);
     module.set_inline_assembly(text);
@@ -56,8 +56,15 @@ pub struct PassLog {
 pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
     let whole = partition::whole(job);
     stacker::grow(whole.stack_size(job.module), || {
-        let (context, machine) = (Context::create(), Machine::new(job.options)?);
-        let module = unit::generate(&context, &machine, job, &whole, unit::Destination::Ir)?;
+        let (context, machine) = (Context::create(), Machine::new(job)?);
+        let module = unit::generate(
+            &context,
+            &machine,
+            job,
+            &whole,
+            unit::Destination::Ir,
+            Default::default(),
+        )?;
         pin_metadata_numbers(&module, job.options.opt_level)?;
         // These two cannot be taken back, and matter only to the optimiser. The name `*` keeps the
         // metadata in the dumps of a whole module.
@@ -66,8 +73,8 @@ pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
             set_option("filter-print-funcs", &format!("*,{}", symbols.join(",")));
         }
         with_settings(&PRINT_CHANGES, || {
-            let (outcome, dumps) = capture_stderr(|| machine.optimise(&module))
-                .map_err(|error| Error(format!("cannot record the passes: {error}")))?;
+            let (outcome, dumps) = stderr::capture(|| machine.optimise(&module))
+                .map_err(|error| Error::Internal(format!("cannot record the passes: {error}")))?;
             outcome?;
             let dumps = String::from_utf8_lossy(&dumps).into_owned();
             Ok(PassLog { dumps, result: module.print_to_string().to_string() })
@@ -80,9 +87,7 @@ pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
 /// gives its variables the numbers that they have in the latest dump of the whole module.
 fn pin_metadata_numbers(module: &Module, level: OptLevel) -> Result<(), Error> {
     let context = module.get_context();
-    let name = |list, node| {
-        module.add_global_metadata(list, &node).map_err(|error| Error(error.to_string()))
-    };
+    let name = |list, node| module.add_global_metadata(list, &node).map_err(Error::internal);
     // This pass adds a module flag, which would shift every number with no dump of the module.
     if pipeline::passes(level).is_some_and(|(passes, _)| passes.contains("declare-to-assign")) {
         const KEEP_GREATEST: u64 = 7;
@@ -113,16 +118,4 @@ fn with_settings<R>(settings: &[Setting], work: impl FnOnce() -> R) -> R {
 fn set_option(name: &str, value: &str) {
     let option = CString::new(format!("-{name}={value}")).expect("no symbol holds a NUL");
     ffi::set_llvm_options(&[&option]);
-}
-
-/// LLVM writes its dumps to standard error and nowhere else.
-fn capture_stderr<R>(work: impl FnOnce() -> R) -> std::io::Result<(R, Vec<u8>)> {
-    let (mut file, original) = (tempfile::tempfile()?, rustix::io::dup(std::io::stderr())?);
-    rustix::stdio::dup2_stderr(&file)?;
-    let result = work();
-    rustix::stdio::dup2_stderr(original)?;
-    let mut captured = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut captured)?;
-    Ok((result, captured))
 }

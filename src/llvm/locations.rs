@@ -27,9 +27,11 @@ pub enum Style {
 }
 
 impl Style {
-    pub fn of(sources: &Sources, body: &Body, level: OptLevel) -> Self {
+    pub fn of(sources: &Sources, function: &Function, level: OptLevel) -> Self {
+        let body = function.body.as_ref().expect("only a definition has a style");
         match level {
             OptLevel::O0 => Style::Plain,
+            _ if function.behaviour.is_unoptimised => Style::Plain,
             _ if operation_count(body) > MAX_OPTIMISED_OPERATIONS => Style::Plain,
             OptLevel::Og if twins::are_within(sources, body) => Style::Plain,
             OptLevel::Og => Style::Anchored,
@@ -50,12 +52,6 @@ pub enum Location {
     /// Line 0, which debuggers step through.
     NoLine(ScopeId),
     At(Span, ScopeId),
-    /// See `DebugOptions::number_operations`.
-    Number {
-        number: u32,
-        line: u32,
-        scope: ScopeId,
-    },
 }
 
 /// What to do for one operation or terminator.
@@ -88,31 +84,6 @@ pub fn plan(sources: &Sources, body: &Body, style: Style) -> Plan {
     }
     fences::place(sources, body, style, &mut plan);
     plan
-}
-
-/// Replaces every location with its operation's number, counting on from `before`.
-pub fn number(sources: &Sources, body: &Body, mut before: u32, plan: &mut Plan) {
-    // Code without a source stays in the scope above, which keeps that scope in one piece.
-    let mut scope = ScopeId::FUNCTION;
-    for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
-        let origins = block
-            .operations
-            .iter()
-            .map(|operation| operation.origin)
-            .chain([block.terminator_origin]);
-        for ((step, origin), number) in steps.iter_mut().zip(origins).zip(before + 1..) {
-            if let Origin::Source { scope: own, .. } = origin {
-                scope = own;
-            }
-            let line = if let Location::At(span, _) = step.location {
-                sources.position(span).line
-            } else {
-                0
-            };
-            step.location = Location::Number { number, line, scope };
-        }
-        before += block.operations.len() as u32 + 1;
-    }
 }
 
 /// Gives each operation the location of its origin, and leaves out unused values.
@@ -198,7 +169,9 @@ fn follow_stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
             match operation.op {
                 Op::Stop => (bare_stop, latest_stop) = (Some(index), Some(index)),
                 // The others can fold into a constant or an address.
-                Op::Load(_) | Op::Store(..) | Op::Call(..) if steps[index].is_emitted => {
+                Op::Load(_) | Op::Store(..) | Op::Call(..) | Op::NextArgument { .. }
+                    if steps[index].is_emitted =>
+                {
                     bare_stop = None
                 }
                 _ => {}

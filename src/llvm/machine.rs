@@ -9,10 +9,13 @@ use inkwell::targets::{
     TargetTriple,
 };
 
+use rustc_hash::FxHashSet;
+
 use super::pipeline::exact_lines::{Lines, clear_borrowed_locations};
 use super::pipeline::layout::put_return_last;
-use super::{Error, Options, ffi, pipeline};
-use crate::ir::{Architecture, OptLevel};
+use super::processor::Processor;
+use super::{Error, Job, Options, ffi, pipeline, stderr};
+use crate::ir::{Architecture, OptLevel, Relocation};
 
 pub struct Machine {
     machine: TargetMachine,
@@ -22,26 +25,32 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(options: &Options) -> Result<Self, Error> {
+    pub fn new(job: Job) -> Result<Self, Error> {
+        let processor = Processor::new(job.options.target.architecture, &job.module.settings, &[])?;
+        Self::with_processor(job, &processor)
+    }
+
+    fn with_processor(job: Job, processor: &Processor) -> Result<Self, Error> {
+        let options = job.options;
         let architecture = options.target.architecture;
         initialise(architecture, options.opt_level);
-        let (cpu, features, abi) = match architecture {
-            Architecture::X86_64 => ("x86-64", "", ""),
-            Architecture::AArch64 => ("generic", "+neon", ""),
-            Architecture::RiscV64 => ("generic-rv64", "+m,+a,+f,+d,+c", "lp64d"),
-        };
         let level = match options.opt_level {
             OptLevel::O0 => OptimizationLevel::None,
             OptLevel::O1 => OptimizationLevel::Less,
             OptLevel::Og | OptLevel::O2 => OptimizationLevel::Default,
             OptLevel::O3 => OptimizationLevel::Aggressive,
         };
-        let settings = TargetMachineOptions::new().set_cpu(cpu).set_features(features).set_abi(abi);
-        let settings = settings.set_level(level).set_reloc_mode(RelocMode::PIC);
+        let is_fixed = job.module.settings.relocation == Relocation::Fixed;
+        let settings = TargetMachineOptions::new()
+            .set_cpu(&processor.name)
+            .set_features(&processor.features.join(","))
+            .set_abi(if architecture == Architecture::RiscV64 { "lp64d" } else { "" })
+            .set_level(level)
+            .set_reloc_mode(if is_fixed { RelocMode::Static } else { RelocMode::PIC });
         let triple = TargetTriple::create(options.target.triple());
-        let target = Target::from_triple(&triple).map_err(|error| Error(error.to_string()))?;
+        let target = Target::from_triple(&triple).map_err(Error::internal)?;
         let machine = target.create_target_machine_from_options(&triple, settings);
-        let machine = machine.ok_or_else(|| Error(format!("no machine for {triple}")))?;
+        let machine = machine.ok_or_else(|| Error::Internal(format!("no machine for {triple}")))?;
         machine.set_asm_verbosity(true);
         let Options { opt_level, ref debug, .. } = *options;
         let keeps_lines_exact = opt_level == OptLevel::Og && !debug.adds_no_code;
@@ -57,7 +66,7 @@ impl Machine {
         let Some((pipeline, options)) = pipeline::passes(self.opt_level) else { return Ok(()) };
         let lines = self.keeps_lines_exact.then(|| Lines::note(module, self.is_numbered));
         let optimised = module.run_passes(&pipeline, &self.machine, options);
-        optimised.map_err(|error| Error(error.to_string()))?;
+        optimised.map_err(Error::internal)?;
         if self.opt_level != OptLevel::Og {
             return Ok(());
         }
@@ -66,13 +75,54 @@ impl Machine {
             .get_functions()
             .try_for_each(|function| clear_borrowed_locations(module, function, self.is_numbered))
             .and_then(|()| lines.map_or(Ok(()), |lines| lines.restore(module)));
-        restored.map_err(|error| Error(error.to_string()))
+        restored.map_err(Error::internal)
     }
 
     pub fn emit(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
         let buffer = self.machine.write_to_memory_buffer(module, file_type);
-        Ok(buffer.map_err(|error| Error(error.to_string()))?.as_slice().to_vec())
+        if let Some(complaint) = ffi::take_error() {
+            return Err(Error::Unsupported(complaint));
+        }
+        Ok(buffer.map_err(Error::internal)?.as_slice().to_vec())
     }
+}
+
+/// Refuses a processor or a feature that LLVM does not know, in the settings or on a function.
+pub fn check_processors(job: Job) -> Result<(), Error> {
+    if Processor::is_chosen(&job.module.settings) {
+        check_processor(job, &[])?;
+    }
+    let mut seen = FxHashSet::default();
+    for (_, function, _) in job.module.definitions() {
+        let features = &function.behaviour.features;
+        if let Some(span) = function.span.filter(|_| !features.is_empty() && seen.insert(features))
+        {
+            check_processor(job, features).map_err(|error| match error {
+                Error::Unsupported(message) => {
+                    Error::Rejected { code: "unsupported", span, message }
+                }
+                other => other,
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// LLVM has no list to ask. It warns of such a name, as in `'x' is not a recognized feature`, and
+/// carries on.
+fn check_processor(job: Job, own_features: &[String]) -> Result<(), Error> {
+    let processor =
+        Processor::new(job.options.target.architecture, &job.module.settings, own_features)?;
+    let (machine, warnings) =
+        stderr::capture(|| Machine::with_processor(job, &processor)).map_err(Error::internal)?;
+    machine?;
+    let warnings = String::from_utf8_lossy(&warnings);
+    let Some(warning) = warnings.lines().next() else { return Ok(()) };
+    let name = warning.split('\'').nth(1).unwrap_or(&processor.name);
+    Err(Error::Unsupported(match name.strip_prefix(['+', '-']) {
+        Some(feature) => format!("the processor feature `{feature}` is not known for this target"),
+        None => format!("the processor `{name}` is not known for this target"),
+    }))
 }
 
 /// Registers only the back end that is asked for, since each costs start-up time.

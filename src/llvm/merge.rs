@@ -1,12 +1,13 @@
 //! Joins objects into one, as `ld -r` would, but for any target and with no tool to run.
 //!
-//! It handles what our own code generation writes: ELF with explicit addends and no groups.
+//! It handles what our own code generation writes, a program's assembly included: ELF with
+//! explicit addends.
 
 use object::read::elf::{ElfFile64, ElfSection64, ElfSymbol64};
 use object::write::{self, SectionId, SymbolId, SymbolSection};
 use object::{
-    LittleEndian, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionFlags, SectionKind,
-    SymbolFlags, SymbolKind, SymbolScope, elf,
+    LittleEndian, Object, ObjectComdat, ObjectSection, ObjectSymbol, RelocationTarget,
+    SectionFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,13 +17,13 @@ type Input<'data> = ElfFile64<'data, LittleEndian>;
 
 impl From<object::Error> for Error {
     fn from(error: object::Error) -> Self {
-        Error(error.to_string())
+        Error::internal(error)
     }
 }
 
 impl From<write::Error> for Error {
     fn from(error: write::Error) -> Self {
-        Error(error.to_string())
+        Error::internal(error)
     }
 }
 
@@ -54,17 +55,27 @@ impl<'a> Merger<'a> {
     }
 
     pub fn finish(&mut self) -> Result<Vec<u8>, Error> {
-        let joined = self.joined.take().ok_or_else(|| Error("there is no object".to_owned()))?;
+        let joined = self.joined.take().ok_or_else(|| Error::internal("there is no object"))?;
         Ok(joined.output.write()?)
     }
 }
 
 struct Joined<'a> {
     output: write::Object<'static>,
-    sections: FxHashMap<Vec<u8>, SectionId>,
+    sections: FxHashMap<SectionKey, SectionId>,
     globals: FxHashMap<Vec<u8>, SymbolId>,
     to_localise: &'a FxHashSet<String>,
 }
+
+/// Sections are joined only if they agree in all of these.
+#[derive(PartialEq, Eq, Hash)]
+struct SectionKey {
+    name: Vec<u8>,
+    flags: SectionFlags,
+}
+
+/// Each is one record for the whole object, and the same in every unit.
+const SINGLE_RECORDS: [&[u8]; 2] = [b".riscv.attributes", b".note.gnu.property"];
 
 /// Where an input section went, and at what offset; by section index.
 type Placements = FxHashMap<usize, (SectionId, u64)>;
@@ -82,13 +93,22 @@ impl<'a> Joined<'a> {
 
     fn add(&mut self, input: &Input) -> Result<(), Error> {
         let mut placements = Placements::default();
+        let grouped: FxHashSet<_> = input.comdats().flat_map(|group| group.sections()).collect();
         for section in input.sections().filter(|section| section.kind() != SectionKind::Metadata) {
-            placements.insert(section.index().0, self.add_section(&section)?);
+            let is_grouped = grouped.contains(&section.index());
+            placements.insert(section.index().0, self.add_section(&section, is_grouped)?);
         }
         // Each symbol's stand-in, and what to add to a relocation's addend. Index 0 is no symbol.
         let mut symbols = vec![None];
         for symbol in input.symbols() {
             symbols.push(Some(self.add_symbol(&symbol, &placements)?));
+        }
+        for group in input.comdats() {
+            let (symbol, _) =
+                symbols[group.symbol().0].ok_or_else(|| Error::internal("a group has no name"))?;
+            let sections =
+                group.sections().filter_map(|index| Some(placements.get(&index.0)?.0)).collect();
+            self.output.add_comdat(write::Comdat { kind: group.kind(), symbol, sections });
         }
         for section in input.sections() {
             let Some(&(id, start)) = placements.get(&section.index().0) else { continue };
@@ -97,8 +117,8 @@ impl<'a> Joined<'a> {
                     RelocationTarget::Symbol(index) => symbols[index.0],
                     _ => None,
                 };
-                let (symbol, shift) =
-                    target.ok_or_else(|| Error("a relocation has no symbol".to_owned()))?;
+                // RISC-V's hints for relaxation have no symbol, and the writer needs one.
+                let (symbol, shift) = target.unwrap_or_else(|| (self.output.section_symbol(id), 0));
                 let (offset, addend) = (start + offset, relocation.addend() + shift as i64);
                 self.output.add_relocation(
                     id,
@@ -109,28 +129,37 @@ impl<'a> Joined<'a> {
         Ok(())
     }
 
+    /// `is_grouped` if the linker may discard it with the rest of its group. Any other group is
+    /// dissolved.
     fn add_section(
         &mut self,
         section: &ElfSection64<LittleEndian>,
+        is_grouped: bool,
     ) -> Result<(SectionId, u64), Error> {
         let name = section.name_bytes()?;
-        if let Some(&id) = self.sections.get(name).filter(|_| name == b".riscv.attributes") {
-            // It is one record, and the same in each.
-            return Ok((id, 0));
-        }
-        let id = *self.sections.entry(name.to_vec()).or_insert_with(|| {
-            let id = self.output.add_section(Vec::new(), name.to_vec(), section.kind());
-            let mut flags = section.flags();
-            // The writer has no entry size for mergeable constants, only for strings. And merging
-            // debug strings takes GNU ld long, and makes `llvm-dwarfdump --verify` reject them.
-            if let SectionFlags::Elf { sh_flags, .. } = &mut flags
-                && !sh_flags.contains(elf::SHF_STRINGS | elf::SHF_ALLOC)
-            {
+        let mut flags = section.flags();
+        if let SectionFlags::Elf { sh_flags, .. } = &mut flags {
+            // The writer has an entry size only for strings of bytes. And merging debug strings takes
+            // GNU ld long, and makes `llvm-dwarfdump --verify` reject them.
+            let is_bytes = section.elf_section_header().sh_entsize.get(LittleEndian) == 1;
+            if !(is_bytes && sh_flags.contains(elf::SHF_STRINGS | elf::SHF_ALLOC)) {
                 sh_flags.remove(elf::SHF_MERGE | elf::SHF_STRINGS);
             }
-            self.output.section_mut(id).flags = flags;
-            id
-        });
+            if !is_grouped {
+                sh_flags.remove(elf::SHF_GROUP);
+            }
+        }
+        let key = SectionKey { name: name.to_vec(), flags };
+        let id = match self.sections.get(&key).filter(|_| !is_grouped) {
+            Some(&id) if SINGLE_RECORDS.contains(&name) => return Ok((id, 0)),
+            Some(&id) => id,
+            None => {
+                let id = self.output.add_section(Vec::new(), name.to_vec(), section.kind());
+                self.output.section_mut(id).flags = flags;
+                self.sections.insert(key, id);
+                id
+            }
+        };
         let align = section.align().max(1);
         Ok(match section.kind().is_bss() {
             true => (id, self.output.append_section_bss(id, section.size(), align)),
@@ -145,7 +174,9 @@ impl<'a> Joined<'a> {
     ) -> Result<(SymbolId, u64), Error> {
         let name = symbol.name_bytes()?;
         let placement = symbol.section_index().and_then(|index| placements.get(&index.0).copied());
-        let value = placement.map_or(0, |(_, start)| start + symbol.address());
+        // For a common symbol the value is its alignment.
+        let info = symbol.elf_symbol();
+        let value = placement.map_or(0, |(_, start)| start) + info.st_value.get(LittleEndian);
         // A constant's label is only a way to reach it, and there are many.
         let is_label = name.starts_with(b".LCPI");
         if let Some((section, _)) =
@@ -153,29 +184,27 @@ impl<'a> Joined<'a> {
         {
             return Ok((self.output.section_symbol(section), value));
         }
-        let is_localised = symbol.name().is_ok_and(|name| self.to_localise.contains(name));
-        let info = symbol.elf_symbol();
+        let is_localised = !symbol.is_undefined()
+            && symbol.name().is_ok_and(|name| self.to_localise.contains(name));
+        let mut info = *info;
+        if is_localised {
+            info.set_st_info(elf::STB_LOCAL, info.st_type());
+            info.st_other = Default::default();
+        }
         let merged = write::Symbol {
             name: name.to_vec(),
             value,
             size: symbol.size(),
             kind: symbol.kind(),
-            scope: if is_localised && placement.is_some() {
-                SymbolScope::Compilation
-            } else {
-                symbol.scope()
-            },
+            scope: if is_localised { SymbolScope::Compilation } else { symbol.scope() },
             weak: symbol.is_weak(),
             section: match placement {
                 Some((section, _)) => SymbolSection::Section(section),
                 None if symbol.is_undefined() => SymbolSection::Undefined,
+                None if symbol.is_common() => SymbolSection::Common,
                 None => SymbolSection::Absolute,
             },
-            flags: if is_localised {
-                SymbolFlags::None
-            } else {
-                SymbolFlags::Elf { st_info: info.st_info, st_other: info.st_other }
-            },
+            flags: SymbolFlags::Elf { st_info: info.st_info, st_other: info.st_other },
         };
         if symbol.is_local() {
             return Ok((self.output.add_symbol(merged), 0));
@@ -185,10 +214,18 @@ impl<'a> Joined<'a> {
             self.globals.insert(name.to_vec(), id);
             return Ok((id, 0));
         };
-        let strength = |symbol: &write::Symbol| (!symbol.is_undefined(), !symbol.weak);
-        if strength(&merged) > strength(self.output.symbol(id)) {
-            *self.output.symbol_mut(id) = merged;
-        }
+        resolve(self.output.symbol_mut(id), merged);
         Ok((id, 0))
+    }
+}
+
+/// Makes `known` what a linker would make of it and `new`.
+fn resolve(known: &mut write::Symbol, new: write::Symbol) {
+    let strength = |it: &write::Symbol| (!it.is_undefined(), !it.weak, !it.is_common());
+    if known.is_common() && new.is_common() {
+        known.size = known.size.max(new.size);
+        known.value = known.value.max(new.value);
+    } else if strength(&new) > strength(known) {
+        *known = new;
     }
 }

@@ -4,21 +4,31 @@
 //! then an object (`machine`) on one of the `workers`. `merge` joins the objects again.
 
 mod abi;
+mod assembly;
+mod attributes;
+mod call;
+mod computed_goto;
 mod debug_info;
 mod ffi;
 mod function;
 mod globals;
 mod imports;
 pub mod inspect;
+mod intrinsic;
 pub mod jit;
 mod locations;
 mod machine;
+mod memory;
 mod merge;
 mod names;
 mod operation;
 mod partition;
 mod pipeline;
+mod processor;
+mod stderr;
+mod symbols;
 mod unit;
+mod variadic;
 mod workers;
 
 use std::path::PathBuf;
@@ -28,7 +38,7 @@ use inkwell::module::Module;
 use inkwell::targets::FileType;
 
 use crate::ir::{self, DebugLevel, OptLevel};
-use crate::source::{FileId, Sources};
+use crate::source::{FileId, Sources, Span};
 pub use imports::need_only_libc;
 use machine::Machine;
 use merge::Merger;
@@ -36,10 +46,24 @@ use partition::Unit;
 use unit::Destination;
 pub use workers::objects;
 
-/// A failure inside LLVM or in what it wrote. It is our fault, never the program's.
 #[derive(Debug, thiserror::Error)]
-#[error("internal error in code generation: {0}")]
-pub struct Error(String);
+pub enum Error {
+    /// A failure inside LLVM or in what it wrote. It is our fault, never the program's.
+    #[error("internal error in code generation: {0}")]
+    Internal(String),
+    /// The options, or the program as a whole, ask for what the target cannot do.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A mistake in the program that only code generation can find, with its diagnostic's code.
+    #[error("{message}")]
+    Rejected { code: &'static str, span: Span, message: String },
+}
+
+impl Error {
+    fn internal(cause: impl ToString) -> Self {
+        Error::Internal(cause.to_string())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -48,6 +72,8 @@ pub struct Options {
     pub debug: DebugOptions,
     /// Keep functions out of the dynamic symbol table, where they could replace the C library's.
     pub hide_functions: bool,
+    /// Reach thread-locals through libgcc, for code that no dynamic loader will see.
+    pub emulates_thread_locals: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +123,7 @@ impl Job<'_> {
         unit: &Unit,
         destination: Destination,
     ) -> Result<Module<'ctx>, Error> {
-        let module = unit::generate(context, machine, self, unit, destination)?;
+        let module = unit::generate(context, machine, self, unit, destination, Default::default())?;
         machine.optimise(&module)?;
         Ok(module)
     }
@@ -106,19 +132,28 @@ impl Job<'_> {
 /// Compiles `jobs`, of which there is at least one, to a single file with readable names.
 pub fn whole(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
     let units: Vec<_> = jobs.iter().map(|&job| (job, partition::whole(job))).collect();
-    let stack_size = units.iter().map(|(job, unit)| unit.stack_size(job.module)).sum();
+    let stack_size =
+        units.iter().map(|(job, unit)| unit.stack_size(job.module)).max().expect("there is a job");
+    jobs.iter().try_for_each(|&job| machine::check_processors(job))?;
     let destination = if form == Form::Assembly { Destination::Assembly } else { Destination::Ir };
     stacker::grow(stack_size, || {
-        let (context, machine) = (Context::create(), Machine::new(jobs[0].options)?);
+        let (context, machine) = (Context::create(), Machine::new(jobs[0])?);
         let mut modules =
             units.iter().map(|(job, unit)| job.optimised(&context, &machine, unit, destination));
         let module = modules.next().expect("there is a job")?;
         for other in modules {
-            module.link_in_module(other?).map_err(|error| Error(error.to_string()))?;
+            module.link_in_module(other?).map_err(Error::internal)?;
         }
+        // Linking puts a handler of its own in the place of ours.
+        ffi::collect_errors(context.raw());
         match form {
             Form::Assembly => {
-                Ok(mend_comments(jobs[0], machine.emit(&module, FileType::Assembly)?))
+                let text = machine.emit(&module, FileType::Assembly).map_err(|error| {
+                    units.iter().fold(error, |error, (job, unit)| {
+                        assembly::locate(error, *job, unit, &machine)
+                    })
+                })?;
+                Ok(mend_comments(jobs[0], text))
             }
             Form::LlvmIr => Ok(module.print_to_string().to_bytes().to_vec()),
             Form::Bitcode => Ok(module.write_bitcode_to_memory().as_slice().to_vec()),

@@ -1,13 +1,11 @@
 //! Generates the instructions for one operation.
 
-use inkwell::attributes::AttributeLoc;
-use inkwell::values::{
-    BasicValue, BasicValueEnum, InstructionOpcode, InstructionValue, PointerValue,
-};
+use inkwell::values::{BasicValueEnum, InstructionOpcode, InstructionValue, PointerValue};
 use inkwell::{FloatPredicate, IntPredicate};
 
 use super::function::{Built, FunctionBuilder, Slot};
 use super::locations::Style;
+use super::memory::{Address, instruction_of, make_volatile, set_alignment};
 use super::{abi, ffi, names};
 use crate::ir::*;
 
@@ -23,22 +21,20 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         Ok(Some(match (&operation.op, result) {
             (&Op::Load(place), Some(scalar)) => {
                 let slot = self.place(place);
-                let value = self.builder.build_load(
-                    abi::scalar_type(context, scalar),
-                    slot.address,
-                    name,
-                )?;
+                let ty = abi::scalar_type(context, scalar);
+                let value = self.builder.build_load(ty, slot.address, name)?;
+                qualify(instruction_of(value), place, slot);
                 value
-                    .as_instruction_value()
-                    .filter(|_| slot.is_volatile)
-                    .into_iter()
-                    .for_each(make_volatile);
-                value
+            }
+            (&Op::ThreadAddress(global), _) => self.global_address(global)?.into(),
+            (&Op::Constant([low, high]), Some(scalar)) => {
+                self.unit.constant(scalar, u128::from(high) << 64 | u128::from(low))
             }
             (&Op::AddressOf(local), _) => self.slots[local].address.into(),
             (&Op::Offset { base, index, stride }, _) => {
                 let (base, index) = (self.pointer(base), self.operand(index).into_int_value());
-                ffi::build_offset((context, &self.builder), base, (index, stride), name)?.into()
+                let is_within = !module.settings.pointers_wrap;
+                ffi::build_offset(&self.builder, base, index, stride, is_within, name)?.into()
             }
             (&Op::Binary(operator, signedness, left, right), _) => {
                 self.binary((operator, signedness), left, right, name)?
@@ -55,68 +51,53 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                 let value = self.operand(value);
                 self.builder.build_cast(opcode, value, abi::scalar_type(context, to), name)?
             }
-            (Op::Call(call), _) => {
-                let arguments: Vec<_> = call.arguments.iter().map(|it| it.value).collect();
-                return self.call(
-                    operation.op.callee().expect("calls are direct"),
-                    &arguments,
-                    name,
-                );
+            (Op::Call(call), _) => return self.call(call, name),
+            (Op::Intrinsic(intrinsic, operands), _) => return self.intrinsic(*intrinsic, operands),
+            (&Op::NextArgument { list, ty, to }, _) => return self.next_argument(list, ty, to),
+            (Op::Assembly(assembly), _) => {
+                return self.assembly(assembly, operation.origin).map(|()| None);
             }
             (op, _) => return self.write(op).map(|()| None),
         }))
     }
 
-    fn pointer(&mut self, operand: Operand) -> PointerValue<'ctx> {
+    pub fn pointer(&mut self, operand: Operand) -> PointerValue<'ctx> {
         self.operand(operand).into_pointer_value()
     }
 
     fn place(&mut self, place: Place) -> Slot<'ctx> {
         match place {
             Place::Local(local) => self.slots[local],
-            Place::Memory(address, _) => Slot {
+            Place::Memory(address, access) => Slot {
                 address: self.pointer(address),
                 home: None,
-                is_volatile: self.style == Style::Anchored,
+                is_volatile: access.is_volatile || self.style == Style::Anchored,
             },
         }
     }
 
     fn write(&mut self, op: &Op) -> Built {
-        let context = self.unit.context;
-        let size = |layout: Layout| context.i64_type().const_int(layout.size, false);
-        let intrinsic = match *op {
+        match *op {
             Op::Store(place, value) => {
-                let (slot, value) = (self.place(place), self.operand(value));
-                let store = self.builder.build_store(slot.address, value)?;
-                if slot.is_volatile {
-                    make_volatile(store);
-                }
+                let slot = self.place(place);
+                let value = self.operand(value);
+                qualify(self.builder.build_store(slot.address, value)?, place, slot);
                 if let Some(home) = slot.home {
                     make_volatile(self.builder.build_store(home, value)?);
                 }
-                return Ok(());
+                Ok(())
             }
-            Op::Copy { to, from, layout, .. } => {
-                let (to, from, align) = (self.pointer(to), self.pointer(from), layout.align as u32);
-                self.builder.build_memcpy(to, align, from, align, size(layout))?
+            Op::Copy { to, from, layout, is_volatile } => {
+                let [to, from] =
+                    [to, from].map(|it| Address { pointer: self.pointer(it), align: layout.align });
+                self.copy(to, from, layout.size, is_volatile)
             }
             Op::Zero { to, layout } => {
-                let to = self.pointer(to);
-                self.builder.build_memset(
-                    to,
-                    layout.align as u32,
-                    context.i8_type().const_zero(),
-                    size(layout),
-                )?
+                let to = Address { pointer: self.pointer(to), align: layout.align };
+                self.zero(to, layout.size)
             }
             _ => unreachable!("{op:?} writes nothing"),
-        };
-        if let Some(call) = intrinsic.as_instruction().filter(|_| self.style == Style::Anchored) {
-            const IS_VOLATILE: u32 = 3;
-            call.set_operand(IS_VOLATILE, context.bool_type().const_all_ones());
         }
-        Ok(())
     }
 
     fn binary(
@@ -201,47 +182,20 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         };
         Ok(test?.into())
     }
-
-    fn call(
-        &mut self,
-        callee: FunctionId,
-        arguments: &[Operand],
-        name: &str,
-    ) -> Built<Option<BasicValueEnum<'ctx>>> {
-        let (context, module) = (self.unit.context, self.unit.job.module);
-        let signature = &module.functions[callee].signature;
-        // The type is the call's own, since declarations that share a symbol may differ.
-        let ty = abi::function_type(context, &module.types, signature);
-        let address = self.unit.function(callee).as_global_value().as_pointer_value();
-        let values: Vec<_> =
-            arguments.iter().map(|&argument| self.operand(argument).into()).collect();
-        let call = self.builder.build_indirect_call(ty, address, &values, name)?;
-        let extra = arguments[signature.parameters.len()..]
-            .iter()
-            .map(|argument| argument.scalar(&self.body.temps));
-        for (place, name) in abi::extensions(
-            self.unit.job.options.target.architecture,
-            &module.types,
-            signature,
-            extra,
-        ) {
-            call.add_attribute(place, abi::attribute(context, name, 0));
-        }
-        let flag =
-            |name| call.add_attribute(AttributeLoc::Function, abi::attribute(context, name, 0));
-        if self.style == Style::Anchored {
-            // Two calls made into one would have neither's line.
-            flag("nomerge");
-            if self.unit.unit.keeps_calls(self.id, callee) {
-                flag("noinline");
-            }
-        }
-        Ok(call.try_as_basic_value().basic())
-    }
 }
 
-fn make_volatile(access: InstructionValue) {
-    access.set_volatile(true).expect("loads and stores can be volatile");
+/// Gives a load or a store what its place asks for.
+fn qualify(instruction: InstructionValue, place: Place, slot: Slot) {
+    if slot.is_volatile {
+        make_volatile(instruction);
+    }
+    let Place::Memory(_, access) = place else { return };
+    if access.is_unaligned {
+        set_alignment(instruction, 1);
+    }
+    if let Some(ordering) = access.ordering {
+        ffi::set_ordering(instruction, ordering);
+    }
 }
 
 fn conversion(from: Scalar, to: Scalar, signedness: Signedness) -> InstructionOpcode {
@@ -250,8 +204,9 @@ fn conversion(from: Scalar, to: Scalar, signedness: Signedness) -> InstructionOp
     match (from, to) {
         (Scalar::Pointer, _) => PtrToInt,
         (_, Scalar::Pointer) => IntToPtr,
-        (Scalar::F32, Scalar::F64) => FPExt,
-        (Scalar::F64, Scalar::F32) => FPTrunc,
+        (Scalar::F80, Scalar::F128) => FPExt,
+        _ if from.is_float() && to.is_float() && from.size() < to.size() => FPExt,
+        _ if from.is_float() && to.is_float() => FPTrunc,
         _ if from.is_float() && is_signed => FPToSI,
         _ if from.is_float() => FPToUI,
         _ if to.is_float() && is_signed => SIToFP,

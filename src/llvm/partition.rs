@@ -3,6 +3,8 @@
 //! The split depends only on the program and the optimisation level, never on `-g` or the number of
 //! threads. In an optimised build a unit also gets a copy of each function that it might inline.
 
+mod homes;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -37,11 +39,17 @@ pub struct Unit {
     pub imports: Vec<FunctionId>,
     /// Sorted.
     pub globals: Vec<GlobalId>,
+    /// Those whose targets it defines, as indices into the module's.
+    pub aliases: Vec<usize>,
+    /// It holds what belongs to the module as a whole, such as the list of constructors.
+    pub is_first: bool,
     /// Whether the module defines a function that LLVM might call on its own.
     pub redefines_library: bool,
     static_locals: FxHashMap<FunctionId, Vec<GlobalId>>,
     shared_internals: Arc<FxHashSet<String>>,
     kept_calls: Arc<FxHashSet<(FunctionId, FunctionId)>>,
+    definitions: Arc<Definitions>,
+    words_in_assembly: Arc<FxHashSet<String>>,
 }
 
 impl Unit {
@@ -53,6 +61,15 @@ impl Unit {
     /// Whether an internal symbol must be visible until the objects are merged.
     pub fn shares(&self, symbol: &str) -> bool {
         self.shared_internals.contains(symbol)
+    }
+
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    /// Whether some `asm` of the module may refer to `symbol` by its name.
+    pub fn is_named_in_assembly(&self, symbol: &str) -> bool {
+        self.words_in_assembly.contains(symbol)
     }
 
     pub fn static_locals(&self, function: FunctionId) -> &[GlobalId] {
@@ -90,6 +107,9 @@ pub fn whole(job: Job) -> Unit {
 pub fn split(job: Job) -> Partition {
     let (module, functions) = (job.module, selected_functions(job));
     let runs = match job.options.opt_level {
+        // Assembly at file scope may define local symbols and macros, or rename symbols, for the
+        // whole file.
+        _ if !module.assembly.is_empty() => vec![functions],
         OptLevel::O0 => cut(module, &functions, PLAIN_UNIT_SIZE),
         _ => cut(module, &callees_first(module, &functions), OPTIMISED_UNIT_SIZE),
     };
@@ -100,7 +120,7 @@ fn selected_functions(job: Job) -> Vec<FunctionId> {
     let is_selected = |function| job.only.is_none_or(|file| job.module.unit_of(function) == file);
     job.module
         .definitions()
-        .filter(|(_, function, _)| is_selected(function))
+        .filter(|(_, function, _)| function.is_defined() && is_selected(function))
         .map(|(id, ..)| id)
         .collect()
 }
@@ -172,20 +192,32 @@ fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
     let module = job.module;
     let libm: FxHashSet<_> = runtime::libm().map(|(name, _)| name).collect();
     let redefines_library =
-        module.definitions().any(|(_, function, _)| libm.contains(function.symbol.as_str()));
+        module.functions.values().any(|it| it.is_defined() && libm.contains(it.symbol.as_str()));
+    let definitions = Arc::new(Definitions::new(module));
+    let words_in_assembly = Arc::new(words_in_assembly(module));
     let mut units: Vec<_> = runs
         .into_iter()
-        .map(|functions| Unit { functions, redefines_library, ..Unit::default() })
+        .enumerate()
+        .map(|(index, functions)| Unit {
+            functions,
+            is_first: index == 0,
+            redefines_library,
+            definitions: Arc::clone(&definitions),
+            words_in_assembly: Arc::clone(&words_in_assembly),
+            ..Unit::default()
+        })
         .collect();
-    let mut homes = module.functions.map(|_| None);
-    for (index, unit) in units.iter_mut().enumerate() {
+    for unit in &mut units {
         unit.functions.sort();
         unit.size = unit.functions.iter().map(|&id| operation_count(body(module, id))).sum();
-        unit.functions.iter().for_each(|&id| homes[id] = Some(index));
     }
     let level = job.options.opt_level;
-    let is_inlinable = module.functions.map(|it| level != OptLevel::O0 && is_inlinable(job, it));
-    if level != OptLevel::O0 && (units.len() > 1 || job.only.is_some()) {
+    let is_inlinable: Table<_, _> = module
+        .functions
+        .ids()
+        .map(|id| level != OptLevel::O0 && is_inlinable(job, &definitions, id))
+        .collect();
+    if level != OptLevel::O0 {
         units.iter_mut().for_each(|unit| unit.imports = imports(module, unit, &is_inlinable));
     }
     if level == OptLevel::Og {
@@ -195,15 +227,54 @@ fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
             Arc::new(twins::calls_to_keep(job.sources, module, &order, |id| is_inlinable[id]));
         units.iter_mut().for_each(|unit| unit.kept_calls = Arc::clone(&kept));
     }
-    let shared_internals = Arc::new(place_globals(job, &mut units, &homes));
+    let shared_internals = Arc::new(homes::settle(job, &mut units));
     units.iter_mut().for_each(|unit| unit.shared_internals = Arc::clone(&shared_internals));
     Partition { units, shared_internals }
 }
 
-fn is_inlinable(job: Job, function: &Function) -> bool {
-    let Some(body) = function.body.as_ref().filter(|_| function.linkage != Linkage::Weak) else {
-        return false;
+/// The words of the module's assembly that could be symbols.
+fn words_in_assembly(module: &Module) -> FxHashSet<String> {
+    let operations = module.definitions().flat_map(|(_, _, body)| body.operations());
+    let templates = operations.filter_map(|operation| match &operation.op {
+        Op::Assembly(assembly) => Some(&assembly.template),
+        _ => None,
+    });
+    let inline = templates.flatten().filter_map(|part| match part {
+        TemplatePart::Text(text) => Some(text),
+        _ => None,
+    });
+    let texts = module.assembly.iter().map(|(text, _)| text).chain(inline);
+    let words = texts.flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    words.map(str::to_owned).collect()
+}
+
+/// Whether a copy of `body` in another unit would do the same as a call of `id`.
+fn can_be_copied(job: Job, definitions: &Definitions, id: FunctionId, body: &Body) -> bool {
+    let functions = &job.module.functions;
+    let function = &functions[id];
+    let can_be_replaced = job.module.settings.relocation == Relocation::Library
+        && function.placement.visibility == Visibility::Default;
+    let is_final = match function.linkage {
+        Linkage::Internal => true,
+        Linkage::External => !can_be_replaced,
+        Linkage::Weak | Linkage::Common => false,
+        // A header may wrap the real function, which it reaches under another name.
+        Linkage::InlineOnly => {
+            job.options.opt_level >= OptLevel::O1
+                && definitions.of(Symbol::Function(id)).is_none()
+                && body.calls().all(|(callee, _)| functions[callee].symbol != function.symbol)
+        }
     };
+    is_final && body.landings.len() == 0
+}
+
+fn is_inlinable(job: Job, definitions: &Definitions, id: FunctionId) -> bool {
+    let function = &job.module.functions[id];
+    let Some(body) = &function.body else { return false };
+    if function.behaviour.inlining == Inlining::Never || !can_be_copied(job, definitions, id, body)
+    {
+        return false;
+    }
     let cost_of = |operation: &Operation| match operation.op {
         Op::Call(..) => CALL_COST,
         Op::Stop
@@ -224,8 +295,8 @@ fn is_inlinable(job: Job, function: &Function) -> bool {
             cheapest = cheapest.min(cost);
         }
     }
-    cheapest <= MAX_INLINE_COST
-        && Style::of(job.sources, body, job.options.opt_level) != Style::Plain
+    (cheapest <= MAX_INLINE_COST || function.behaviour.inlining == Inlining::Always)
+        && Style::of(job.sources, function, job.options.opt_level) != Style::Plain
 }
 
 /// The inlinable functions of other units that `unit` reaches, nearest first.
@@ -247,60 +318,4 @@ fn imports(
         }
     }
     imports
-}
-
-/// Gives each global to its owner's unit, or else to the first that uses it. Returns the internal
-/// symbols that a unit other than their own refers to.
-fn place_globals(
-    job: Job,
-    units: &mut [Unit],
-    function_homes: &Table<FunctionId, Option<usize>>,
-) -> FxHashSet<String> {
-    let module = job.module;
-    let mut homes =
-        module.globals.map(|global| owner(global).and_then(|owner| function_homes[owner]));
-    let mut shared = FxHashSet::default();
-    let mut share = |linkage, symbol: &String| {
-        if linkage == Linkage::Internal && !shared.contains(symbol) {
-            shared.insert(symbol.clone());
-        }
-    };
-    // With one unit, everything is at home.
-    for (index, unit) in units.iter().enumerate().filter(|_| units.len() > 1) {
-        for body in unit.functions.iter().chain(&unit.imports).map(|&id| body(module, id)) {
-            for (callee, _) in
-                body.calls().filter(|&(callee, _)| function_homes[callee] != Some(index))
-            {
-                share(module.functions[callee].linkage, &module.functions[callee].symbol);
-            }
-            for id in globals_used(body) {
-                if *homes[id].get_or_insert(index) != index {
-                    share(module.globals[id].linkage, &module.globals[id].symbol);
-                }
-            }
-        }
-    }
-    // The runtime's globals go where its functions do, with the module's first file.
-    let has_globals = job.only.is_none_or(|file| file == module.files[0]);
-    for (id, global) in
-        module.globals.iter().filter(|(_, global)| has_globals && global.contents.is_some())
-    {
-        let home = homes[id].unwrap_or(0);
-        units[home].add_global(module, id);
-        for piece in global.contents.iter().flatten() {
-            if let Data::Address { symbol: Symbol::Global(target), .. } = piece.data
-                && homes[target].unwrap_or(0) != home
-            {
-                share(module.globals[target].linkage, &module.globals[target].symbol);
-            }
-        }
-    }
-    shared
-}
-
-fn globals_used(body: &Body) -> impl Iterator<Item = GlobalId> {
-    let in_terminators = body.blocks.values().filter_map(|block| block.terminator.operand());
-    let operands =
-        body.operations().flat_map(|operation| operation.op.operands()).chain(in_terminators);
-    operands.filter_map(|operand| if let Operand::Global(id) = operand { Some(id) } else { None })
 }

@@ -1,19 +1,22 @@
 //! Builds the LLVM module for one unit. Functions and globals are declared when first used.
 
-use inkwell::GlobalVisibility;
 use inkwell::attributes::AttributeLoc;
-use inkwell::builder::BuilderError;
 use inkwell::context::Context;
-use inkwell::module::{FlagBehavior, Linkage, Module};
-use inkwell::values::{FunctionValue, GlobalValue};
+use inkwell::module::{Linkage, Module};
+use inkwell::values::{FunctionValue, GlobalValue, PointerValue};
 use rustc_hash::FxHashMap;
 
+use super::abi::{self, Prototype};
+use super::assembly::Statements;
 use super::debug_info::{self, CompileUnit, FunctionDebugInfo};
 use super::locations::{self, Style};
 use super::machine::Machine;
 use super::partition::Unit;
-use super::{Error, Job, abi, ffi, function, pipeline};
-use crate::ir::{self, DebugLevel, FunctionId, GlobalId};
+use super::{Error, Job, attributes, ffi, function, pipeline};
+use crate::ir::abi::Convention;
+use crate::ir::{
+    self, DebugLevel, FunctionId, GlobalId, LandingId, Numbering, Signature, Visibility,
+};
 use crate::source::FileId;
 
 /// Out of `.text`, the runtime has no row of the line table before it to be mistaken for its own.
@@ -36,6 +39,13 @@ pub struct UnitBuilder<'a, 'ctx> {
     pub destination: Destination,
     functions: FxHashMap<FunctionId, FunctionValue<'ctx>>,
     pub globals: FxHashMap<GlobalId, GlobalValue<'ctx>>,
+    pub aliases: FxHashMap<usize, GlobalValue<'ctx>>,
+    pub landings: FxHashMap<(FunctionId, LandingId), PointerValue<'ctx>>,
+    /// What must stay though no code may refer to it.
+    pub kept: Vec<PointerValue<'ctx>>,
+    pub statements: Statements,
+    /// Set for `DebugOptions::number_operations`.
+    pub numbering: Option<Numbering>,
     /// By type and bits.
     pub floats: FxHashMap<(ir::Scalar, u64), GlobalValue<'ctx>>,
 }
@@ -46,7 +56,9 @@ pub fn generate<'ctx>(
     job: Job,
     unit: &Unit,
     destination: Destination,
+    statements: Statements,
 ) -> Result<Module<'ctx>, Error> {
+    ffi::collect_errors(context.raw());
     if destination == Destination::Object {
         ffi::discard_value_names(context);
     }
@@ -56,61 +68,66 @@ pub fn generate<'ctx>(
     let name = debug.recorded_path(path).to_string_lossy().replace(char::is_control, "?");
     let module = context.create_module(&name);
     machine.configure(&module);
-    module.add_basic_value_flag(
-        "PIC Level",
-        FlagBehavior::Warning,
-        context.i32_type().const_int(2, false),
-    );
+    attributes::mark_module(context, &module, job);
     if debug.level != DebugLevel::None {
         debug_info::add_module_flags(context, &module, debug);
     }
-    let (functions, globals, floats) = Default::default();
     let builder = UnitBuilder {
         context,
         module: &module,
         job,
         unit,
         destination,
-        functions,
-        globals,
-        floats,
+        functions: FxHashMap::default(),
+        globals: FxHashMap::default(),
+        aliases: FxHashMap::default(),
+        landings: FxHashMap::default(),
+        kept: Vec::new(),
+        statements,
+        numbering: debug.number_operations.then(|| Numbering::new(job.module)),
+        floats: FxHashMap::default(),
     };
-    builder.fill().map_err(|error| Error(error.to_string()))?;
+    builder.fill()?;
     if cfg!(debug_assertions) {
-        module.verify().map_err(|error| Error(error.to_string()))?;
+        module.verify().map_err(Error::internal)?;
     }
     Ok(module)
 }
 
 impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
-    fn fill(mut self) -> Result<(), BuilderError> {
-        let (unit, program) = (self.unit, self.job.module);
-        // Definitions take their symbols first, so that a declaration of the same one finds them.
+    fn fill(mut self) -> Result<(), Error> {
+        let unit = self.unit;
+        let program = self.job.module;
+        // Definitions are declared first, so that they keep the order of the source.
         for &id in unit.functions.iter().chain(&unit.imports) {
             self.function(id);
         }
-        self.define_globals();
+        for &id in &unit.globals {
+            self.global(id);
+        }
         let mut compile_units = Vec::new();
-        let numbers = self.job.options.debug.number_operations.then(|| operations_before(program));
         let defined = unit.functions.iter().map(|&id| (id, false));
         for (id, is_import) in defined.chain(unit.imports.iter().map(|&id| (id, true))) {
-            let (function, value) = (&program.functions[id], self.function(id));
+            let function = &program.functions[id];
+            let value = self.function(id);
             let body = function.body.as_ref().expect("a unit holds only definitions");
-            let style = Style::of(self.job.sources, body, self.job.options.opt_level);
-            self.set_up_definition(id, style, is_import);
-            let mut plan = locations::plan(self.job.sources, body, style);
-            if let Some(numbers) = &numbers {
-                locations::number(self.job.sources, body, numbers[id], &mut plan);
-            }
+            let style = Style::of(self.job.sources, function, self.job.options.opt_level);
+            self.set_up_definition(id, style, is_import)?;
+            let plan = locations::plan(self.job.sources, body, style);
             let compile_unit = self.compile_unit(&mut compile_units, program.unit_of(function));
-            let debug =
-                compile_unit.map(|unit| FunctionDebugInfo::new(unit, (function, body), value));
-            function::generate(&mut self, (id, body), (style, &plan), debug)?;
+            let debug = compile_unit.map(|unit| FunctionDebugInfo::new(unit, id, value));
+            function::generate(&mut self, (id, body), (style, &plan), debug)
+                .map_err(Error::internal)?;
         }
+        self.define_globals();
+        self.finish_symbols();
+        self.reveal_constants();
+        self.finish_assembly()?;
         if program.language == ir::Language::C
             && let Some(compile_unit) = self.compile_unit(&mut compile_units, program.files[0])
         {
             self.describe_globals(compile_unit);
+            compile_unit.macros();
         }
         Ok(())
     }
@@ -136,69 +153,87 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         Some(&mut list[index].1)
     }
 
+    /// A function that is defined under this id, or whose symbol has no value yet.
     pub fn function(&mut self, id: FunctionId) -> FunctionValue<'ctx> {
         if let Some(&declared) = self.functions.get(&id) {
             return declared;
         }
-        let value = self
-            .module
-            .get_function(&self.job.module.functions[id].symbol)
-            .unwrap_or_else(|| self.declare(id));
+        let value = self.declare(&self.job.module.functions[id]);
         self.functions.insert(id, value);
         value
     }
 
-    fn declare(&self, id: FunctionId) -> FunctionValue<'ctx> {
-        let (types, function) = (&self.job.module.types, &self.job.module.functions[id]);
-        let ty = abi::function_type(self.context, types, &function.signature);
-        let value = self.module.add_function(&function.symbol, ty, None);
-        let architecture = self.job.options.target.architecture;
-        for (place, name) in
-            abi::extensions(architecture, types, &function.signature, std::iter::empty())
-        {
-            value.add_attribute(place, abi::attribute(self.context, name, 0));
+    pub fn convention(&self, signature: &Signature) -> Convention {
+        Convention::of_function(
+            self.job.options.target.architecture,
+            &self.job.module.types,
+            signature,
+        )
+    }
+
+    pub fn add_function(&self, symbol: &str, signature: &Signature) -> FunctionValue<'ctx> {
+        let convention = self.convention(signature);
+        let mut prototype =
+            Prototype::new(self.context, self.job, &convention.result, signature.result);
+        for (passing, &ty) in convention.arguments.iter().zip(&signature.parameters) {
+            prototype.add_argument(&self.job.module.types, passing, ty);
         }
-        let is_defined = function.body.is_some();
+        let value =
+            self.module.add_function(symbol, prototype.function_type(signature.variadic), None);
+        for (place, attribute) in prototype.attributes {
+            value.add_attribute(place, attribute);
+        }
+        value
+    }
+
+    fn declare(&self, function: &ir::Function) -> FunctionValue<'ctx> {
+        let value = self.add_function(&function.symbol, &function.signature);
+        let flag = |name| {
+            value.add_attribute(AttributeLoc::Function, abi::attribute(self.context, name, 0))
+        };
+        let is_defined = function.is_defined();
         if is_defined {
             // LLVM must not take the program's `sin` for the one it knows.
-            value.add_attribute(
-                AttributeLoc::Function,
-                abi::attribute(self.context, "nobuiltin", 0),
-            );
+            flag("nobuiltin");
         }
-        let is_hidden = function.linkage == ir::Linkage::Internal
-            || is_defined && self.job.options.hide_functions && function.symbol != "main";
-        if is_hidden {
-            value.as_global_value().set_visibility(GlobalVisibility::Hidden);
-        }
+        let is_hidden = is_defined && self.job.options.hide_functions && function.symbol != "main";
+        let visibility = if is_hidden { Visibility::Hidden } else { function.placement.visibility };
+        self.set_visibility(value.as_global_value(), function.linkage, visibility);
         if function.linkage == ir::Linkage::Weak && !is_defined {
             value.set_linkage(Linkage::ExternalWeak);
         }
         value
     }
 
-    fn set_up_definition(&mut self, id: FunctionId, style: Style, is_import: bool) {
-        let (function, value) = (&self.job.module.functions[id], self.function(id));
-        value.set_linkage(match function.linkage {
-            _ if is_import => Linkage::AvailableExternally,
-            ir::Linkage::Internal if !self.unit.shares(&function.symbol) => Linkage::Internal,
-            ir::Linkage::Weak => Linkage::WeakAny,
-            _ => Linkage::External,
-        });
+    fn set_up_definition(
+        &mut self,
+        id: FunctionId,
+        style: Style,
+        is_import: bool,
+    ) -> Result<(), Error> {
+        let module = self.job.module;
+        let function = &module.functions[id];
+        let value = self.function(id);
+        let global = value.as_global_value();
+        if is_import {
+            value.set_linkage(Linkage::AvailableExternally);
+        } else {
+            self.set_linkage(global, &function.symbol, function.linkage);
+            self.place(
+                global,
+                &function.symbol,
+                &function.placement,
+                module.settings.function_sections,
+            );
+        }
+        if let Some(align) = function.placement.align {
+            global.set_alignment(align as u32);
+        }
         if function.span.is_none() {
             value.set_section(Some(RUNTIME_SECTION));
         }
         let level = self.job.options.opt_level;
         pipeline::set_attributes(self.context, value, (level, style), self.unit.redefines_library);
+        attributes::mark_definition(self.context, value, function, self.job, style)
     }
-}
-
-/// For each function, the number of operations in those before it.
-fn operations_before(module: &ir::Module) -> crate::support::Table<FunctionId, u32> {
-    let mut total = 0;
-    module.functions.map(|function| {
-        let before = total;
-        total += function.body.as_ref().map_or(0, locations::operation_count) as u32;
-        before
-    })
 }

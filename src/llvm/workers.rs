@@ -8,11 +8,11 @@ use std::thread;
 use inkwell::context::Context;
 use inkwell::targets::FileType;
 
-use super::machine::Machine;
+use super::machine::{self, Machine};
 use super::merge::Merger;
 use super::partition::{self, Unit};
 use super::unit::Destination;
-use super::{Error, Job};
+use super::{Error, Job, assembly};
 
 /// Fewer operations than this do not repay another thread and its target machine.
 const OPERATIONS_PER_THREAD: usize = 1_000;
@@ -25,9 +25,10 @@ struct Task<'a> {
     merger: &'a Mutex<Merger<'a>>,
 }
 
-/// Compiles each job to one ELF object, on up to `threads` threads. The jobs have one target and
-/// one level, and the bytes depend only on the jobs.
+/// Compiles each job to one ELF object, on up to `threads` threads. The jobs agree in target,
+/// level and settings, and the bytes depend only on the jobs.
 pub fn objects(jobs: &[Job], threads: NonZeroUsize) -> Result<Vec<Vec<u8>>, Error> {
+    jobs.iter().try_for_each(|&job| machine::check_processors(job))?;
     let partitions: Vec<_> = jobs.iter().map(|&job| partition::split(job)).collect();
     let mergers: Vec<_> =
         partitions.iter().map(|it| Mutex::new(Merger::new(&it.shared_internals))).collect();
@@ -48,7 +49,7 @@ fn run(tasks: &[Task], threads: NonZeroUsize) -> Result<(), Error> {
     // Units start in order, so that each object can be merged soon after it is made.
     let next = AtomicUsize::new(0);
     let work = || {
-        let machine = Machine::new(tasks[0].job.options)?;
+        let machine = Machine::new(tasks[0].job)?;
         std::iter::from_fn(|| tasks.get(next.fetch_add(1, Ordering::Relaxed)))
             .try_for_each(|task| task.compile(&machine))
     };
@@ -73,8 +74,10 @@ impl Task<'_> {
         let object = {
             let context = Context::create();
             let module = self.job.optimised(&context, machine, self.unit, Destination::Object)?;
-            machine.emit(&module, FileType::Object)?
+            machine.emit(&module, FileType::Object)
         };
+        let object =
+            object.map_err(|error| assembly::locate(error, self.job, self.unit, machine))?;
         self.merger.lock().expect("no thread has panicked").add(self.number, object)
     }
 }

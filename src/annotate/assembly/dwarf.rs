@@ -24,7 +24,7 @@ type Entry<'d> = gimli::DebuggingInformationEntry<Reader<'d>>;
 
 pub fn find_homes(
     catalog: &Catalog,
-    options: &llvm::Options,
+    job: llvm::Job,
     functions: &mut [Code],
     outside: &[Line],
 ) -> Result<(), Error> {
@@ -32,7 +32,7 @@ pub fn find_homes(
         return Ok(());
     }
     let (text, starts) = debug_sections(functions, outside);
-    let bytes = inspect::assemble(options, &text)?;
+    let bytes = inspect::assemble(job, &text)?;
     let object = object::File::parse(&*bytes)?;
     let sections = gimli::DwarfSections::load(|id| relocated(&object, id.name()))?;
     let dwarf = sections.borrow(|bytes| Reader::new(bytes, gimli::LittleEndian));
@@ -41,7 +41,7 @@ pub fn find_homes(
     while let Some(header) = headers.next()? {
         units.push(dwarf.unit(header)?);
     }
-    let architecture = options.target.architecture;
+    let architecture = job.options.target.architecture;
     let mut walk =
         Walk { catalog, architecture, functions, starts, declarations: Default::default() };
     units.iter().try_for_each(|unit| walk.note_declarations(unit.unit_ref(&dwarf)))?;

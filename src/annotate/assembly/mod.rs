@@ -27,19 +27,15 @@ pub fn read(options: &llvm::Options, text: &str) -> Listing {
 }
 
 /// Reads the functions of a twin.
-pub fn read_twin(
-    catalog: &Catalog,
-    options: &llvm::Options,
-    text: &str,
-) -> Result<Vec<Code>, Error> {
+pub fn read_twin(catalog: &Catalog, job: llvm::Job, text: &str) -> Result<Vec<Code>, Error> {
     let (mut functions, mut outside) = (Vec::new(), Vec::new());
-    for part in split(syntax(options), text) {
+    for part in split(syntax(job.options), text) {
         match part {
             Part::Function(code) => functions.push(code),
             Part::Outside(line) => outside.push(line),
         }
     }
-    dwarf::find_homes(catalog, options, &mut functions, &outside)?;
+    dwarf::find_homes(catalog, job, &mut functions, &outside)?;
     for code in &mut functions {
         find_sources(catalog, code);
         code.finish_sources(catalog);

@@ -21,7 +21,8 @@ impl<'ctx> CompileUnit<'_, 'ctx> {
         if let Some(variable) = global.variable.as_ref().filter(|_| self.describes_variables()) {
             let name = DiName { name: &variable.name, at: self.line(Some(variable.span)) };
             let ty = self.describe_type(global.ty);
-            self.builder.global(value, name, ty, (scope, global.linkage == Linkage::Internal));
+            let is_local = global.linkage == Linkage::Internal;
+            self.builder.global(value, name, ty, scope, is_local, global.placement.align);
         }
     }
 }

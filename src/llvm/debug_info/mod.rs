@@ -2,6 +2,7 @@
 //! instruction gets is decided in `locations`.
 
 mod globals;
+mod macros;
 mod scopes;
 mod types;
 

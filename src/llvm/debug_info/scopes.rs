@@ -1,12 +1,18 @@
 //! Describes one function: its subprogram, lexical blocks, variables and labels.
 
+use std::collections::BTreeMap;
+
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{FunctionValue, PointerValue};
 use rustc_hash::FxHashMap;
 
 use super::CompileUnit;
-use crate::ir::{Body, Function, GlobalVariable, Label, Linkage, LocalId, ScopeId, TypeId};
-use crate::llvm::ffi::{DiFile, DiFunction, DiLocation, DiScope, DiType, DiVariable, Record};
+use crate::ir::{
+    Body, Function, FunctionId, GlobalVariable, Label, Linkage, LocalId, Origin, ScopeId, TypeId,
+};
+use crate::llvm::ffi::{
+    DiFile, DiFunction, DiLocal, DiLocation, DiScope, DiType, DiVariable, Record,
+};
 use crate::llvm::locations::Location;
 use crate::source::Span;
 use crate::support::{Id, Table};
@@ -22,21 +28,27 @@ pub struct FunctionDebugInfo<'unit, 'a, 'ctx> {
     latest: Option<(Location, DiLocation<'ctx>)>,
     /// That of the latest instruction with a line. lldb steps through line 0 only in the same file.
     file: DiFile<'ctx>,
+    /// That of the latest numbered operation with a source.
+    numbered_scope: ScopeId,
     first_variable: Option<(DiVariable<'ctx>, PointerValue<'ctx>, DiLocation<'ctx>)>,
 }
 
 impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
     pub fn new(
         unit: &'unit mut CompileUnit<'a, 'ctx>,
-        (function, body): (&'a Function, &'a Body),
+        id: FunctionId,
         value: FunctionValue<'ctx>,
     ) -> Self {
+        let function = &unit.job.module.functions[id];
+        let body = function.body.as_ref().expect("only definitions are described");
         let about = DiFunction {
             name: &function.name,
             declared: unit.line(function.span),
             signature: unit.signature(&function.signature),
             is_local: function.linkage == Linkage::Internal,
             is_artificial: function.span.is_none(),
+            is_prototyped: function.signature.is_prototyped,
+            never_returns: function.behaviour.never_returns,
         };
         let subprogram = (unit.builder.subprogram(value, &about), about.declared.file);
         let mut scopes = Table::default();
@@ -59,6 +71,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             scopes_in_other_files: FxHashMap::default(),
             latest: None,
             file: subprogram.1,
+            numbered_scope: ScopeId::FUNCTION,
             first_variable: None,
         }
     }
@@ -83,13 +96,24 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
                 self.file = self.unit.file(span.file);
                 self.location_at(span, scope)
             }
-            Location::Number { number, line, scope } => {
-                // LLVM keeps 16 bits of a column.
-                self.unit.builder.location(number, 1 + line % 0xffff, self.scope(scope))
-            }
         };
         self.latest = Some((location, described));
         Some(described)
+    }
+
+    /// The location of an operation for `DebugOptions::number_operations`. `real` is the one that it
+    /// would otherwise have.
+    pub fn numbered(&mut self, number: u32, origin: Origin, real: Location) -> DiLocation<'ctx> {
+        // Code without a source stays in the scope above, which keeps that scope in one piece.
+        if let Origin::Source { scope, .. } = origin {
+            self.numbered_scope = scope;
+        }
+        let line = match real {
+            Location::At(span, _) => self.unit.job.sources.position(span).line,
+            Location::None | Location::NoLine(_) => 0,
+        };
+        // LLVM keeps 16 bits of a column.
+        self.unit.builder.location(1 + number, 1 + line % 0xffff, self.scope(self.numbered_scope))
     }
 
     fn location_at(&mut self, span: Span, scope: ScopeId) -> DiLocation<'ctx> {
@@ -135,15 +159,63 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         if self.unit.job.options.debug.number_operations {
             at.line = local.index() as u32 + 1;
         }
-        let described = self.unit.builder.variable(self.scope(scope), (name, number), at, ty);
-        let expression: &[_] =
-            if is_copy { &[gimli::DW_OP_deref, gimli::DW_OP_stack_value] } else { &[] };
+        let local =
+            DiLocal { name, declared: at, ty, number, align: about.align, is_artificial: false };
+        let described = self.unit.builder.variable(self.scope(scope), &local);
+        let is_pointer_to_it = self.unit.job.module.types.is_variable(about.ty);
+        let expression: &[_] = match (is_pointer_to_it, is_copy) {
+            (true, _) => &[gimli::DW_OP_deref],
+            (false, true) => &[gimli::DW_OP_deref, gimli::DW_OP_stack_value],
+            (false, false) => &[],
+        };
         let location = match span {
             Some(span) => self.location_at(span, scope),
             None => self.unit.builder.location(0, 0, self.scope(scope)),
         };
         self.unit.builder.record(Record::Declare, described, (slot, expression), location, entry);
-        self.first_variable.get_or_insert((described, slot, location));
+        if !is_pointer_to_it {
+            self.first_variable.get_or_insert((described, slot, location));
+        }
+    }
+
+    /// Describes the locals that hold the lengths of the variables' arrays, which must come before
+    /// their types. lldb finds such a length only by its name, so each gets the one that clang gives.
+    pub fn lengths(&mut self, slots: &Table<LocalId, PointerValue<'ctx>>, entry: BasicBlock<'ctx>) {
+        let types = &self.unit.job.module.types;
+        let mut scopes = BTreeMap::new();
+        for local in self.body.locals.values() {
+            let Some(variable) = &local.variable else { continue };
+            for length in types.lengths(local.ty) {
+                // Only the whole function is sure to hold all the variables that share a length.
+                scopes
+                    .entry(length)
+                    .and_modify(|scope| *scope = ScopeId::FUNCTION)
+                    .or_insert(variable.scope);
+            }
+        }
+        for (number, ((function, length), scope)) in scopes.into_iter().enumerate() {
+            let Some(ty) = self.describe_type(self.body.locals[length].ty) else { return };
+            let name = format!("__vla_expr{number}");
+            let declared = self.unit.line(None);
+            let local = DiLocal {
+                name: &name,
+                declared,
+                ty,
+                number: None,
+                align: None,
+                is_artificial: true,
+            };
+            let described = self.unit.builder.variable(self.scope(scope), &local);
+            let location = self.unit.builder.location(0, 0, self.scope(scope));
+            self.unit.builder.record(
+                Record::Declare,
+                described,
+                (slots[length], &[]),
+                location,
+                entry,
+            );
+            self.unit.types.lengths.insert((function, length), described);
+        }
     }
 
     /// Says again, as a value, where the first variable is. That changes no DWARF, but puts the
@@ -170,8 +242,15 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         if self.unit.job.options.debug.number_operations {
             at.line = 0;
         }
-        let described =
-            self.unit.builder.variable(self.scope(scope), (&variable.name, None), at, ty);
+        let local = DiLocal {
+            name: &variable.name,
+            declared: at,
+            ty,
+            number: None,
+            align: None,
+            is_artificial: false,
+        };
+        let described = self.unit.builder.variable(self.scope(scope), &local);
         if let Some(pointer) = pointer {
             let location = self.location_at(variable.span, scope);
             let address = (pointer, &[gimli::DW_OP_deref][..]);

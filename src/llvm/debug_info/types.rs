@@ -3,8 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::{CompileUnit, FunctionDebugInfo};
-use crate::ir::{self, FunctionId, ScopeId, Signature, Signedness, StructId, Type, TypeId, Width};
-use crate::llvm::ffi::{DiName, DiScope, DiSignature, DiType};
+use crate::ir::{
+    self, FunctionId, LocalId, Member, ScopeId, Signature, Signedness, StructId, Type, TypeId,
+    Width,
+};
+use crate::llvm::ffi::{
+    DiLength, DiMember, DiName, DiScope, DiSignature, DiStruct, DiType, DiVariable,
+};
 use crate::source::Span;
 use crate::support::with_stack;
 
@@ -14,6 +19,10 @@ pub struct Described<'ctx> {
     by_id: FxHashMap<TypeId, DiType<'ctx>>,
     /// The function being described, which owns the types that are declared inside one.
     function: Option<DiScope<'ctx>>,
+    /// The variables that hold the lengths of arrays.
+    pub lengths: FxHashMap<(FunctionId, LocalId), DiVariable<'ctx>>,
+    /// Counts the lengths that were asked for before their variables were described.
+    early_lengths: usize,
     /// Those that LLVM must write even if nothing refers to them.
     retained: Vec<DiType<'ctx>>,
 }
@@ -44,7 +53,10 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
             return self.builder.signature(&[]);
         }
         let types = std::iter::once(&signature.result).chain(&signature.parameters);
-        let types: Vec<_> = types.map(|&ty| self.describe_type(ty)).collect();
+        let mut types: Vec<_> = types.map(|&ty| self.describe_type(ty)).collect();
+        if signature.variadic {
+            types.push(None);
+        }
         self.builder.signature(&types)
     }
 
@@ -53,8 +65,14 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
         if let Some(&described) = self.types.by_id.get(&id) {
             return Some(described);
         }
+        let early_lengths = self.types.early_lengths;
         let described = with_stack(|| self.new_type(id))?;
-        self.types.by_id.insert(id, described);
+        // A function's signature comes before its variables, which must not inherit what it lacks.
+        if self.types.early_lengths == early_lengths
+            || matches!(self.job.module.types[id], Type::Struct(_))
+        {
+            self.types.by_id.insert(id, described);
+        }
         Some(described)
     }
 
@@ -79,6 +97,7 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
             Type::Void => return None,
             Type::Integer(width, signedness) => {
                 let encoding = match (width <= Width::Char, signedness) {
+                    _ if width == Width::Bool => gimli::DW_ATE_boolean,
                     (true, Signedness::Signed) => gimli::DW_ATE_signed_char,
                     (true, Signedness::Unsigned) => gimli::DW_ATE_unsigned_char,
                     (false, Signedness::Signed) => gimli::DW_ATE_signed,
@@ -93,36 +112,36 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
             Type::Floating(precision) => {
                 self.builder.base_type(precision.name(), self.size_of(id), gimli::DW_ATE_float)
             }
-            Type::Complex(_)
-            | Type::VariableArray { .. }
-            | Type::Vector { .. }
-            | Type::Function(_)
-            | Type::Volatile(_)
-            | Type::Atomic(_) => unreachable!("no front end makes this type"),
+            Type::Complex(_) => {
+                self.builder.base_type("complex", self.size_of(id), gimli::DW_ATE_complex_float)
+            }
+            Type::Vector { element, length } => {
+                let element = self.describe_type(element);
+                self.builder.vector_type(element, length, self.size_of(id))
+            }
+            Type::Function(ref signature) => self.function_type(signature),
             Type::Pointer(target) => {
                 let target = self.describe_type(target);
                 self.builder.pointer_type(target)
             }
-            Type::Const(target) => {
+            Type::Const(target) => self.qualified_type(gimli::DW_TAG_const_type, target),
+            Type::Volatile(target) => self.qualified_type(gimli::DW_TAG_volatile_type, target),
+            Type::Restrict(target) => self.qualified_type(gimli::DW_TAG_restrict_type, target),
+            Type::Atomic(target) => self.qualified_type(gimli::DW_TAG_atomic_type, target),
+            Type::Typedef { ref name, span, target, is_local, align } => {
+                let name = self.name(Some(name), span);
                 let target = self.describe_type(target);
-                self.builder.qualified_type(gimli::DW_TAG_const_type, target)
+                self.builder.typedef(name, self.owner(is_local), target, align)
             }
-            Type::Restrict(target) => {
-                let target = self.describe_type(target);
-                self.builder.qualified_type(gimli::DW_TAG_restrict_type, target)
-            }
-            Type::Typedef { ref name, span, target, is_local, .. } => {
-                let (name, target) = (self.name(Some(name), span), self.describe_type(target));
-                self.builder.typedef(name, self.owner(is_local), target)
-            }
-            Type::Array { .. } => {
-                let (mut lengths, mut innermost) = (Vec::new(), id);
-                while let Type::Array { element, length } = types[innermost] {
-                    lengths.push(length);
-                    innermost = element;
-                }
-                let element = self.describe_type(innermost);
-                self.builder.array_type(element, &lengths, self.size_of(id))
+            Type::Array { .. } | Type::VariableArray { .. } => self.array_type(id),
+            Type::Enum(enumeration) if types.enums[enumeration].enumerators.is_empty() => {
+                let ir::Enum { tag, span, is_local, .. } = &types.enums[enumeration];
+                let name = self.name(tag.as_deref(), Some(*span));
+                self.builder.incomplete_type(
+                    gimli::DW_TAG_enumeration_type,
+                    name,
+                    self.owner(*is_local),
+                )
             }
             Type::Enum(enumeration) => {
                 let ir::Enum { tag, span, is_local, underlying, enumerators } =
@@ -143,6 +162,46 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
         })
     }
 
+    fn qualified_type(&mut self, tag: gimli::DwTag, target: TypeId) -> DiType<'ctx> {
+        let target = self.describe_type(target);
+        self.builder.qualified_type(tag, target)
+    }
+
+    fn function_type(&mut self, signature: &Signature) -> DiType<'ctx> {
+        let described = if signature.is_prototyped {
+            self.signature(signature)
+        } else {
+            // LLVM takes `...` alone for the lack of a prototype.
+            let result = self.describe_type(signature.result);
+            self.builder.signature(&[result, None])
+        };
+        self.builder.function_type(described)
+    }
+
+    fn array_type(&mut self, id: TypeId) -> DiType<'ctx> {
+        let mut lengths = Vec::new();
+        let mut innermost = id;
+        loop {
+            let (element, length) = match self.job.module.types[innermost] {
+                Type::Array { element, length } => (element, length.map(DiLength::Fixed)),
+                Type::VariableArray { element, length } => {
+                    (element, length.and_then(|it| self.length(it)))
+                }
+                _ => break,
+            };
+            lengths.push(length.unwrap_or(DiLength::Unknown));
+            innermost = element;
+        }
+        let element = self.describe_type(innermost);
+        self.builder.array_type(element, &lengths, self.size_of(id))
+    }
+
+    fn length(&mut self, local: (FunctionId, LocalId)) -> Option<DiLength<'ctx>> {
+        let variable = self.types.lengths.get(&local).copied();
+        self.types.early_lengths += usize::from(variable.is_none());
+        variable.map(DiLength::Variable)
+    }
+
     fn struct_type(
         &mut self,
         id: TypeId,
@@ -150,28 +209,41 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
         owner: Option<DiScope<'ctx>>,
     ) -> DiType<'ctx> {
         let types = &self.job.module.types;
-        let ir::Struct { tag, span, definition, .. } = &types.structs[structure];
-        let name = self.name(tag.as_deref(), *span);
+        let ir::Struct { is_union, tag, span, definition, .. } = &types.structs[structure];
+        let about = DiStruct { name: self.name(tag.as_deref(), *span), owner, is_union: *is_union };
         let Some(definition) = definition else {
-            return self.builder.incomplete_struct(name, owner);
+            return self.builder.incomplete_type(about.tag(), about.name, owner);
         };
-        let pending = self.builder.pending_struct(name);
+        let pending = self.builder.pending_struct(about);
         self.types.by_id.insert(id, pending.as_type());
-        let members = definition.members.iter().map(|member| {
-            let ty = match *types.resolve(member.ty) {
-                // lldb lists an anonymous member only if its type is nested in the outer struct.
-                Type::Struct(inner) if member.name.is_empty() => {
-                    let ty = self.struct_type(member.ty, inner, Some(pending.as_scope()));
-                    self.types.by_id.remove(&member.ty);
-                    Some(ty)
-                }
-                _ => self.describe_type(member.ty),
-            };
-            let name = self.name(Some(&member.name), member.span);
-            self.builder.member(name, ty, member.offset, self.size_of(member.ty))
-        });
-        let members: Vec<_> = members.collect();
+        let shown = definition.members.iter().filter(|it| it.bits.is_none() || !it.name.is_empty());
+        let members: Vec<_> = shown.map(|member| self.member(member, pending.as_scope())).collect();
+        // Debuggers work the alignment out from the members' types, unless they are told.
+        let implied =
+            definition.members.iter().filter_map(|it| Some(types.layout(it.ty)?.align)).max();
+        let ir::Layout { size, align } = definition.layout;
+        let align = (align > implied.unwrap_or(1)).then_some(align);
         // The caller replaces the pending handle in `self.types`.
-        self.builder.finish_struct(pending, name, owner, definition.layout.size, &members)
+        self.builder.finish_struct(pending, about, size, align, &members)
+    }
+
+    fn member(&mut self, member: &Member, outer: DiScope<'ctx>) -> DiMember<'ctx> {
+        let ty = match *self.job.module.types.resolve(member.ty) {
+            // lldb lists an anonymous member only if its type is nested in the outer struct.
+            Type::Struct(inner)
+                if member.name.is_empty() && !self.types.by_id.contains_key(&member.ty) =>
+            {
+                let ty = with_stack(|| self.struct_type(member.ty, inner, Some(outer)));
+                self.types.by_id.remove(&member.ty);
+                Some(ty)
+            }
+            _ => self.describe_type(member.ty),
+        };
+        let name = self.name(Some(&member.name), member.span);
+        let Some(bits) = member.bits else {
+            return self.builder.member(name, ty, member.offset, self.size_of(member.ty));
+        };
+        let first = member.offset * 8 + u64::from(bits.start);
+        self.builder.bit_field(name, ty, first..first + u64::from(bits.width))
     }
 }

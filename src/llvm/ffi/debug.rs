@@ -44,6 +44,7 @@ node! {
     DiSignature,
     DiVariable,
     DiLocation,
+    DiMacroFile,
 }
 
 /// A line of a file. Line 0 means none.
@@ -58,6 +59,20 @@ pub struct DiFunction<'a, 'ctx> {
     pub declared: DiLine<'ctx>,
     pub signature: DiSignature<'ctx>,
     pub is_local: bool,
+    pub is_artificial: bool,
+    pub is_prototyped: bool,
+    pub never_returns: bool,
+}
+
+/// A local variable or a parameter.
+pub struct DiLocal<'a, 'ctx> {
+    pub name: &'a str,
+    pub declared: DiLine<'ctx>,
+    pub ty: DiType<'ctx>,
+    /// That of a parameter, counted from 1.
+    pub number: Option<u32>,
+    /// What the declaration asks for.
+    pub align: Option<u64>,
     pub is_artificial: bool,
 }
 
@@ -175,9 +190,12 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
             signature,
             is_local,
             is_artificial,
+            is_prototyped,
+            never_returns,
         } = about;
-        let flags = LLVMDIFlagPrototyped
-            | if is_artificial { LLVMDIFlagArtificial } else { LLVMDIFlagZero };
+        let flags = flag(LLVMDIFlagPrototyped, is_prototyped)
+            | flag(LLVMDIFlagArtificial, is_artificial)
+            | flag(LLVMDIFlagNoReturn, never_returns);
         unsafe {
             let subprogram = LLVMDIBuilderCreateFunction(
                 self.raw,
@@ -218,14 +236,8 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
         })
     }
 
-    /// A local variable, or the parameter with `number`, counted from 1.
-    pub fn variable(
-        &self,
-        scope: DiScope<'ctx>,
-        (name, number): (&str, Option<u32>),
-        at: DiLine<'ctx>,
-        ty: DiType<'ctx>,
-    ) -> DiVariable<'ctx> {
+    pub fn variable(&self, scope: DiScope<'ctx>, local: &DiLocal<'_, 'ctx>) -> DiVariable<'ctx> {
+        let &DiLocal { name, declared: at, ty, number, align, is_artificial } = local;
         let (scope, text, file) = (scope.raw(), name.as_ptr().cast(), at.file.raw());
         // A variable that optimisation removes should be "optimized out", not unknown.
         let keep = self.is_optimised.into();
@@ -254,8 +266,8 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
                     at.line,
                     ty.raw(),
                     keep,
-                    LLVMDIFlagZero,
-                    0,
+                    flag(LLVMDIFlagArtificial, is_artificial),
+                    align_in_bits(align),
                 )
             },
         })
@@ -325,6 +337,15 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
             )
         })
     }
+}
+
+fn flag(flag: LLVMDIFlags, holds: bool) -> LLVMDIFlags {
+    if holds { flag } else { LLVMDIFlagZero }
+}
+
+/// Zero stands for the usual alignment.
+pub(super) fn align_in_bits(align: Option<u64>) -> u32 {
+    align.and_then(|align| u32::try_from(align * 8).ok()).unwrap_or(0)
 }
 
 /// Sets the location of the instructions that `builder` makes next.

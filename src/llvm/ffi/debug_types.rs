@@ -7,13 +7,38 @@ use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::LLVMMetadataRef;
 use inkwell::values::{AsValueRef, GlobalValue};
 
-use super::debug::{DiBuilder, DiLine, DiMember, DiScope, DiSignature, DiType};
+use super::debug::{
+    DiBuilder, DiLine, DiMember, DiScope, DiSignature, DiType, DiVariable, align_in_bits,
+};
 
 /// A name, which may be empty, and where it is declared.
 #[derive(Clone, Copy)]
 pub struct DiName<'a, 'ctx> {
     pub name: &'a str,
     pub at: DiLine<'ctx>,
+}
+
+/// One dimension of an array.
+#[derive(Clone, Copy)]
+pub enum DiLength<'ctx> {
+    Unknown,
+    Fixed(u64),
+    /// It is the value of this variable.
+    Variable(DiVariable<'ctx>),
+}
+
+/// A struct or a union, apart from its members.
+#[derive(Clone, Copy)]
+pub struct DiStruct<'a, 'ctx> {
+    pub name: DiName<'a, 'ctx>,
+    pub owner: Option<DiScope<'ctx>>,
+    pub is_union: bool,
+}
+
+impl DiStruct<'_, '_> {
+    pub fn tag(&self) -> gimli::DwTag {
+        if self.is_union { gimli::DW_TAG_union_type } else { gimli::DW_TAG_structure_type }
+    }
 }
 
 /// A struct whose members are not described yet, so that they can point to it.
@@ -69,6 +94,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         DiName { name, at }: DiName<'_, 'ctx>,
         owner: Option<DiScope<'ctx>>,
         target: Option<DiType<'ctx>>,
+        align: Option<u64>,
     ) -> DiType<'ctx> {
         let (text, target) = (name.as_ptr().cast(), raw_or_void(target));
         DiType::new(unsafe {
@@ -80,21 +106,57 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                 at.file.raw(),
                 at.line,
                 raw_or_unit(owner),
-                0,
+                align_in_bits(align),
             )
         })
+    }
+
+    pub fn vector_type(
+        &self,
+        element: Option<DiType<'ctx>>,
+        length: u64,
+        size: u64,
+    ) -> DiType<'ctx> {
+        let mut range = self.subrange(DiLength::Fixed(length));
+        DiType::new(unsafe {
+            LLVMDIBuilderCreateVectorType(
+                self.raw,
+                size * 8,
+                0,
+                raw_or_void(element),
+                &mut range,
+                1,
+            )
+        })
+    }
+
+    fn subrange(&self, length: DiLength<'ctx>) -> LLVMMetadataRef {
+        /// Its place in `DISubrange`.
+        const COUNT: u32 = 0;
+        const UNKNOWN: i64 = -1;
+        /// No other subrange has this count, so the node that gets it is shared with none.
+        const PLACEHOLDER: i64 = -2;
+        let with_count = |count| unsafe { LLVMDIBuilderGetOrCreateSubrange(self.raw, 0, count) };
+        match length {
+            DiLength::Unknown => with_count(UNKNOWN),
+            DiLength::Fixed(length) => with_count(length as i64),
+            // The C API takes only a number, so the variable is put in afterwards.
+            DiLength::Variable(variable) => unsafe {
+                let range = with_count(PLACEHOLDER);
+                let node = core::LLVMMetadataAsValue(self.context.raw(), range);
+                core::LLVMReplaceMDNodeOperandWith(node, COUNT, variable.raw());
+                range
+            },
+        }
     }
 
     pub fn array_type(
         &self,
         element: Option<DiType<'ctx>>,
-        lengths: &[Option<u64>],
+        lengths: &[DiLength<'ctx>],
         size: u64,
     ) -> DiType<'ctx> {
-        let counts = lengths.iter().map(|length| length.map_or(-1, |length| length as i64));
-        let mut ranges: Vec<_> = counts
-            .map(|count| unsafe { LLVMDIBuilderGetOrCreateSubrange(self.raw, 0, count) })
-            .collect();
+        let mut ranges: Vec<_> = lengths.iter().map(|&length| self.subrange(length)).collect();
         let (element, rank) = (raw_or_void(element), ranges.len() as u32);
         DiType::new(unsafe {
             LLVMDIBuilderCreateArrayType(self.raw, size * 8, 0, element, ranges.as_mut_ptr(), rank)
@@ -135,12 +197,14 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         })
     }
 
-    pub fn incomplete_struct(
+    /// A struct, a union or an enum that is only declared.
+    pub fn incomplete_type(
         &self,
+        tag: gimli::DwTag,
         DiName { name, at }: DiName<'_, 'ctx>,
         owner: Option<DiScope<'ctx>>,
     ) -> DiType<'ctx> {
-        let (tag, text) = (gimli::DW_TAG_structure_type.0.into(), name.as_ptr().cast());
+        let (tag, text) = (tag.0.into(), name.as_ptr().cast());
         DiType::new(unsafe {
             LLVMDIBuilderCreateForwardDecl(
                 self.raw,
@@ -160,8 +224,10 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
     }
 
     /// Starts a struct. It must be passed to [`Self::finish_struct`].
-    pub fn pending_struct(&self, DiName { name, at }: DiName<'_, 'ctx>) -> DiPendingStruct<'ctx> {
-        let (tag, text) = (gimli::DW_TAG_structure_type.0.into(), name.as_ptr().cast());
+    pub fn pending_struct(&self, about: DiStruct<'_, 'ctx>) -> DiPendingStruct<'ctx> {
+        let DiName { name, at } = about.name;
+        let tag = about.tag().0.into();
+        let text = name.as_ptr().cast();
         DiPendingStruct(DiType::new(unsafe {
             LLVMDIBuilderCreateReplaceableCompositeType(
                 self.raw,
@@ -205,36 +271,84 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         })
     }
 
+    /// `bits` count from the start of the struct.
+    pub fn bit_field(
+        &self,
+        DiName { name, at }: DiName<'_, 'ctx>,
+        ty: Option<DiType<'ctx>>,
+        bits: std::ops::Range<u64>,
+    ) -> DiMember<'ctx> {
+        DiMember::new(unsafe {
+            LLVMDIBuilderCreateBitFieldMemberType(
+                self.raw,
+                null_mut(),
+                name.as_ptr().cast(),
+                name.len(),
+                at.file.raw(),
+                at.line,
+                bits.end - bits.start,
+                bits.start,
+                bits.start / 8 * 8,
+                LLVMDIFlagZero,
+                raw_or_void(ty),
+            )
+        })
+    }
+
     /// Puts the finished struct in the place of `pending`, which it frees: the caller must forget
     /// every handle that [`DiPendingStruct::as_type`] gave.
     pub fn finish_struct(
         &self,
         pending: DiPendingStruct<'ctx>,
-        DiName { name, at }: DiName<'_, 'ctx>,
-        owner: Option<DiScope<'ctx>>,
+        about: DiStruct<'_, 'ctx>,
         size: u64,
+        align: Option<u64>,
         members: &[DiMember<'ctx>],
     ) -> DiType<'ctx> {
+        let DiName { name, at } = about.name;
+        let scope = raw_or_unit(about.owner);
+        let text = name.as_ptr().cast();
+        let align = align_in_bits(align);
+        let count = members.len() as u32;
         let mut members: Vec<_> = members.iter().map(|member| member.raw()).collect();
         unsafe {
-            let finished = LLVMDIBuilderCreateStructType(
-                self.raw,
-                raw_or_unit(owner),
-                name.as_ptr().cast(),
-                name.len(),
-                at.file.raw(),
-                at.line,
-                size * 8,
-                0,
-                LLVMDIFlagZero,
-                null_mut(),
-                members.as_mut_ptr(),
-                members.len() as u32,
-                0,
-                null_mut(),
-                null(),
-                0,
-            );
+            let finished = if about.is_union {
+                LLVMDIBuilderCreateUnionType(
+                    self.raw,
+                    scope,
+                    text,
+                    name.len(),
+                    at.file.raw(),
+                    at.line,
+                    size * 8,
+                    align,
+                    LLVMDIFlagZero,
+                    members.as_mut_ptr(),
+                    count,
+                    0,
+                    null(),
+                    0,
+                )
+            } else {
+                LLVMDIBuilderCreateStructType(
+                    self.raw,
+                    scope,
+                    text,
+                    name.len(),
+                    at.file.raw(),
+                    at.line,
+                    size * 8,
+                    align,
+                    LLVMDIFlagZero,
+                    null_mut(),
+                    members.as_mut_ptr(),
+                    count,
+                    0,
+                    null_mut(),
+                    null(),
+                    0,
+                )
+            };
             LLVMMetadataReplaceAllUsesWith(pending.0.raw(), finished);
             DiType::new(finished)
         }
@@ -271,13 +385,20 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         })
     }
 
+    /// The type of a function, for a pointer to point at.
+    pub fn function_type(&self, signature: DiSignature<'ctx>) -> DiType<'ctx> {
+        DiType::new(signature.raw())
+    }
+
     /// Describes `global`, at file scope unless a function's `scope` is given.
     pub fn global(
         &self,
         global: GlobalValue<'ctx>,
         DiName { name, at }: DiName<'_, 'ctx>,
         ty: Option<DiType<'ctx>>,
-        (scope, is_local): (Option<DiScope<'ctx>>, bool),
+        scope: Option<DiScope<'ctx>>,
+        is_local: bool,
+        align: Option<u64>,
     ) {
         let (scope, kind) =
             (scope.map_or(self.unit, DiScope::raw), self.context.get_kind_id("dbg"));
@@ -296,7 +417,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                 is_local.into(),
                 expression,
                 null_mut(),
-                0,
+                align_in_bits(align),
             );
             core::LLVMGlobalSetMetadata(global.as_value_ref(), kind, node);
         }

@@ -1,14 +1,15 @@
 //! Makes a function's stack slots, and tells the debugger what is in them.
 
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::{FunctionValue, PointerValue};
+use inkwell::values::PointerValue;
 
 use super::{Built, FunctionBuilder};
+use crate::ir::abi::variable_alignment;
 use crate::ir::*;
 use crate::llvm::locations::{Plan, Style, scopes};
+use crate::llvm::memory::{instruction_of, set_alignment};
 use crate::llvm::unit::Destination;
 use crate::llvm::{abi, ffi, names};
-use crate::support::Id;
 
 /// Where a local is kept.
 #[derive(Clone, Copy)]
@@ -31,13 +32,14 @@ enum Reach<'a, 'ctx> {
 }
 
 impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
-    pub(super) fn frame(&mut self, function: FunctionValue<'ctx>) -> Built {
+    pub(super) fn frame(&mut self) -> Built {
         self.builder.position_at_end(self.block(BlockId::ENTRY));
-        for (index, argument) in function.get_param_iter().enumerate() {
-            if self.unit.has_readable_names() {
-                argument.set_name(names::local(self.body, LocalId::new(index)));
-            }
-            self.temps[Temp::new(index)] = Some(argument);
+        let types = &self.unit.job.module.types;
+        // A debugger reads the length of an array as it does a variable.
+        let mut is_seen = self.body.locals.map(|local| local.variable.is_some());
+        let variables = self.body.locals.values().filter(|local| local.variable.is_some());
+        for (_, length) in variables.flat_map(|local| types.lengths(local.ty)) {
+            is_seen[length] = true;
         }
         let mut is_pointed_at = self.body.locals.map(|_| false);
         for operation in self.body.operations() {
@@ -49,15 +51,18 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             .body
             .locals
             .ids()
-            .map(|local| self.slot(local, is_pointed_at[local]))
+            .map(|local| self.slot(local, is_seen[local], is_pointed_at[local]))
             .collect::<Built<_>>()?;
-        let mut in_memory = self.slots.values().filter(|slot| slot.is_volatile);
-        in_memory.try_for_each(|slot| self.escape(slot.address))
+        for slot in self.slots.values().filter(|slot| slot.is_volatile) {
+            self.escape(slot.address)?;
+        }
+        self.receive_arguments()
     }
 
     pub(super) fn describe_variables(&mut self, plan: &Plan) -> Built {
         let (entry, statics) = (self.block(BlockId::ENTRY), self.static_locals(self.id)?);
         let Some(debug) = &mut self.debug else { return Ok(()) };
+        debug.lengths(&self.slots.map(|slot| slot.home.unwrap_or(slot.address)), entry);
         debug.types(self.id);
         // gdb would show a variable whose scope has no code all through an inlined copy.
         let has_code = (self.style != Style::Plain)
@@ -100,11 +105,11 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         let covers_all = scopes::around_every_stop(self.body);
         let reach = |&id: &GlobalId| match &module.globals[id].variable {
             Some(variable @ GlobalVariable { owner: Some((_, scope)), .. })
-                if !covers_all[*scope] =>
+                if !covers_all[*scope] || self.unit.is_emulated(&module.globals[id]) =>
             {
                 let mut pointer = None;
                 if self.style != Style::Optimised {
-                    let address = self.unit.global(id).as_pointer_value();
+                    let address = self.global_address(id)?;
                     let slot =
                         pointer.insert(self.builder.build_alloca(address.get_type(), "static")?);
                     let store = self.builder.build_store(*slot, address)?;
@@ -117,11 +122,15 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         statics.iter().map(reach).collect()
     }
 
-    fn slot(&self, local: LocalId, is_pointed_at: bool) -> Built<Slot<'ctx>> {
+    fn slot(&self, local: LocalId, is_seen: bool, is_pointed_at: bool) -> Built<Slot<'ctx>> {
         let (types, about) = (&self.unit.job.module.types, &self.body.locals[local]);
-        let (scalar, layout) =
-            (types.scalar(about.ty), types.layout(about.ty).expect("locals have complete types"));
-        let is_watched = self.style == Style::Anchored && about.variable.is_some();
+        let scalar = types.slot_scalar(about.ty);
+        let layout = types.layout(about.ty).unwrap_or(Scalar::Pointer.layout());
+        let architecture = self.unit.job.options.target.architecture;
+        let usual = variable_alignment(architecture, types.resolve(about.ty), layout);
+        // A typedef may lower a scalar's alignment, which its loads and stores do not expect.
+        let align = usual.max(about.align.unwrap_or(1)).max(scalar.map_or(1, Scalar::size));
+        let is_watched = self.style == Style::Anchored && is_seen;
         let is_volatile = is_watched && (is_pointed_at || scalar.is_none());
         // As bytes, a slot keeps its `#dbg_declare`: LLVM rewrites those of scalars into values.
         let ty: BasicTypeEnum = match scalar.filter(|_| !is_volatile) {
@@ -135,9 +144,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                 String::new()
             };
             let address = self.builder.build_alloca(ty, &name)?;
-            if ty.is_array_type() {
-                set_alignment(address, layout.align);
-            }
+            set_alignment(instruction_of(address), align);
             Ok(address)
         };
         let address = allocate(".slot")?;
@@ -159,9 +166,4 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         );
         self.builder.build_indirect_call(ty, asm, &[address.into()], "").map(drop)
     }
-}
-
-fn set_alignment(slot: PointerValue, align: u64) {
-    let alloca = slot.as_instruction().expect("a slot is an alloca");
-    alloca.set_alignment(align as u32).expect("alignments are powers of two");
 }

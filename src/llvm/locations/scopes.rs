@@ -13,9 +13,7 @@ pub fn with_code(
     let mut has_code = body.scopes.map(|_| false);
     has_code[ScopeId::FUNCTION] = true;
     for step in blocks.flat_map(|block| &plan[block]).filter(|step| step.is_emitted) {
-        if let Location::At(_, scope) | Location::NoLine(scope) | Location::Number { scope, .. } =
-            step.location
-        {
+        if let Location::At(_, scope) | Location::NoLine(scope) = step.location {
             has_code[scope] = true;
         }
     }

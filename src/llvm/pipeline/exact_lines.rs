@@ -3,14 +3,15 @@
 //! A breakpoint on a line with no address moves to the next line, and fires there for code that
 //! did not run. So the lost lines get anchors in a block that is never entered.
 
+use inkwell::IntPredicate;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::debug_info::DILocation;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
-use inkwell::{AddressSpace, IntPredicate};
 use rustc_hash::FxHashSet;
 
 use super::is_left_alone;
+use crate::llvm::symbols::keep;
 
 pub struct Lines<'ctx> {
     /// The stop points and calls of each function, before optimisation.
@@ -28,13 +29,7 @@ impl<'ctx> Lines<'ctx> {
         let functions: Vec<_> = functions.filter(|it| it.get_subprogram().is_some()).collect();
         let internal = functions.iter().filter(|it| it.get_linkage() == Linkage::Internal);
         let kept: Vec<_> = internal.map(|it| it.as_global_value().as_pointer_value()).collect();
-        if !kept.is_empty() {
-            let list = module.get_context().ptr_type(AddressSpace::default()).const_array(&kept);
-            let used = module.add_global(list.get_type(), None, "llvm.compiler.used");
-            used.set_linkage(Linkage::Appending);
-            used.set_section(Some("llvm.metadata"));
-            used.set_initializer(&list);
-        }
+        keep(module, &kept);
         let functions =
             functions.into_iter().map(|it| (it, call_locations(it).collect())).collect();
         Self { functions, is_numbered }

@@ -1,5 +1,5 @@
 ; classify, from tour.c:5
-define i32 @classify(i32 %n, i32 %k) local_unnamed_addr #0 {
+define i32 @classify(i32 noundef %n, i32 noundef %k) local_unnamed_addr #0 {
 entry:
   ; n is %n
   ; k (line 5) is %k
