@@ -242,12 +242,7 @@ impl Judge<'_> {
             self.complain_at(stop, 0, complaint.contrasting(backtrace(expected), backtrace(seen)));
         }
         for check in &comparison.checks {
-            *match check.verdict {
-                Verdict::Right => &mut self.tally.right,
-                Verdict::Wrong => &mut self.tally.wrong,
-                Verdict::Unavailable => &mut self.tally.unavailable,
-                Verdict::NotComparable => &mut self.tally.not_comparable,
-            } += 1;
+            self.tally.count(check.verdict);
             if check.verdict == Verdict::Wrong
                 || check.verdict == Verdict::Unavailable && !self.truth.standard.allows_gaps()
             {
@@ -299,7 +294,7 @@ fn complaint_about(check: &Check) -> Complaint {
 }
 
 /// `fib:4 < fib:6 < main:9`.
-fn backtrace<'f>(frames: impl Iterator<Item = (Option<&'f str>, Option<u32>)>) -> String {
+pub fn backtrace<'f>(frames: impl Iterator<Item = (Option<&'f str>, Option<u32>)>) -> String {
     let frame = |(function, line): (Option<&str>, Option<u32>)| {
         format!("{}:{}", abbreviate(function.unwrap_or("?")), line.unwrap_or(0))
     };

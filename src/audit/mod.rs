@@ -6,8 +6,9 @@
 mod align;
 mod compare;
 mod judge;
-mod native;
+pub mod native;
 mod outline;
+mod output;
 mod standard;
 mod tally;
 mod timeline;
@@ -78,7 +79,7 @@ impl Auditor {
             let program = scratch.path().join("program");
             let built = self.compiler.run(&subject.arguments, &program, self.time_limit);
             built.map_err(|error| format!("cannot build it: {error}"))?;
-            suite.cases.push(native::check(
+            suite.cases.push(output::check(
                 &program,
                 truth.timeline.exit.as_ref(),
                 self.time_limit,

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
+use super::values::Verdict;
+
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Tally {
     /// How often the debugger stopped.
@@ -22,6 +24,31 @@ pub struct Tally {
     pub wrong: u64,
     pub unavailable: u64,
     pub not_comparable: u64,
+}
+
+impl Tally {
+    /// Counts one variable.
+    pub fn count(&mut self, verdict: Verdict) {
+        *match verdict {
+            Verdict::Right => &mut self.right,
+            Verdict::Wrong => &mut self.wrong,
+            Verdict::Unavailable => &mut self.unavailable,
+            Verdict::NotComparable => &mut self.not_comparable,
+        } += 1;
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.stops += other.stops;
+        self.lines_expected += other.lines_expected;
+        self.lines_missed += other.lines_missed;
+        self.false_stops += other.false_stops;
+        self.out_of_order += other.out_of_order;
+        self.wrong_backtraces += other.wrong_backtraces;
+        self.right += other.right;
+        self.wrong += other.wrong;
+        self.unavailable += other.unavailable;
+        self.not_comparable += other.not_comparable;
+    }
 }
 
 /// One line for each named tally, under a heading.

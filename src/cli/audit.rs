@@ -1,6 +1,8 @@
 //! `kaleidoc audit`.
 
-use std::ffi::OsString;
+mod native;
+
+use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -23,6 +25,12 @@ use crate::report::{Case, Finding, Location, Report, Suite, printable};
 const MORE_HELP: &str = "\
 The program is run by a reference interpreter, and then under each debugger: once by stepping, and
 once with a breakpoint on every line. Every variable in every frame is compared at every stop.
+
+With --native it is held against its own build at -O0 instead, at a sample of stops: the first hits
+of every line, stretches of stepping, and a crash.
+
+  kaleidoc audit --native -Og *.c -lm -- ARGUMENTS
+  kaleidoc audit --native debug/program fast/program -- ARGUMENTS
 
 At -O0 and -Og a missed line, a stop out of order or an unavailable variable is an error. At higher
 levels only wrong values and stops in code that never ran are.
@@ -48,7 +56,7 @@ pub struct Arguments {
     #[arg(long, value_name = "COMMAND")]
     cc: Option<Template>,
     /// Hold the other compiler to all that kaleidoc promises at -O0 and -Og
-    #[arg(long, requires = "cc")]
+    #[arg(long)]
     strict: bool,
     /// Refuse a program that runs more statements than this
     #[arg(long, value_name = "N", default_value_t = 20_000)]
@@ -60,7 +68,7 @@ pub struct Arguments {
     /// Report this many disagreements for each debugger and mode
     #[arg(long, value_name = "N", default_value = "5")]
     max_findings: NonZeroUsize,
-    /// Audit this many programs at once [default: one for each core]
+    /// Run this many debuggers at once [default: one for each core; 1 for --native with no --folder]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// The time limit for each build and each run
@@ -69,9 +77,17 @@ pub struct Arguments {
     timeout: u32,
     #[command(flatten)]
     report: ReportOptions,
+    #[command(flatten)]
+    native: native::Options,
 }
 
 pub(super) fn run(arguments: Arguments, invocation: Invocation) -> super::Result {
+    if arguments.native.native {
+        return native::run(&arguments, &invocation);
+    }
+    if arguments.strict && arguments.cc.is_none() {
+        return Err("--strict is for another compiler, so it needs --cc or --native".into());
+    }
     let files = named_files(&invocation);
     arguments.report.protect(files.iter().map(|file| file.path.as_path()))?;
     let auditor = arguments.auditor(&invocation)?;
@@ -108,23 +124,20 @@ pub(super) fn run(arguments: Arguments, invocation: Invocation) -> super::Result
 }
 
 impl Arguments {
-    fn auditor(&self, invocation: &Invocation) -> super::Result<Auditor> {
-        let compiler = match &self.cc {
-            Some(command) => command.fill("{level}", &invocation.recipe.opt_level().flag()[2..]),
+    fn compiler(&self) -> super::Result<Template> {
+        match &self.cc {
+            Some(command) => Ok(command.clone()),
             None if !cfg!(feature = "llvm") => {
-                return Err(
-                    "this kaleidoc was built without LLVM: name a compiler with --cc".into()
-                );
+                Err("this kaleidoc was built without LLVM: name a compiler with --cc".into())
             }
-            None => Template::new([std::env::current_exe()?.into(), OsString::from("-g")]),
-        };
+            None => Ok(Template::new([std::env::current_exe()?.into(), OsString::from("-g")])),
+        }
+    }
+
+    fn auditor(&self, invocation: &Invocation) -> super::Result<Auditor> {
+        let compiler = self.compiler()?.fill("{level}", &invocation.recipe.opt_level().flag()[2..]);
         let command = compiler.command(&self.flags(invocation), Path::new(""));
-        // The last `-O` decides. Others have levels that we lack, such as `-Os`.
-        let level = match command.get_args().filter_map(|it| it.to_str()?.strip_prefix("-O")).last()
-        {
-            None => OptLevel::O0,
-            Some(level) => OptLevel::from_str(level, false).unwrap_or(OptLevel::O2),
-        };
+        let level = level_in(command.get_args()).unwrap_or(OptLevel::O0);
         let is_strict = self.strict || self.cc.is_none() && level <= OptLevel::Og;
         if self.first.is_some() && !is_strict {
             // Where lines may be skipped or reordered, nobody can tell where the start ends.
@@ -167,18 +180,26 @@ impl Arguments {
             }
         };
         let mut arguments = self.flags(invocation);
-        // A name must not be taken for an option, or for a file of options.
-        arguments.extend(files.iter().map(|file| &file.path).map(|file| {
-            match file.as_os_str().as_encoded_bytes() {
-                [b'-' | b'@', ..] => Path::new(".").join(file).into(),
-                _ => file.into(),
-            }
-        }));
+        arguments.extend(files.iter().map(|file| as_operand(&file.path)));
         if self.cc.as_ref().is_some_and(|command| !command.mentions("{source}")) {
             arguments.push("-lm".into());
         }
         let subject = Subject { name, sources: &sources, modules: &modules, arguments };
         auditor.audit(&subject, tracers, &|doing| progress.set_message(printable(&doing)))
+    }
+}
+
+/// The last `-O` decides. Other compilers have levels that we lack, such as `-Ofast`.
+fn level_in<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> Option<OptLevel> {
+    let level = words.into_iter().filter_map(|word| word.to_str()?.strip_prefix("-O")).last()?;
+    Some(OptLevel::from_str(level, false).unwrap_or(OptLevel::O2))
+}
+
+/// A name must not be taken for an option, or for a file of options.
+fn as_operand(file: &Path) -> OsString {
+    match file.as_os_str().as_encoded_bytes() {
+        [b'-' | b'@', ..] => Path::new(".").join(file).into(),
+        _ => file.into(),
     }
 }
 

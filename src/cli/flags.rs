@@ -47,8 +47,8 @@ fn scope(command: &str) -> Option<Scope> {
             ..program
         },
         "audit" => Scope {
-            topics: &[Topic::Source],
-            files_help: "Programs in Kaleidoscope or C, each complete in itself",
+            files_help: "Programs in Kaleidoscope or C, each complete in itself. With --native, the \
+                         sources and libraries of one program, or two executables",
             ..program
         },
         _ => return None,
@@ -121,7 +121,10 @@ fn share(
             None => reader.read_next(&mut words)?,
         }
     }
-    if command.get_arguments().any(Arg::is_last_set) {
+    // The interpreter passes no arguments, so after a plain `audit` the rest are files.
+    let is_interpreted =
+        command.get_name() == "audit" && !own.iter().any(|word| word == "--native");
+    if command.get_arguments().any(Arg::is_last_set) && !is_interpreted {
         own.extend(words);
     } else {
         words.into_iter().skip(1).for_each(|path| reader.add_file(path.into()));

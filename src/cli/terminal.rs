@@ -59,3 +59,9 @@ pub fn progress_bar(length: usize) -> indicatif::ProgressBar {
     let style = indicatif::ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}");
     indicatif::ProgressBar::new(length as u64).with_style(style.expect("the template is valid"))
 }
+
+/// A line on standard error that says what is under way. It is drawn only on a terminal.
+pub fn spinner() -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{elapsed} {wide_msg}");
+    indicatif::ProgressBar::no_length().with_style(style.expect("the template is valid"))
+}

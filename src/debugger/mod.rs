@@ -10,6 +10,7 @@ mod find;
 mod interactive;
 mod model;
 pub mod process;
+pub mod sample;
 mod session;
 mod terminal;
 pub mod trace;

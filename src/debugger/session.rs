@@ -266,6 +266,10 @@ impl<T> Reply<T> {
     }
 }
 
+/// The variables that `server_command` sets for the debugger's sake, and a program might heed.
+pub(super) const VARIABLES_CHANGED: [&str; 4] =
+    ["KALEIDOC_SCRIPTS", "PYTHONNOUSERSITE", "SHELL", "LC_ALL"];
+
 /// Runs the debugger on `server.py`, with no start-up file and no symbol server.
 fn server_command(debugger: &Debugger, folder: &Path) -> Command {
     let mut command = debugger.command();

@@ -119,7 +119,7 @@ class LldbDriver(Driver):
     def move(self, motion: str) -> tuple[Json, Json]:
         error = lldb.SBError()
         if motion == "run":
-            self.launch()
+            self.launch(self.target.GetEnvironment(), os.getcwd(), os.devnull, self.terminal)
         signalled = self.thread.GetStopReason() == lldb.eStopReasonSignal and motion != "run"
         delivered = self.thread.GetStopReasonDataAtIndex(0) if signalled else None
         if motion in ("run", "continue"):
@@ -151,15 +151,15 @@ class LldbDriver(Driver):
         row = frame.GetLineEntry()
         return bool(row.IsValid() and row.GetStartAddress() != frame.GetPCAddress())
 
-    def launch(self) -> None:
+    def launch(self, environment: Any, folder: str, stdin: str, output: str) -> None:
         """Starts the program, and leaves it before its first instruction."""
         launch = lldb.SBLaunchInfo(self.arguments)
         launch.SetLaunchFlags(lldb.eLaunchFlagDebug | lldb.eLaunchFlagStopAtEntry)
-        launch.SetEnvironment(self.target.GetEnvironment(), False)
-        launch.SetWorkingDirectory(os.getcwd())
-        launch.AddOpenFileAction(0, os.devnull, True, False)
-        launch.AddOpenFileAction(1, self.terminal, False, True)
-        launch.AddOpenFileAction(2, self.terminal, False, True)
+        launch.SetEnvironment(environment, False)
+        launch.SetWorkingDirectory(folder)
+        launch.AddOpenFileAction(0, stdin, True, False)
+        launch.AddOpenFileAction(1, output, False, True)
+        launch.AddOpenFileAction(2, output, False, True)
         error = lldb.SBError()
         process = self.target.Launch(launch, error)
         check(error)

@@ -10,7 +10,7 @@ use crate::interpret::Exit;
 use crate::report::{Case, Finding, diff};
 
 const CASE: &str = "output";
-const DIFF_LINES: usize = 20;
+pub const DIFF_LINES: usize = 20;
 
 pub fn check(program: &Path, expected: Option<&Exit>, time_limit: Duration) -> Case {
     let Some(expected) = expected else {
@@ -53,6 +53,6 @@ fn findings(program: &Path, expected: &Exit, limit: Duration) -> std::io::Result
 }
 
 /// The sign of a NaN depends on whether the compiler or the processor made it.
-fn comparable(output: &[u8]) -> String {
+pub fn comparable(output: &[u8]) -> String {
     String::from_utf8_lossy(output).replace("-nan", "nan")
 }
