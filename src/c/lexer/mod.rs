@@ -34,10 +34,10 @@ impl Rules {
         }
     }
 
-    /// The kind and the length of the token that `text` starts with; `None` if it starts a comment.
+    /// The kind and the length of the token that `text` starts with, if it starts with one.
     pub fn first_token(self, text: &str) -> Option<(TokenKind, usize)> {
         let is_comment = text.starts_with("//") || text.starts_with("/*");
-        (!is_comment).then(|| scan::token(text, 0, self))
+        (!is_comment && !text.is_empty()).then(|| scan::token(text, 0, self))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Settles which diagnostics are shown, and adds the macros and the `#include` that led to each.
 
 use super::{Preprocessor, Provenance};
+use crate::c::token::TokenKind;
 use crate::c::warnings::Policy;
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::ir::BUILT_IN_FOLDER;
@@ -53,8 +54,10 @@ impl Preprocessor<'_> {
     }
 
     fn note_outermost_use(&self, diagnostic: Diagnostic, used: Span) -> Diagnostic {
-        let text = self.sources.text(used);
-        let length = self.rules.first_token(text).map_or(text.len(), |(_, length)| length);
+        let text = self.sources.file(used.file).text().get(used.range()).unwrap_or_default();
+        let Some((TokenKind::Identifier, length)) = self.rules.first_token(text) else {
+            return diagnostic;
+        };
         let name = Span::new(used.file, used.start, used.start + length as u32);
         let message = format!("in an argument of macro `{}`", abbreviate(&text[..length]));
         diagnostic.related(name, message)

@@ -138,11 +138,42 @@ fn includes_that_never_end_are_refused() {
 }
 
 #[test]
+fn a_guarded_header_may_be_included_any_number_of_times() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.h", "// Guarded.\n#ifndef A_H\n#define A_H\nint a = 1;\n#endif // A_H\n");
+    sandbox.write("a.c", "#include \"a.h\"\n".repeat(100_010));
+    assert_eq!(diagnostics_of(&sandbox, "a.c"), []);
+}
+
+#[test]
 fn macros_that_multiply_are_refused() {
     let sandbox = Sandbox::new();
-    let doubling = numbered(60, |n| format!("#define M{} M{n} M{n}\n", n + 1));
-    sandbox.write("a.c", format!("#define M0\n{doubling}int a M60;"));
-    assert_only_error(&sandbox, "this macro expands to more than 1000000 tokens");
-    sandbox.write("a.c", format!("#define M0\n{doubling}int a {};", "M18 ".repeat(20)));
-    assert_only_error(&sandbox, "macros expand to more than 5000000 tokens");
+    let copies = " x".repeat(1000);
+    let macros = format!("#define COPY(x){copies}\n#define DROP(x)\n#define EAT(x) DROP(x)\n");
+    sandbox.write("a.c", format!("{macros}int a COPY(COPY(DROP(COPY(1)) COPY(1)));"));
+    assert_only_error(&sandbox, "this macro expands to more than 10000000 tokens");
+
+    // Each byte of a token that `#` makes counts as a token.
+    let macros = "#define TEXT(x) DROP(#x)\n#define DROP(x)\n#define USE(x) TEXT(x)\n";
+    let long = format!("#define LONG {}\n", "x".repeat(100_000));
+    sandbox.write("a.c", format!("{macros}{long}int a {};", "USE(LONG) ".repeat(1000)));
+    assert_only_error(&sandbox, "macros expand to more than 50000000 tokens");
+}
+
+#[test]
+fn long_and_deep_macros_are_accepted() {
+    let sandbox = Sandbox::new();
+    let chain = numbered(30_000, |n| format!("#define M{}(x) M{n}(x)\n", n + 1));
+    let names = numbered(30_000, |n| format!("p{n},"));
+    let sources = [
+        format!("#define M0(x) x\n{chain}int a = M30000(1);"),
+        format!("#define F({names}z) {{{names}z}}\nint a[] = F({}1);", "1,".repeat(30_000)),
+        format!("#define F(x) x\nint a = {}1{};", "F(".repeat(1000), ")".repeat(1000)),
+        format!("{}int a;\n{}", "#if 1\n".repeat(30_000), "#endif\n".repeat(30_000)),
+    ];
+    for source in sources {
+        assert_eq!(diagnostics_of(sandbox.write("a.c", &source), "a.c"), [], "{}", &source[..30]);
+    }
+    sandbox.write("a.c", format!("#if {}\n#endif", "__has_builtin(".repeat(30_000)));
+    assert_only_error(&sandbox, "nested more than 20000 levels deep");
 }

@@ -6,6 +6,7 @@ mod diagnostics;
 mod generator;
 mod input;
 mod limits;
+mod preprocessor;
 mod programs;
 
 use crate::support::{Output, Sandbox};
