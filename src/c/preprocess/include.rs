@@ -320,7 +320,7 @@ impl Preprocessor<'_> {
         self.record_leaving(left.lexer.file);
         self.set_provenance(self.file.provenance);
         self.list_marker(Marker::Return);
-        if self.includers.is_empty() {
+        if self.includers.is_empty() && self.is_past_definitions {
             self.enter_forced_include();
         }
         true

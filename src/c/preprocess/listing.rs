@@ -109,7 +109,7 @@ impl Preprocessor<'_> {
     /// Queues the comments that the lexer is about to skip.
     pub(super) fn list_comments(&mut self) {
         let keeps_comments = self.listing.as_ref().is_some_and(|it| it.style.keeps_comments);
-        if !keeps_comments || self.file.lexer.in_directive {
+        if !keeps_comments || self.file.lexer.in_directive || !self.is_past_definitions {
             return;
         }
         for (text, span) in self.file.lexer.comments_ahead() {

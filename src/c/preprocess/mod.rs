@@ -59,6 +59,8 @@ pub struct Preprocessor<'a> {
     includers: Vec<OpenFile>,
     search: search::Search<'a>,
     inclusions: include::Inclusions,
+    /// The files of which only the macros count have all been read.
+    is_past_definitions: bool,
     /// The files of `-include` that are still to be read.
     forced_includes: std::slice::Iter<'a, PathBuf>,
     /// For each included file, the directive of the main file that first led to it.
@@ -132,7 +134,8 @@ impl<'a> Preprocessor<'a> {
             includers: Vec::new(),
             search: search::Search::new(options, reader),
             inclusions: include::Inclusions::default(),
-            forced_includes: [].iter(),
+            is_past_definitions: options.is_preprocessed,
+            forced_includes: options.forced_includes.iter(),
             origins: FxHashMap::default(),
             selects_features: false,
             macros: macros::Macros::default(),

@@ -41,7 +41,7 @@ impl Preprocessor<'_> {
             }
         }
         self.read_library_predefinitions();
-        self.forced_includes = self.options.forced_includes.iter();
+        self.is_past_definitions = true;
         self.enter_forced_include();
     }
 

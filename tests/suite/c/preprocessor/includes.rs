@@ -11,7 +11,8 @@ fn include_next_goes_through_the_folders_in_order() {
         sandbox.write(format!("{folder}/x.h"), format!("{folder} __INCLUDE_LEVEL__\n{next}"));
     }
     sandbox.write("a.c", "#include \"x.h\"\n#define NAME(x) <x.h>\n#include NAME(x)\n");
-    let flags = "-idirafter after -Isystem -isystem system -Ione -Itwo -Ione -iquote quote";
+    let flags =
+        "-idirafter after -idirafter . -Isystem -isystem system -Ione -Itwo -Ione -iquote quote";
     let expected = "quote 1 one 2 two 3 system 4 after 5 one 1 two 2 system 3 after 4";
     assert_gives(&sandbox, &flags.split(' ').collect::<Vec<_>>(), expected);
 }

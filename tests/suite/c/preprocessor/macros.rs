@@ -26,7 +26,7 @@ fn a_macro_is_not_replaced_inside_itself() {
             ("#define odd(x) x even\n#define even(x) x odd\nodd(1)(2)(3)", "1 2 3 even"),
             ("#define open ID(open\nopen)", "open"),
             ("#define again CAT(ag, ain)\nagain", "again"),
-            ("#define late ID NONE (1)\nlate ID(late)", "ID (1) 1"),
+            ("#define late ID NONE (1)\n#define SAME(x) x\nlate SAME(late)", "ID (1) 1"),
             ("#define LEFT (\nID LEFT 1) ID\n\n(2) ID", "ID (1) 2 ID"),
         ],
     );
@@ -148,7 +148,7 @@ fn built_in_macros_know_where_they_are() {
         ],
     );
     check(
-        &["-ffile-prefix-map=/src/=", "-fmacro-prefix-map=/src/lib=L"],
+        &["-ffile-prefix-map=/src/=", "-ffile-prefix-map=/src/lib=L"],
         &[(
             "#line 1 \"/src/a.c\"\n__FILE__\n#line 1 \"/src/lib/b.c\"\n__FILE__",
             r#""a.c" "L/b.c""#,

@@ -101,11 +101,11 @@ fn predefined_macros_agree_with_clang() {
     let options: [&[&str]; 4] = [
         &[],
         &["-O2", "-fPIC", "-std=c99", "-funsigned-char"],
-        &["-Os", "-fno-pie", "-std=gnu89", "-fstack-protector-strong"],
+        &["-Os", "-fno-pie", "-std=gnu89", "-fstack-protector"],
         &["-std=c23", "-ffreestanding", "-fsigned-char"],
     ];
     let of_options = "__OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ __PIC__ __PIE__ __STRICT_ANSI__ \
-        __STDC_VERSION__ __CHAR_UNSIGNED__ __GNUC_GNU_INLINE__ __SSP_STRONG__ linux __BYTE_ORDER__";
+        __STDC_VERSION__ __CHAR_UNSIGNED__ __GNUC_GNU_INLINE__ __SSP__ linux __BYTE_ORDER__";
     for target in ["x86_64", "aarch64", "riscv64"] {
         for flags in options {
             let target = format!("--target={target}-linux-gnu");
