@@ -1,0 +1,1 @@
+"""Other people's C programs as test input: how to fetch, build and exercise each."""
