@@ -4,9 +4,11 @@ use std::process::Stdio;
 
 use super::signals::without_interruption;
 use super::{Outcome, terminal};
+use crate::c::{self, SearchPath};
 use crate::driver::invocation::{Invocation, Question};
+use crate::driver::read_source;
 use crate::driver::system_compiler::SystemCompiler;
-use crate::ir::Target;
+use crate::ir::{Language, Target};
 
 /// What `__GNUC__` and its kin say.
 const GNU_C_VERSION: &str = "4.2.1";
@@ -39,6 +41,15 @@ pub(super) fn describe(invocation: &Invocation) {
     terminal::print_to_stderr(&format!(
         "kaleidoc version {version}\nTarget: {target}\nThread model: posix\n"
     ));
+    if !invocation.recipe.inputs.iter().any(|input| input.language == Language::C) {
+        return;
+    }
+    let SearchPath { quoted, angled } = c::search_path(&invocation.recipe.c, &read_source);
+    for (form, folders) in [("\"...\"", quoted), ("<...>", angled)] {
+        let lines: String = folders.iter().map(|it| format!(" {}\n", it.display())).collect();
+        terminal::print_to_stderr(&format!("#include {form} search starts here:\n{lines}"));
+    }
+    terminal::print_to_stderr("End of search list.\n");
 }
 
 /// The triple without its vendor, which is also the name of Debian's folders for the target.

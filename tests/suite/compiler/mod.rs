@@ -2,6 +2,8 @@
 
 mod architecture;
 mod bad_input;
+mod cc_flags;
+mod cc_projects;
 mod command_line;
 mod diagnostics;
 mod docs;
