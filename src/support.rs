@@ -4,7 +4,7 @@ mod files;
 
 use std::marker::PhantomData;
 
-pub use files::{is_one_of, write_atomically};
+pub use files::{file_identity, is_one_of, write_atomically};
 
 /// An index into one kind of [`Table`]. Declare one with [`define_id`].
 pub trait Id: Copy {

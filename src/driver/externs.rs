@@ -27,7 +27,9 @@ fn exported(module: &Module) -> impl Iterator<Item = (&str, Span)> {
 pub fn prepare_to_run(program: &mut Program, exports: Exports) {
     program.diagnostics.extend(duplicates(program));
     if exports == Exports::No && !program.has_errors() {
-        if !program.modules.iter().flat_map(exported).any(|(symbol, _)| symbol == "main") {
+        // C can define `main` in more ways, such as by an alias, so there the linker decides.
+        let has_c = program.modules.iter().any(|module| module.language == Language::C);
+        if !has_c && !program.modules.iter().flat_map(exported).any(|(name, _)| name == "main") {
             program.diagnostics.extend(no_entry_point(program));
         }
         weaken_unreachable(program);
@@ -146,8 +148,9 @@ pub fn unresolved<'a>(program: &Program, symbols: &'a [String]) -> (Vec<Diagnost
 /// Where the source needs a symbol. The least is the best to show.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Use<'a> {
+    is_only_named: bool,
     is_unreached: bool,
-    /// `None` for a variable.
+    /// `None` if it is only named.
     call: Option<Span>,
     declared: Span,
     name: &'a str,
@@ -161,21 +164,26 @@ fn first_uses(program: &Program) -> FxHashMap<&str, Use<'_>> {
             for (callee, origin) in body.calls() {
                 let Function { name, symbol, span, body, .. } = &module.functions[callee];
                 if let (None, &Some(declared), Origin::Source { span, .. }) = (body, span, origin) {
-                    let new =
-                        Use { is_unreached: !reached[caller], call: Some(span), declared, name };
+                    let new = Use {
+                        is_unreached: !reached[caller],
+                        is_only_named: false,
+                        call: Some(span),
+                        declared,
+                        name,
+                    };
                     uses.entry(symbol).and_modify(|first| *first = new.min(*first)).or_insert(new);
                 }
             }
         }
-        for global in module.globals.values() {
-            if let Some(GlobalVariable { name, span, .. }) = &global.variable {
-                uses.entry(&global.symbol).or_insert(Use {
-                    is_unreached: false,
-                    call: None,
-                    declared: *span,
-                    name,
-                });
-            }
+        let variables = module.globals.values().filter_map(|global| {
+            let GlobalVariable { name, span, .. } = global.variable.as_ref()?;
+            Some((&global.symbol, name, *span))
+        });
+        let functions = module.functions.values().filter(|function| function.body.is_none());
+        let functions = functions.filter_map(|it| Some((&it.symbol, &it.name, it.span?)));
+        for (symbol, name, declared) in variables.chain(functions) {
+            let new = Use { is_only_named: true, is_unreached: false, call: None, declared, name };
+            uses.entry(symbol).or_insert(new);
         }
     }
     uses

@@ -89,8 +89,10 @@ pub(super) fn explain(program: &Program, refusal: Refusal) -> LinkErrors {
     let twice =
         refusal.defined_twice.iter().map(|symbol| format!("`{symbol}` is defined in two inputs"));
     let mut other: Vec<_> = undefined.chain(twice).collect();
-    if located.is_empty() && other.is_empty() {
-        other.push(format!("the linker failed:\n{}", refusal.text.trim_end()));
+    // Where all was compiled earlier, only the linker can say which object is at fault.
+    let knows_better = program.inputs.is_empty() && !refusal.text.is_empty();
+    if knows_better || located.is_empty() && other.is_empty() {
+        other = vec![format!("the linker failed:\n{}", refusal.text.trim_end())];
     }
     LinkErrors { located, other }
 }

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::invocation::Invocation;
 use super::program::STANDARD_INPUT;
 use super::{Error, Program};
-use crate::support::{is_one_of, write_atomically};
+use crate::support::{file_identity, write_atomically};
 
 /// A file to write. The path `-` is standard output.
 pub struct Product {
@@ -41,14 +43,20 @@ pub fn check_destinations(
     program: &Program,
     invocation: &Invocation,
 ) -> Result<(), Error> {
-    for (index, Product { path, .. }) in products.iter().enumerate() {
+    let replaced: FxHashMap<_, _> =
+        products.iter().filter_map(|it| Some((file_identity(&it.path)?, &it.path))).collect();
+    if !replaced.is_empty() {
         let sources = program.sources.files().map(|file| file.path());
         let assembly = invocation.assembly.iter().map(|input| input.path.as_path());
-        if is_one_of(path, sources.chain(assembly).chain(invocation.link.files())) {
+        let mut inputs = sources.chain(assembly).chain(invocation.link.files());
+        if let Some(&path) = inputs.find_map(|input| replaced.get(&file_identity(input)?)) {
             return Err(Error::OutputIsInput(path.clone()));
         }
+    }
+    let mut taken = FxHashSet::default();
+    for Product { path, .. } in products {
         let is_shared = path == "-" || path == "/dev/null";
-        if !is_shared && products[..index].iter().any(|earlier| earlier.path == *path) {
+        if !is_shared && !taken.insert(path) {
             return Err(Error::Usage(format!(
                 "two outputs would both be written to {}",
                 path.display()

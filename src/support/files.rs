@@ -40,10 +40,12 @@ pub fn write_atomically(path: &Path, contents: &[u8], mode: u32) -> std::io::Res
     file.persist(&path).map(drop).map_err(|failure| failure.error)
 }
 
+/// What is the same for every route to an existing file.
+pub fn file_identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().filter(Metadata::is_file).map(|file| (file.dev(), file.ino()))
+}
+
 /// Whether `path` is an existing file that one of `others` also names, by whatever route.
 pub fn is_one_of<'a>(path: &Path, mut others: impl Iterator<Item = &'a Path>) -> bool {
-    let identity = |path: &Path| {
-        path.metadata().ok().filter(Metadata::is_file).map(|file| (file.dev(), file.ino()))
-    };
-    identity(path).is_some_and(|file| others.any(|other| identity(other) == Some(file)))
+    file_identity(path).is_some_and(|file| others.any(|other| file_identity(other) == Some(file)))
 }

@@ -100,6 +100,18 @@ fn the_linker_s_complaints_become_ours() {
         .success();
     let expected = "error: an object or library uses `gone`, which nothing defines\nerror: `twice` is defined in two inputs\n";
     assert_eq!(sandbox.kaleidoc(&["a.ks", "b.o"]).expect_status(1).stderr, expected);
+    let of_objects = sandbox.kaleidoc(&["b.o"]).expect_status(1).stderr;
+    assert!(of_objects.contains("b.o: in function `twice'"), "{of_objects}");
+}
+
+#[test]
+fn a_missing_function_is_located_though_it_is_never_called() {
+    let source = "void gone(void);\nvoid (*kept)(void) = gone;\n\
+                  int start(void) { return 0; }\nint main(void) __attribute__((alias(\"start\")));";
+    let sandbox = with_file("a.c", source);
+    let error = sandbox.kaleidoc(&["a.c"]).expect_status(1).stderr;
+    assert!(error.starts_with("a.c:1:6: error: `gone` is declared but never defined"), "{error}");
+    sandbox.write("b.c", "void gone(void) {}").kaleidoc(&["a.c", "b.c"]).success();
 }
 
 #[test]
