@@ -20,6 +20,8 @@ mod pragma;
 mod predefined;
 mod search;
 mod substitute;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::path::PathBuf;
