@@ -4,6 +4,7 @@ mod abi;
 mod debug_types;
 mod diagnostics;
 mod generator;
+mod headers;
 mod input;
 mod limits;
 mod preprocessor;

@@ -2,8 +2,10 @@
 
 mod includes;
 mod macros;
+mod pragmas;
 mod random;
 mod text;
+mod warnings;
 
 use crate::support::Sandbox;
 
