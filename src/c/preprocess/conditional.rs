@@ -100,6 +100,7 @@ impl Preprocessor<'_> {
                 }
                 _ => {}
             }
+            self.stray_in_directive = None;
             self.file.lexer.in_directive = false;
         }
     }

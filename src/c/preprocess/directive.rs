@@ -87,6 +87,7 @@ impl Preprocessor<'_> {
             }
             None if name.kind == TokenKind::End => {}
             None if name.kind == TokenKind::Number => self.line_marker(name),
+            None if name.kind == TokenKind::Stray => self.reject(name),
             None => self.unknown_directive(name, span),
         }
         self.leave_directive();
@@ -168,7 +169,10 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn malformed<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
-        self.error("invalid-directive", span, message);
+        match self.stray_in_directive.take() {
+            Some(stray) => self.reject(stray),
+            None => self.error("invalid-directive", span, message),
+        }
         None
     }
 
@@ -190,6 +194,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn leave_directive(&mut self) {
         while self.unexpanded().kind != TokenKind::End {}
+        self.stray_in_directive = None;
         self.file.lexer.in_directive = false;
     }
 }

@@ -91,6 +91,9 @@ impl Preprocessor<'_> {
                 self.reject(token);
                 return Token::end_at(token.span);
             }
+            TokenKind::Stray if self.file.lexer.in_directive => {
+                self.stray_in_directive.get_or_insert(token);
+            }
             TokenKind::Identifier if self.poisoned.contains(&token.name) => {
                 let name = abbreviate(&self.names[token.name]);
                 self.error("poisoned-name", token.span, format!("`{name}` is poisoned"));

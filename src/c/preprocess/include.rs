@@ -143,12 +143,11 @@ impl Preprocessor<'_> {
         let was_in_condition = std::mem::take(&mut self.file.is_in_condition);
         let first = self.expanded();
         let mut tokens = vec![first];
-        while first.kind == TokenKind::Less {
+        let mut is_open = first.kind == TokenKind::Less;
+        while is_open {
             let token = self.expanded();
             tokens.push(token);
-            if matches!(token.kind, TokenKind::Greater | TokenKind::End) {
-                break;
-            }
+            is_open = !matches!(token.kind, TokenKind::Greater | TokenKind::End);
         }
         self.file.is_in_condition = was_in_condition;
         (spell(tokens, &self.names), first.span)

@@ -90,6 +90,8 @@ pub struct Preprocessor<'a> {
     /// Where an error made it pointless to go on.
     halted_at: Option<Span>,
     line_of_stray: Option<(FileId, u32)>,
+    /// A character in the current directive that is no token, and may not be visible either.
+    stray_in_directive: Option<Token>,
 }
 
 /// The names that mean something to the preprocessor itself.
@@ -154,6 +156,7 @@ impl<'a> Preprocessor<'a> {
             depth: 0,
             halted_at: None,
             line_of_stray: None,
+            stray_in_directive: None,
             sources,
             options,
         };

@@ -106,6 +106,8 @@ impl<'a> Policy<'a> {
         let by_flag = names(&diagnostic).find_map(|name| self.raised.get(name).copied());
         let is_raised = by_pragma.map(|level| level == Level::Error).or(by_flag);
         if diagnostic.is_error() && !self.is_permissive && is_raised != Some(false) {
+            let advice = |name| format!("`-Wno-error={name}` makes this a warning");
+            diagnostic.help = diagnostic.help.or(diagnostic.switch.map(advice));
             return Some(diagnostic);
         }
         // `int n = NULL;` is the program's mistake, though the token is a system header's.

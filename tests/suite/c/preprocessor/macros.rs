@@ -210,6 +210,8 @@ fn each_mistake_in_a_macro_is_one_error() {
         ("int a = ID(1;", "the arguments of macro `ID` are never closed"),
         ("int a = 1 CAT(/, /);", "`##` gives `//`, which is not a single token"),
         ("char *s = STR(\\);", "`#` makes a string that ends in a lone backslash"),
+        ("#if defined\u{a0}ID\n#endif", "stray U+00A0"),
+        ("#include\u{a0}<stdio.h>", "stray U+00A0"),
         ("#if MISSING(1)\n#endif", "`MISSING` is not a function-like macro"),
         ("#if __has_builtin(1)\n#endif", "expected a name for `__has_builtin`"),
         ("#pragma GCC poison gets\nint gets;", "`gets` is poisoned"),
