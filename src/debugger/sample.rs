@@ -81,7 +81,9 @@ pub enum Target {
 pub struct Sample {
     /// The stops for each target, in order.
     pub stops: Vec<Vec<Arc<Snapshot>>>,
-    /// `None` if the run was cut off, or went on after a stretch of stepping.
+    /// The stretch of stepping could have gone on.
+    pub is_cut_off: bool,
+    /// `None` if the program was killed once there was nothing left to record.
     pub end: Option<End>,
 }
 
@@ -195,6 +197,7 @@ enum Item {
     Layout(Layout),
     Map(MemoryMap),
     Stop { targets: Vec<usize>, stop: Snapshot },
+    Cut,
     Exited(i32),
     Killed { signal: String, stop: Option<Snapshot> },
 }
@@ -224,7 +227,7 @@ impl<'a> Sampler<'a> {
         let environment = request["start"]["environment"].as_array_mut().expect("it is a list");
         environment.extend(VARIABLES_CHANGED.map(|name| json!([name, std::env::var(name).ok()])));
         let stops = plan.targets.iter().map(|_| Vec::new()).collect();
-        let sample = Sample { stops, end: None };
+        let sample = Sample { stops, is_cut_off: false, end: None };
         let mut reader = Reader { layouts: Vec::new(), map: Arc::default(), sample };
         session.stream("sampler.sample", request, |item| reader.take(item))?;
         self.session = Some(session);
@@ -259,6 +262,7 @@ impl Reader {
                 let stop = self.complete(stop);
                 targets.into_iter().for_each(|target| self.sample.stops[target].push(stop.clone()));
             }
+            Item::Cut => self.sample.is_cut_off = true,
             Item::Exited(status) => self.sample.end = Some(End::Exited(status)),
             Item::Killed { signal, stop } => {
                 let stop = stop.map(|stop| self.complete(stop));

@@ -95,7 +95,7 @@ impl<'a> Bench<'a> {
             Origin::Hit(line, hit) => self.plan(vec![self.builds.lines.target(line)], hit),
         };
         let runs = self.three_runs(paint, &Plan { steps: self.sampling.steps, ..plan })?;
-        Ok(Judge::new(self.builds).stretch(runs.as_ref().map(|run| &run.stops[0][..])))
+        Ok(Judge::new(self.builds).stretch(runs.as_ref()))
     }
 
     pub fn end(&mut self, paint: u8) -> Result<Outcome> {

@@ -11,7 +11,7 @@ use super::values::{Check, Expected, compare, is_same_line, is_same_place};
 use super::{Builds, Runs};
 use crate::audit::values::Verdict;
 use crate::debugger::Frame;
-use crate::debugger::sample::{End, Snapshot};
+use crate::debugger::sample::{End, Sample, Snapshot};
 use crate::diagnostic::abbreviate;
 use crate::report::Finding;
 
@@ -104,11 +104,11 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges a stretch of stepping.
-    pub fn stretch(mut self, steps: Runs<&'a [Arc<Snapshot>]>) -> Outcome {
-        // A debugger that loses a `step`, as over `longjmp`, runs to the end. So a stretch may
-        // always have been cut off, unless it never began.
-        let runs = steps
-            .map(|steps| Stops { stops: self.new_lines(steps), is_cut_off: !steps.is_empty() });
+    pub fn stretch(mut self, samples: Runs<&'a Sample>) -> Outcome {
+        let mut runs = samples
+            .map(|run| Stops { stops: self.new_lines(&run.stops[0]), is_cut_off: run.is_cut_off });
+        // A debugger can lose a `step`, as over `longjmp`. The other build need not make it do so.
+        runs.first.is_cut_off = true;
         self.sequence(&runs, "`step` went past this line as it ran");
         self.outcome
     }
@@ -154,7 +154,7 @@ impl<'a> Judge<'a> {
         tally.lines_missed += 1;
         tally.wrong_backtraces += 1;
         if !self.builds.standard.allows_gaps() {
-            let message = format!("the {signal} is blamed on other code");
+            let message = format!("{signal} is blamed on other code");
             let contrast = Difference::of_frames(stops);
             self.depart_at(stops.first, 0, Finding::error("wrong-crash", message), contrast);
         }
@@ -165,9 +165,12 @@ impl<'a> Judge<'a> {
     fn new_lines(&self, steps: &'a [Arc<Snapshot>]) -> Vec<&'a Snapshot> {
         let Builds { lines, standard, .. } = self.builds;
         let mut kept: Vec<&Snapshot> = Vec::new();
-        for step in steps {
+        for (index, step) in steps.iter().enumerate() {
             let is_idle = self.line_of(step).is_none_or(|line| lines.is_idle(line));
-            let is_new = kept.last().is_none_or(|last| !is_within(step, last));
+            let is_new = kept.last().is_none_or(|last| {
+                let has_not_returned = steps.get(index + 1).is_some_and(|next| goes_on(last, next));
+                !is_within(step, last) || has_not_returned && !has_same_frames(step, last)
+            });
             if is_new && (standard.is_strict || !is_idle) {
                 kept.push(step);
             }
@@ -342,6 +345,13 @@ fn is_within(step: &Snapshot, earlier: &Snapshot) -> bool {
     (0..earlier.frames.len()).any(|returns| {
         places(earlier).skip(returns).zip(places(step)).all(|(was, is)| is_same_place(was, is))
     })
+}
+
+/// Whether `later` is further down the same call, where a new call could not begin.
+fn goes_on(earlier: &Snapshot, later: &Snapshot) -> bool {
+    let mut pairs = places(earlier).zip(places(later));
+    pairs.next().is_some_and(|(was, is)| was.function == is.function && was.line < is.line)
+        && pairs.all(|(was, is)| is_same_place(was, is))
 }
 
 fn backtrace(stop: &Snapshot) -> String {

@@ -32,6 +32,9 @@ pub fn pair(
             let has_expected = at < expected.length;
             let has_seen = other < seen.length;
             if !has_expected && expected.is_cut_off || !has_seen && seen.is_cut_off {
+                // Were that rest free, hurrying to the end would beat pairing.
+                let rest = expected.length - at + seen.length - other;
+                best[at][other].0 = rest as u32 * UNPAIRED / 2;
                 continue;
             }
             let paired =

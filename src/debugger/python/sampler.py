@@ -181,8 +181,10 @@ class Run:
                 return
             if self.driver.pid is None:
                 yield from self.end(reason)
-            if reason != "stepped":
                 return
+            if reason != "stepped":
+                break
+        yield "cut"
 
     def move(self, motion: str) -> Json:
         """Moves the program. A signal may have a handler, so it is only noted."""
