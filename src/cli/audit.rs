@@ -68,7 +68,7 @@ pub struct Arguments {
     /// Report this many disagreements for each debugger and mode
     #[arg(long, value_name = "N", default_value = "5")]
     max_findings: NonZeroUsize,
-    /// Run this many debuggers at once [default: one for each core; 1 for --native with no --folder]
+    /// Run this many debuggers at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// The time limit for each build and each run

@@ -82,16 +82,26 @@ impl Child {
 
     /// Waits for the process to end, and kills it if it has not after `limit`.
     pub fn finish(mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {
+        if self.ends_within(limit)? { self.kill().map(Some) } else { Ok(None) }
+    }
+
+    /// How many bytes the process and the children that it waited for have written, to any file.
+    pub fn bytes_written(&self) -> Option<u64> {
+        let counts = std::fs::read_to_string(format!("/proc/{}/io", self.0.id())).ok()?;
+        counts.lines().find_map(|line| line.strip_prefix("wchar: "))?.parse().ok()
+    }
+
+    pub fn ends_within(&self, limit: Duration) -> io::Result<bool> {
         let started = Instant::now();
         // Not reaping it keeps its id from being reused before its group has been killed.
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         while rustix::process::waitid(WaitId::Pid(Pid::from_child(&self.0)), peek)?.is_none() {
             if started.elapsed() > limit {
-                return Ok(None);
+                return Ok(false);
             }
             std::thread::sleep(Duration::from_millis(5));
         }
-        self.kill().map(Some)
+        Ok(true)
     }
 
     fn kill(&mut self) -> io::Result<ExitStatus> {

@@ -105,6 +105,9 @@ pub struct Snapshot {
     pub globals: Vec<SampledVariable>,
     #[serde(skip)]
     pub map: Arc<MemoryMap>,
+    /// The byte that frames were filled with.
+    #[serde(skip)]
+    pub paint: Option<u8>,
 }
 
 #[derive(Deserialize)]
@@ -228,7 +231,8 @@ impl<'a> Sampler<'a> {
         environment.extend(VARIABLES_CHANGED.map(|name| json!([name, std::env::var(name).ok()])));
         let stops = plan.targets.iter().map(|_| Vec::new()).collect();
         let sample = Sample { stops, is_cut_off: false, end: None };
-        let mut reader = Reader { layouts: Vec::new(), map: Arc::default(), sample };
+        let paint = start.paint.as_ref().map(|paint| paint.byte);
+        let mut reader = Reader { paint, layouts: Vec::new(), map: Arc::default(), sample };
         session.stream("sampler.sample", request, |item| reader.take(item))?;
         self.session = Some(session);
         Ok(reader.sample)
@@ -248,6 +252,7 @@ fn not_unicode(_: serde_json::Error) -> Error {
 }
 
 struct Reader {
+    paint: Option<u8>,
     layouts: Vec<Arc<Layout>>,
     map: Arc<MemoryMap>,
     sample: Sample,
@@ -277,6 +282,6 @@ impl Reader {
         for variable in locals.chain(&mut stop.globals) {
             variable.layout = self.layouts[variable.layout_number].clone();
         }
-        Arc::new(Snapshot { map: self.map.clone(), ..stop })
+        Arc::new(Snapshot { map: self.map.clone(), paint: self.paint, ..stop })
     }
 }

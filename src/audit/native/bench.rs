@@ -1,5 +1,7 @@
 //! Runs both builds under one debugger, and has what it shows judged.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::judge::{Judge, Outcome};
@@ -7,7 +9,7 @@ use super::lines::Line;
 use super::stage::{Build, Stage, library_path};
 use super::{Builds, Runs, Sampling};
 use crate::debugger::process::Scratch;
-use crate::debugger::sample::{Paint, Plan, Sample, Sampler, Start, Target};
+use crate::debugger::sample::{Paint, Plan, Sample, Sampler, Snapshot, Start, Target};
 use crate::debugger::{Debugger, Error, Launch, Result};
 
 /// The paint for the first run of the reference, in each round. The second gets its complement, so
@@ -63,7 +65,8 @@ impl<'a> Bench<'a> {
 
     /// The first hits of each of `lines`.
     pub fn lines(&mut self, lines: &[Line], paint: u8) -> Result<Vec<Outcome>> {
-        let all = &self.builds.lines;
+        let builds = self.builds;
+        let all = &builds.lines;
         let hits = self.sampling.hits;
         let plan_for = |bench: &Self, lines: &[Line]| Plan {
             functions: all.functions_of(lines),
@@ -72,19 +75,21 @@ impl<'a> Bench<'a> {
         let plan = plan_for(self, lines);
         let first = self.run(Build::Painted, paint, &plan)?;
         let subject = self.run(Build::Subject, paint, &plan)?;
-        // Setting a breakpoint costs more than a hit, and most lines of a large program never run.
-        let has_run = |&index: &usize| first.stops[index].len() + subject.stops[index].len() > 0;
-        let indices: Vec<_> = (0..lines.len()).filter(has_run).collect();
-        let mut outcomes: Vec<_> = lines.iter().map(|_| Outcome::default()).collect();
+        let judge = |index: usize, second: &[Arc<Snapshot>]| {
+            let first = &first.stops[index][..];
+            let stops = Runs { first, second, subject: &subject.stops[index][..] };
+            Judge::new(builds).line(lines[index], stops, hits)
+        };
+        let mut outcomes: Vec<_> = (0..lines.len()).map(|it| judge(it, &first.stops[it])).collect();
+        // Where the builds agree, nothing is left for a second run to explain.
+        let indices: Vec<_> = (0..lines.len()).filter(|&it| !outcomes[it].is_perfect()).collect();
         if indices.is_empty() {
             return Ok(outcomes);
         }
         let plan = plan_for(self, &indices.iter().map(|&index| lines[index]).collect::<Vec<_>>());
         let second = self.run(Build::Painted, !paint, &plan)?;
         for (index, second) in indices.into_iter().zip(&second.stops) {
-            let stops = Runs { first: &first.stops[index], second, subject: &subject.stops[index] };
-            outcomes[index] =
-                Judge::new(self.builds).line(lines[index], stops.map(|it| &it[..]), hits);
+            outcomes[index] = judge(index, second);
         }
         Ok(outcomes)
     }
@@ -111,8 +116,7 @@ impl<'a> Bench<'a> {
     }
 
     fn plan(&self, targets: Vec<Target>, hits: usize) -> Plan {
-        // A program that is killed may leave files behind for the next run to find.
-        let runs_to_the_end = self.stage.invocation.folder.is_none();
+        let runs_to_the_end = self.stage.shares_files;
         Plan { targets, hits, looks: true, runs_to_the_end, ..Plan::default() }
     }
 

@@ -9,17 +9,13 @@ const CASE: &str = "output";
 /// Before the build under audit is blamed, the reference must agree with itself this often.
 const REPETITIONS: usize = 4;
 
-pub fn check(stage: &Stage, builds: &Builds) -> Result<Case, Error> {
-    let expected = stage.first_run(&builds.reference).map_err(Error::CannotRun)?;
-    if expected.status.is_none() {
-        return Err(Error::Endless(stage.time_limit));
-    }
+pub fn check(stage: &Stage, builds: &Builds, expected: &Effects) -> Result<Case, Error> {
     let seen = stage.run(Build::Subject, &builds.subject).map_err(Error::CannotRun)?;
-    let findings = departures(&expected, &seen);
+    let findings = departures(expected, &seen);
     let repetitions = if findings.is_empty() { 1 } else { REPETITIONS };
     for _ in 0..repetitions {
         let again = stage.run(Build::Reference, &builds.reference).map_err(Error::CannotRun)?;
-        if let Some(change) = departures(&expected, &again).first() {
+        if let Some(change) = departures(expected, &again).first() {
             let detail = change.detail.as_deref().unwrap_or_default();
             let what = &change.message;
             let reason =

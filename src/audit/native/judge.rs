@@ -26,6 +26,15 @@ pub struct Outcome {
     pub unrepeated_at: Option<Line>,
 }
 
+impl Outcome {
+    /// Whether the build under audit showed just what the reference did.
+    pub fn is_perfect(&self) -> bool {
+        let it = &self.counts.tally;
+        let stops = it.lines_missed + it.false_stops + it.out_of_order + it.wrong_backtraces;
+        stops + it.wrong + it.unavailable == 0
+    }
+}
+
 pub struct Departure {
     pub finding: Finding,
     /// What the reference showed.

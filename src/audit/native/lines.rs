@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::executable::Executable;
 use crate::debugger::Frame;
 use crate::debugger::sample::Target;
-use crate::diagnostic::abbreviate;
+
 use crate::report::Location;
 use crate::source::SourceFile;
 
@@ -31,6 +31,8 @@ pub struct Lines {
     files: Vec<File>,
     /// Each line that has code, with the starts of the reference's functions that hold it.
     functions: BTreeMap<Line, BTreeSet<u64>>,
+    /// The lines on which functions start, unless all of the function is there.
+    headings: FxHashSet<Line>,
 }
 
 impl Lines {
@@ -42,14 +44,18 @@ impl Lines {
             text: OnceLock::new(),
         };
         let mut functions: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        let mut headings = FxHashSet::default();
         for function in reference.functions() {
             let rows = reference.rows_in(&function.addresses).iter();
-            for row in rows.filter(|row| row.is_statement && row.line != 0) {
-                let line = Line { file: row.file, number: row.line };
+            let statements = rows.filter(|row| row.is_statement && row.line != 0);
+            let lines: Vec<_> =
+                statements.map(|it| Line { file: it.file, number: it.line }).collect();
+            for &line in &lines {
                 functions.entry(line).or_default().insert(function.addresses.start);
             }
+            headings.extend(lines.first().filter(|&first| lines.iter().any(|line| line != first)));
         }
-        Self { files: paths.iter().map(file).collect(), functions }
+        Self { files: paths.iter().map(file).collect(), functions, headings }
     }
 
     /// Adds the lines that only `subject` has code for, where it might stop and must not.
@@ -107,17 +113,23 @@ impl Lines {
 
     /// The line as findings show it.
     pub fn quote(&self, line: Line) -> Option<String> {
-        Some(format!("{} | {}\n", line.number, abbreviate(self.text(line)?)))
+        Some(format!(
+            "{} | {}\n",
+            line.number,
+            self.text(line)?.chars().take(200).collect::<String>()
+        ))
     }
 
     /// Whether it computes nothing, so that another compiler need have no stop for it.
     pub fn is_idle(&self, line: Line) -> bool {
         const IDLE_WORDS: [&str; 7] = ["", "break", "continue", "return", "do", "else", "default"];
-        self.text(line).is_some_and(|text| {
-            let code = text.split("/*").next().and_then(|it| it.split("//").next()).unwrap_or(text);
-            let code = code.trim_matches(|it: char| it.is_whitespace() || "{};:".contains(it));
-            IDLE_WORDS.contains(&code) && !text.starts_with("/*") || code.starts_with("goto ")
-        })
+        self.headings.contains(&line)
+            || self.text(line).is_some_and(|text| {
+                let code =
+                    text.split("/*").next().and_then(|it| it.split("//").next()).unwrap_or(text);
+                let code = code.trim_matches(|it: char| it.is_whitespace() || "{};:".contains(it));
+                IDLE_WORDS.contains(&code) && !text.starts_with("/*") || code.starts_with("goto ")
+            })
     }
 }
 

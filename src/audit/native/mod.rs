@@ -18,6 +18,7 @@ mod pairing;
 mod stage;
 mod values;
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -50,6 +51,8 @@ pub struct NativeAuditor {
     pub is_strict: Option<bool>,
     /// For each case.
     pub max_findings: usize,
+    /// How many runs may overlap; without it, one for each core unless they would share files.
+    pub jobs: Option<NonZeroUsize>,
     /// For each run.
     pub time_limit: Duration,
 }
@@ -115,8 +118,7 @@ impl<T> Runs<T> {
 }
 
 impl NativeAuditor {
-    /// Audits `subject`, on as many threads as the current pool has. `progress` hears what is under
-    /// way.
+    /// Audits `subject`. `progress` hears what is under way.
     pub fn audit(
         &self,
         reference: Named,
@@ -125,13 +127,22 @@ impl NativeAuditor {
         progress: &(dyn Fn(String) + Sync),
     ) -> Result<Suite, Error> {
         let builds = self.read(reference, subject)?;
-        let stage = Stage::new(&self.invocation, self.time_limit)?;
+        let mut stage = Stage::new(&self.invocation, self.time_limit)?;
         stage.install(Build::Reference, &builds.reference.bytes)?;
         stage.install(Build::Painted, &builds.painted.bytes)?;
         stage.install(Build::Subject, &builds.subject.bytes)?;
+        let effects = stage.first_run(&builds.reference)?;
+        if effects.status.is_none() {
+            return Err(Error::Endless(self.time_limit));
+        }
+        stage.shares_files = effects.writes_files && self.invocation.folder.is_none();
+        let jobs = self.jobs.or(stage.shares_files.then_some(NonZeroUsize::MIN));
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZeroUsize::get));
+        let pool = threads.build().map_err(std::io::Error::other)?;
         let mut report =
             Reporter { auditor: self, builds: &builds, cases: Vec::new(), rows: Vec::new() };
-        report.cases.push(effects::check(&stage, &builds)?);
+        report.cases.push(effects::check(&stage, &builds, &effects)?);
         if builds.subject.debug.rows.is_empty() {
             let message = "the build has no debug information; is -g missing?";
             report.cases.push(Case::new("lines", vec![Finding::error("no-stops", message)]));
@@ -147,7 +158,7 @@ impl NativeAuditor {
                 progress,
                 benches,
             };
-            if let Err(error) = report.campaign(&campaign) {
+            if let Err(error) = pool.install(|| report.campaign(&campaign)) {
                 report.cases.push(Case::could_not_run(debugger.kind.name(), error.to_string()));
             }
         }

@@ -33,21 +33,24 @@ pub enum Build {
 pub struct Stage<'a> {
     pub invocation: &'a Invocation,
     pub time_limit: Duration,
+    /// One run could spoil another's files, by overlapping it or by being killed half way.
+    pub shares_files: bool,
     scratch: Scratch,
 }
 
 /// What a run with no debugger did.
-#[derive(PartialEq, Eq)]
 pub struct Effects {
     /// `None` if the time ran out.
     pub status: Option<ExitStatus>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// Whether it may have written anywhere else.
+    pub writes_files: bool,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(invocation: &'a Invocation, time_limit: Duration) -> io::Result<Self> {
-        Ok(Self { invocation, time_limit, scratch: Scratch::new()? })
+        Ok(Self { invocation, time_limit, shares_files: true, scratch: Scratch::new()? })
     }
 
     /// The paths are of one length, so that each build can be given the same `argv[0]`.
@@ -126,8 +129,14 @@ impl<'a> Stage<'a> {
             .stdin(input)
             .stdout(File::create(&stdout)?)
             .stderr(File::create(&stderr)?);
-        let status = Child::spawn(&mut command)?.finish(self.time_limit)?;
-        Ok(Effects { status, stdout: std::fs::read(stdout)?, stderr: std::fs::read(stderr)? })
+        let child = Child::spawn(&mut command)?;
+        child.ends_within(self.time_limit)?;
+        let written = child.bytes_written();
+        let status = child.finish(Duration::ZERO)?;
+        let stdout = std::fs::read(stdout)?;
+        let stderr = std::fs::read(stderr)?;
+        let writes_files = written != Some((stdout.len() + stderr.len()) as u64);
+        Ok(Effects { status, stdout, stderr, writes_files })
     }
 }
 

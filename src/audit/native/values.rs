@@ -153,6 +153,9 @@ impl<'a> Comparer<'a> {
     }
 
     fn scalar(&self, truth: Reading, again: Reading, seen: Option<Reading>) -> Verdict {
+        if truth.is_paint() && again.is_paint() {
+            return Verdict::NotComparable;
+        }
         let is_constant = truth.equals(again);
         if is_constant && seen.is_some_and(|seen| truth.equals(seen)) {
             return Verdict::Right;
@@ -224,6 +227,13 @@ impl<'a> Reading<'a> {
     /// Whatever its type says, since a union or a cast can put an address in any word.
     fn meaning(self) -> Option<Meaning<'a>> {
         self.view.meaning(self.word).filter(|_| self.scalar.bits == 64)
+    }
+
+    /// A narrow scalar could well hold those bits by chance, and any scalar zeros.
+    fn is_paint(self) -> bool {
+        let differing = |byte| (self.word ^ u64::from_ne_bytes([byte; 8])) >> self.scalar.shift;
+        let is_all = |byte| differing(byte).trailing_zeros() >= self.scalar.bits;
+        self.scalar.bits >= 32 && self.view.stop.paint.filter(|&byte| byte != 0).is_some_and(is_all)
     }
 
     /// The low bits of an address are the same in every run, but not in every build.

@@ -60,14 +60,10 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation) -> cli::Result
     }
     options.check_paths()?;
     let debuggers = Debugger::find_all(&arguments.debuggers)?;
-    // Runs that share a folder might spoil each other's files.
-    let alone = options.folder.is_none().then_some(NonZeroUsize::MIN);
-    let jobs = arguments.jobs.or(alone).map_or(0, NonZeroUsize::get);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
     let progress = terminal::spinner();
     let report = |doing: String| progress.set_message(printable(&doing));
     let audit = |auditor: NativeAuditor, reference, subject| {
-        pool.install(|| auditor.audit(reference, subject, &debuggers, &report))
+        auditor.audit(reference, subject, &debuggers, &report)
     };
 
     let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
@@ -140,6 +136,7 @@ fn auditor(
         modes: arguments.mode.map_or(Mode::ALL.into(), |mode| vec![mode]),
         level,
         is_strict,
+        jobs: arguments.jobs,
         max_findings: arguments.max_findings.get(),
         time_limit: Duration::from_secs(arguments.timeout.into()),
     }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import shlex
 from collections.abc import Iterator
@@ -102,7 +103,12 @@ def global_named(file_scope: Any, name: str) -> Any:
     try:
         return file_scope[name]
     except KeyError:
-        return gdb.lookup_global_symbol(name)
+        return exported(name)
+
+
+@functools.cache
+def exported(name: str) -> Any:
+    return gdb.lookup_global_symbol(name)
 
 
 def variable(symbol: Any, frame: NativeFrame) -> tuple[Layout, Json]:

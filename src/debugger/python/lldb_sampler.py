@@ -92,7 +92,10 @@ def variable(driver: LldbDriver, name: str, value: Any) -> tuple[Layout, Json]:
     line = declared.GetLine()
     seen = {"name": name, "line": 0 if is_parameter else line}
     kind = value.GetType()
-    key = (name, line, declared.GetFileSpec().GetFilename(), kind.GetName())
+    key: tuple[Any, ...] = ("pointer",)
+    if not kind.IsPointerType():
+        # Two types may have one name, or none.
+        key = (name, line, declared.GetFileSpec().GetFilename(), kind.GetName())
     if key not in layouts:
         layouts[key] = Layout(shape_of(kind), shape_of)
     layout = layouts[key]

@@ -2,6 +2,7 @@
 
 mod command;
 mod interpreter;
+mod native;
 mod other_compilers;
 mod promise;
 mod seeded_faults;
