@@ -3,8 +3,10 @@
 //! Nodes that can nest refer to each other by id, so the tree is freed without recursion and its
 //! memory serves the next few.
 
+use super::attribute::AttributeKind;
 use super::names::Name;
 use super::token::TokenKind;
+pub use super::types::{FloatName, Qualifiers};
 use crate::ir::{BinaryOp, Predicate, Signedness, Width};
 use crate::source::Span;
 use crate::support::{Table, define_id};
@@ -63,6 +65,8 @@ pub struct Identifier {
 pub enum External {
     Declaration(Declaration),
     Function(FunctionDefinition),
+    /// The text of an `asm`.
+    Assembly(ExpressionId),
     /// A stray semicolon, or something with a syntax error.
     Nothing,
 }
@@ -70,13 +74,15 @@ pub enum External {
 pub struct FunctionDefinition {
     pub specifiers: SpecifiersId,
     pub declarator: DeclaratorId,
+    /// Between the `)` and the `{` of an old-style definition.
+    pub parameter_declarations: Vec<Declaration>,
     pub body: Block,
     pub has_syntax_error: bool,
 }
 
 pub enum Declaration {
     Names { specifiers: SpecifiersId, declarators: Vec<InitDeclarator> },
-    StaticAssert { condition: ExpressionId, message: ExpressionId },
+    StaticAssert { condition: ExpressionId, message: Option<ExpressionId> },
 }
 
 pub struct InitDeclarator {
@@ -91,7 +97,33 @@ pub struct Specifiers {
     pub qualifiers: Qualifiers,
     pub is_inline: bool,
     pub is_noreturn: bool,
+    pub is_thread_local: bool,
+    pub is_constexpr: bool,
+    pub attributes: Vec<Attribute>,
     pub span: Span,
+}
+
+impl Specifiers {
+    pub fn empty(span: Span) -> Self {
+        Self {
+            storage: None,
+            base: BaseType::Invalid,
+            qualifiers: Qualifiers::NONE,
+            is_inline: false,
+            is_noreturn: false,
+            is_thread_local: false,
+            is_constexpr: false,
+            attributes: Vec::new(),
+            span,
+        }
+    }
+}
+
+/// An attribute that has an effect. The parser drops those that only advise.
+pub struct Attribute {
+    pub kind: AttributeKind,
+    pub name: Identifier,
+    pub arguments: Box<[ExpressionId]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,29 +147,52 @@ impl Storage {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Qualifiers {
-    pub is_const: bool,
-    pub is_restrict: bool,
-}
-
 pub enum BaseType {
     Void,
     /// The signedness of [`Width::PlainChar`] is not known yet, and means nothing here.
     Integer(Width, Signedness),
-    Float,
-    Double,
+    Floating(FloatName),
+    Complex(FloatName),
     Typedef(Identifier),
-    Struct(Tagged<Declaration>),
-    Enum(Tagged<Enumerator>),
+    Struct(Box<StructSpecifier>),
+    Enum(Box<EnumSpecifier>),
+    /// `_Atomic(T)`.
+    Atomic(TypeName),
+    TypeOf {
+        operand: TypeOrValue,
+        keeps_qualifiers: bool,
+    },
+    /// `__auto_type`, or C23's `auto`: that of the initialiser.
+    Inferred,
+    VaList,
     /// It has been reported.
     Invalid,
+}
+
+#[derive(Clone, Copy)]
+pub enum TypeOrValue {
+    Type(TypeName),
+    Value(ExpressionId),
+}
+
+pub struct StructSpecifier {
+    pub is_union: bool,
+    /// What `#pragma pack` said at the closing brace.
+    pub pack: Option<u64>,
+    pub tagged: Tagged<Declaration>,
+}
+
+pub struct EnumSpecifier {
+    /// The type after the colon.
+    pub underlying: Option<SpecifiersId>,
+    pub tagged: Tagged<Enumerator>,
 }
 
 /// `struct tag { ... }` or `enum tag { ... }`, with the tag, the body or both.
 pub struct Tagged<T> {
     pub tag: Option<Identifier>,
     pub body: Option<Vec<T>>,
+    pub attributes: Vec<Attribute>,
     pub has_syntax_error: bool,
     /// The tag, or else the keyword.
     pub span: Span,
@@ -152,20 +207,49 @@ pub struct Declarator {
     pub name: Option<Identifier>,
     /// As read aloud: `*a[3]` is an array of pointers.
     pub derivations: Vec<Derivation>,
+    pub attributes: Vec<Attribute>,
+    /// The string in `asm("symbol")`.
+    pub symbol: Option<ExpressionId>,
+    /// Of a bit-field.
+    pub width: Option<ExpressionId>,
     pub span: Span,
+}
+
+impl Declarator {
+    pub fn empty(span: Span) -> Self {
+        Self {
+            name: None,
+            derivations: Vec::new(),
+            attributes: Vec::new(),
+            symbol: None,
+            width: None,
+            span,
+        }
+    }
+}
+
+/// What stands in an array's brackets.
+#[derive(Clone, Copy)]
+pub enum Length {
+    Missing,
+    /// `[*]`.
+    Unspecified,
+    Given(ExpressionId),
 }
 
 pub enum Derivation {
     Pointer(Qualifiers),
     /// Only a parameter may have qualifiers or `static` in its brackets.
     Array {
-        length: Option<ExpressionId>,
+        length: Length,
         qualifiers: Option<Qualifiers>,
     },
     Function {
         parameters: Vec<TypeName>,
         is_variadic: bool,
     },
+    /// `f()` or `f(a, b)`, which is no prototype.
+    OldStyleFunction(Vec<Identifier>),
     /// It has been reported.
     Invalid,
 }
@@ -188,8 +272,15 @@ pub struct InitializerList {
     pub span: Span,
 }
 
+/// One constant, or GNU C's `first ... last`.
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub first: ExpressionId,
+    pub last: Option<ExpressionId>,
+}
+
 pub enum Designator {
-    Index(ExpressionId),
+    Index(Range),
     Member(Identifier),
 }
 
@@ -238,14 +329,34 @@ pub enum StatementKind {
         body: StatementId,
     },
     Goto(Identifier),
+    ComputedGoto(ExpressionId),
+    /// `__label__ a, b;`.
+    LocalLabels(Vec<Identifier>),
+    Assembly(Box<Assembly>),
     Break,
     Continue,
     Return(Option<ExpressionId>),
 }
 
+pub struct Assembly {
+    pub template: ExpressionId,
+    pub is_volatile: bool,
+    /// It has a colon, so `%` is special in the template.
+    pub is_extended: bool,
+    pub outputs: Vec<AssemblyOperand>,
+    pub inputs: Vec<AssemblyOperand>,
+    pub clobbers: Vec<ExpressionId>,
+}
+
+pub struct AssemblyOperand {
+    pub name: Option<Identifier>,
+    pub constraint: ExpressionId,
+    pub value: ExpressionId,
+}
+
 pub enum Label {
     Named(Identifier),
-    Case(ExpressionId),
+    Case(Range),
     Default(Span),
 }
 
@@ -263,6 +374,8 @@ pub enum ExpressionKind {
         from_macro: bool,
     },
     Character(Name),
+    Boolean(bool),
+    NullPointer,
     /// Adjacent literals, each with its spelling.
     String(Box<[Identifier]>),
     Unary(UnaryOperator, ExpressionId),
@@ -275,7 +388,8 @@ pub enum ExpressionKind {
     /// A long chain leans left, and whoever walks it must not recurse that way.
     Binary(BinaryOperator, ExpressionId, ExpressionId),
     Assign(Option<BinaryOp>, ExpressionId, ExpressionId),
-    Conditional(ExpressionId, ExpressionId, ExpressionId),
+    /// GNU C lets the middle operand be left out.
+    Conditional(ExpressionId, Option<ExpressionId>, ExpressionId),
     Call(ExpressionId, Box<[ExpressionId]>),
     Index(ExpressionId, ExpressionId),
     Member {
@@ -285,9 +399,16 @@ pub enum ExpressionKind {
     },
     Cast(TypeName, ExpressionId),
     CompoundLiteral(TypeName, ListId),
-    SizeOfValue(ExpressionId),
-    SizeOfType(TypeName),
-    AlignOf(TypeName),
+    SizeOf(TypeOrValue),
+    AlignOf(TypeOrValue),
+    OffsetOf(TypeName, Box<[Designator]>),
+    /// `va_arg`.
+    NextArgument(ExpressionId, TypeName),
+    TypesCompatible(TypeName, TypeName),
+    /// `&&label`.
+    LabelAddress(Identifier),
+    /// `({ ... })`. The statement is a block.
+    Statements(StatementId),
     /// The association with no type is the default.
     Generic(ExpressionId, Box<[(Option<TypeName>, ExpressionId)]>),
 }
@@ -300,6 +421,8 @@ pub enum UnaryOperator {
     Not,
     Dereference,
     AddressOf,
+    RealPart,
+    ImaginaryPart,
 }
 
 impl UnaryOperator {
@@ -311,6 +434,8 @@ impl UnaryOperator {
             UnaryOperator::Not => "!",
             UnaryOperator::Dereference => "*",
             UnaryOperator::AddressOf => "&",
+            UnaryOperator::RealPart => "__real__",
+            UnaryOperator::ImaginaryPart => "__imag__",
         }
     }
 }

@@ -4,34 +4,31 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashSet;
-
 use super::lower::Lowered;
 use super::typed::Definition;
 use crate::diagnostic::{Diagnostic, abbreviate};
-use crate::ir::{BlockId, Body, FunctionId, LocalId, Op, Origin, Place};
+use crate::ir::{
+    Block, BlockId, Body, Function, FunctionId, LocalId, Op, Origin, Place, Terminator,
+};
 use crate::source::Span;
 use crate::support::{Id, Table};
 
-/// The `diverging` functions never return.
 pub fn warn(
     definition: &Definition,
     lowered: &Lowered,
-    diverging: &FxHashSet<FunctionId>,
+    functions: &Table<FunctionId, Function>,
     warnings: &mut Vec<Diagnostic>,
 ) {
     let body = &lowered.body;
-    let graph = Graph::new(body, definition.parameter_count, diverging);
+    let graph = Graph::new(body, definition.passed_as.len(), functions);
     let reachable = body.reachable();
     if reachable.values().any(|&it| !it) {
         unreachable_code(lowered, reachable, warnings);
     }
-    if definition.must_return
-        && lowered.ends_open
-        && graph.returns_from(BlockId::new(body.blocks.len() - 1))
-    {
+    if definition.must_return && lowered.open_end.is_some_and(|last| graph.returns_from(last)) {
         let message = "control can reach the end of this function without returning a value";
-        warnings.push(Diagnostic::warning("missing-return", definition.closing, message));
+        let warning = Diagnostic::warning("missing-return", definition.closing, message);
+        warnings.push(warning.switch("return-type"));
     }
     graph.unset_reads(warnings);
 }
@@ -50,12 +47,13 @@ fn unreachable_code(
         for operation in block.operations.iter().filter(|it| matches!(it.op, Op::Stop)) {
             if let (Some(false), Origin::Source { span, .. }) =
                 (may_be_dead.next(), operation.origin)
+                && span.expansion.is_none()
             {
                 first.get_or_insert(span);
             }
         }
         if covered[id] {
-            is_in_stretch = false;
+            is_in_stretch = hides_its_exit(block);
         } else if let Some(span) = first {
             if !std::mem::replace(&mut is_in_stretch, true) {
                 warnings.push(Diagnostic::warning(
@@ -67,6 +65,13 @@ fn unreachable_code(
             covered[id] = true;
         }
     }
+}
+
+/// Whether a block ends in a macro or in `__builtin_unreachable`. Another configuration may well
+/// carry on from there.
+fn hides_its_exit(block: &Block) -> bool {
+    matches!(block.terminator, Terminator::Unreachable)
+        || matches!(block.terminator_origin, Origin::Source { span, .. } if span.expansion.is_some())
 }
 
 /// What a block does to a variable.
@@ -121,7 +126,11 @@ struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    fn new(body: &'a Body, parameter_count: usize, diverging: &FxHashSet<FunctionId>) -> Self {
+    fn new(
+        body: &'a Body,
+        parameter_count: usize,
+        functions: &Table<FunctionId, Function>,
+    ) -> Self {
         let mut diverges = body.blocks.map(|_| false);
         let mut accesses = Vec::new();
         let mut is_watched: Table<LocalId, bool> = body
@@ -155,8 +164,8 @@ impl<'a> Graph<'a> {
                         continue;
                     }
                     (Op::Call(_), _) => {
-                        diverges[block] |=
-                            operation.op.callee().is_some_and(|it| diverging.contains(&it));
+                        let callee = operation.op.callee().map(|id| &functions[id]);
+                        diverges[block] |= callee.is_some_and(|it| it.behaviour.never_returns);
                         continue;
                     }
                     _ => continue,
@@ -252,7 +261,8 @@ impl<'a> Graph<'a> {
         let message = format!("`{}` {verb} read before it is assigned", abbreviate(&variable.name));
         Some(
             Diagnostic::warning("read-before-assignment", span, message)
-                .related(variable.span, "it is declared here"),
+                .related(variable.span, "it is declared here")
+                .switch(if only_on_some_paths { "maybe-uninitialized" } else { "uninitialized" }),
         )
     }
 }

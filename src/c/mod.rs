@@ -1,10 +1,11 @@
-//! The Small C front end.
+//! The C front end.
 //!
 //! `pipeline` takes a few declarations at a time through every stage, so memory stays small:
 //! `lexer` and `preprocess` make tokens, `parse` an `ast`, `check` a `typed` tree, `lower` the IR,
 //! and `flow` warns from that.
 
 mod ast;
+mod attribute;
 mod check;
 mod flow;
 mod fold;
@@ -13,10 +14,12 @@ mod literal;
 mod lower;
 mod names;
 mod options;
+mod output;
 mod parse;
 mod pipeline;
 mod preprocess;
 mod print;
+mod real;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -27,7 +30,6 @@ mod warnings;
 
 use std::path::{Path, PathBuf};
 
-use self::lower::Goal;
 pub use self::options::*;
 use self::parse::Parser;
 use self::preprocess::Preprocessor;
@@ -73,18 +75,7 @@ pub fn translate(
     reader: Reader,
 ) -> Translation {
     let preprocessor = Preprocessor::new(sources, file, options, reader);
-    pipeline::run(preprocessor, file, options.target, Goal::Code)
-}
-
-/// Only the diagnostics of [`translate`], as fast as they can be had.
-pub fn check(
-    sources: &mut Sources,
-    file: FileId,
-    options: &Options,
-    reader: Reader,
-) -> Vec<Diagnostic> {
-    let preprocessor = Preprocessor::new(sources, file, options, reader);
-    pipeline::run(preprocessor, file, options.target, Goal::Warnings).diagnostics
+    pipeline::run(preprocessor, file)
 }
 
 /// `--emit tokens`: the preprocessed tokens, one to a line.
@@ -137,26 +128,7 @@ fn suggest_declaration<'a>(
     }
 }
 
-/// Refuses a name of the standard headers that the subset cannot express.
-fn refuse_library_name(name: &str, span: Span) -> Option<Diagnostic> {
-    let need = match name {
-        "atexit" | "at_quick_exit" | "bsearch" | "qsort" => "function pointers",
-        "div" | "ldiv" | "lldiv" | "div_t" | "ldiv_t" | "lldiv_t" => "structs returned by value",
-        "wchar_t" | "wint_t" => "wide characters",
-        "offsetof" | "fpclassify" | "isfinite" | "isnormal" | "signbit" | "INT8_C" | "INT16_C"
-        | "INT32_C" | "INT64_C" | "INTMAX_C" | "UINT8_C" | "UINT16_C" | "UINT32_C" | "UINT64_C"
-        | "UINTMAX_C" => "function-like macros",
-        _ => return None,
-    };
-    Some(unsupported(span, &format!("`{name}` needs {need}, which are")))
-}
-
-/// Refuses valid C that is outside the subset. `subject` ends in its verb: "unions are".
+/// Refuses valid C that we lack. `subject` ends in its verb: "nested functions are".
 fn unsupported(span: Span, subject: &str) -> Diagnostic {
     Diagnostic::error("unsupported", span, format!("{subject} not supported"))
-}
-
-/// Refuses `constructs`, a plural, that only GNU C has.
-fn gnu_extension(span: Span, constructs: &str) -> Diagnostic {
-    unsupported(span, &format!("{constructs} are a GNU extension, and are"))
 }

@@ -4,13 +4,13 @@ use std::sync::mpsc;
 
 use super::ast::Ast;
 use super::check::Unit;
-use super::lower::{Goal, lower};
+use super::lower::{Context, lower, merge_stops_of_macros};
 use super::names::Names;
 use super::parse::{Item, Parser};
 use super::preprocess::Preprocessor;
 use super::{Translation, flow};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Module, Target};
+use crate::ir::Module;
 use crate::source::FileId;
 
 /// Enough that passing a batch on costs little, and few enough that it stays in the cache.
@@ -36,13 +36,13 @@ struct Producer<'a> {
 struct Consumer {
     unit: Unit,
     names: Names,
-    goal: Goal,
 }
 
-pub fn run(preprocessor: Preprocessor, file: FileId, target: Target, goal: Goal) -> Translation {
+pub fn run(preprocessor: Preprocessor, file: FileId) -> Translation {
+    let unit = Unit::new(preprocessor.options);
     let mut producer =
         Producer { parser: Parser::new(preprocessor), names_sent: 0, is_done: false };
-    let mut consumer = Consumer { unit: Unit::new(target), names: Names::default(), goal };
+    let mut consumer = Consumer { unit, names: Names::default() };
     let mut first = producer.fill(Batch::default());
     if producer.is_done {
         consumer.consume(&mut first);
@@ -55,7 +55,7 @@ pub fn run(preprocessor: Preprocessor, file: FileId, target: Target, goal: Goal)
     let (module, diagnostics) = if preprocessor.is_halted() {
         (None, unit.diagnostics)
     } else {
-        let (module, diagnostics) = unit.finish(file, &names);
+        let (module, diagnostics) = unit.finish(file, &names, &preprocessor.pragmas.symbols);
         (Some(Module { macros: preprocessor.macro_events(), ..module }), diagnostics)
     };
     let diagnostics = preprocessor.conclude(diagnostics);
@@ -112,17 +112,23 @@ impl Producer<'_> {
 
 impl Consumer {
     fn consume(&mut self, batch: &mut Batch) {
-        let Self { unit, names, goal } = self;
+        let Self { unit, names } = self;
         names.extend_from(&batch.new_names, 0);
         for item in &mut batch.items {
             let earlier = unit.diagnostics.len();
             unit.diagnostics.append(&mut item.diagnostics);
             if let Some(definition) = unit.check(item, &batch.ast, names) {
-                let lowered =
-                    lower(&definition, *goal, &unit.tree, &unit.types, names, &mut unit.globals);
-                flow::warn(&definition, &lowered, &unit.diverging, &mut unit.diagnostics);
-                unit.functions[definition.function].body =
-                    (*goal != Goal::Warnings).then_some(lowered.body);
+                let context = Context {
+                    tree: &unit.tree,
+                    types: &mut unit.types,
+                    names,
+                    output: &mut unit.output,
+                    signed_overflow_wraps: unit.dialect.signed_overflow_wraps,
+                };
+                let mut lowered = lower(&definition, context);
+                flow::warn(&definition, &lowered, &unit.output.functions, &mut unit.diagnostics);
+                merge_stops_of_macros(&mut lowered.body);
+                unit.output.functions[definition.function].body = Some(lowered.body);
             }
             unit.diagnostics[earlier..]
                 .sort_by_key(|it| (it.primary.span.file, it.primary.span.start));

@@ -82,6 +82,8 @@ enum Item<'a> {
     Statement(StatementId),
     Label(&'a Label),
     Expression(ExpressionId),
+    Attribute(&'a Attribute),
+    Assembly(ExpressionId),
 }
 
 /// Adds a line for each node, without recursion.
@@ -89,6 +91,7 @@ pub fn tree_lines(external: &External, ast: &Ast, names: &Names, lines: &mut Vec
     let mut pending = match external {
         External::Declaration(declaration) => vec![(0, Item::Declaration(declaration))],
         External::Function(function) => vec![(0, Item::Function(function))],
+        &External::Assembly(text) => vec![(0, Item::Assembly(text))],
         External::Nothing => return,
     };
     let mut printer = Printer { ast, names, children: Vec::new() };
@@ -131,31 +134,40 @@ impl<'a> Printer<'a> {
     fn item(&mut self, item: Item<'a>) -> (String, Span) {
         let ast = self.ast;
         match item {
-            Item::Function(FunctionDefinition { specifiers, declarator, body, .. }) => {
-                let text = self.named("function", ast.declarators[*declarator].name);
-                let parts = [
-                    Item::Specifiers(*specifiers),
-                    Item::Declarator(*declarator, None),
-                    Item::Block(body),
-                ];
-                (self.with(text, parts), ast.specifiers[*specifiers].span)
+            Item::Function(function) => {
+                let text = self.named("function", ast.declarators[function.declarator].name);
+                self.children.push(Item::Specifiers(function.specifiers));
+                self.children.push(Item::Declarator(function.declarator, None));
+                self.children.extend(function.parameter_declarations.iter().map(Item::Declaration));
+                let text = self.with(text, [Item::Block(&function.body)]);
+                (text, ast.specifiers[function.specifiers].span)
             }
+            Item::Assembly(text) => (self.on("asm", [text]), ast.expressions[text].span),
+            Item::Attribute(Attribute { name, arguments, .. }) => (
+                self.on(self.named("attribute", Some(*name)), arguments.iter().copied()),
+                name.span,
+            ),
             Item::Declaration(Declaration::Names { specifiers, declarators }) => {
                 self.children.push(Item::Specifiers(*specifiers));
                 let declarators =
                     declarators.iter().map(|it| Item::Declarator(it.declarator, it.initializer));
                 (self.with("declaration", declarators), ast.specifiers[*specifiers].span)
             }
-            Item::Declaration(&Declaration::StaticAssert { condition, message }) => {
-                (self.on("static-assert", [condition, message]), ast.expressions[condition].span)
-            }
+            Item::Declaration(&Declaration::StaticAssert { condition, message }) => (
+                self.on("static-assert", [condition].into_iter().chain(message)),
+                ast.expressions[condition].span,
+            ),
             Item::Specifiers(id) => (self.specifiers(&ast.specifiers[id]), ast.specifiers[id].span),
             Item::Enumerator(it) => {
                 (self.on(self.named("enumerator", Some(it.name)), it.value), it.name.span)
             }
             Item::Declarator(id, initializer) => {
-                let Declarator { name, ref derivations, span } = ast.declarators[id];
+                let Declarator { name, ref derivations, ref attributes, symbol, width, span } =
+                    ast.declarators[id];
                 self.children.extend(derivations.iter().map(|it| Item::Derivation(it, span)));
+                self.children.extend(width.map(Item::Expression));
+                self.children.extend(symbol.map(Item::Assembly));
+                self.children.extend(attributes.iter().map(Item::Attribute));
                 (
                     self.with(self.named("declarator", name), initializer.map(Item::Initializer)),
                     span,
@@ -178,9 +190,7 @@ impl<'a> Printer<'a> {
                 });
                 (self.with("list", items), ast.lists[id].span)
             }
-            Item::Designator(&Designator::Index(id)) => {
-                (self.on("at-index", [id]), ast.expressions[id].span)
-            }
+            Item::Designator(&Designator::Index(range)) => self.range("at-index", range),
             Item::Designator(&Designator::Member(name)) => {
                 (self.named("at-member", Some(name)), name.span)
             }
@@ -192,24 +202,54 @@ impl<'a> Printer<'a> {
                 (self.statement(&ast.statements[id].kind), ast.statements[id].span)
             }
             Item::Label(&Label::Named(name)) => (self.named("label", Some(name)), name.span),
-            Item::Label(&Label::Case(id)) => (self.on("case", [id]), ast.expressions[id].span),
+            Item::Label(&Label::Case(range)) => self.range("case", range),
             Item::Label(&Label::Default(span)) => ("default".to_owned(), span),
         }
     }
 
+    fn range(&mut self, text: &str, range: Range) -> (String, Span) {
+        let ends = [range.first].into_iter().chain(range.last);
+        (self.on(text, ends), self.ast.expressions[range.first].span)
+    }
+
+    fn applied(&mut self, text: &str, operand: TypeOrValue) -> String {
+        match operand {
+            TypeOrValue::Type(ty) => self.with(text, [Item::Type("type", ty)]),
+            TypeOrValue::Value(value) => self.on(text, [value]),
+        }
+    }
+
+    fn tagged<T>(
+        &mut self,
+        keyword: &str,
+        it: &'a Tagged<T>,
+        item: fn(&'a T) -> Item<'a>,
+    ) -> String {
+        self.children.extend(it.attributes.iter().map(Item::Attribute));
+        self.with(self.named(keyword, it.tag), it.body.iter().flatten().map(item))
+    }
+
     fn specifiers(&mut self, specifiers: &'a Specifiers) -> String {
-        let base = match &specifiers.base {
+        self.children.extend(specifiers.attributes.iter().map(Item::Attribute));
+        let base = match specifiers.base {
             BaseType::Void => "void".to_owned(),
-            &BaseType::Integer(width, signedness) => integer_name(width, signedness).to_owned(),
-            BaseType::Float => "float".to_owned(),
-            BaseType::Double => "double".to_owned(),
+            BaseType::Integer(width, signedness) => integer_name(width, signedness).to_owned(),
+            BaseType::Floating(name) => name.spelling().to_owned(),
+            BaseType::Complex(name) => format!("_Complex {}", name.spelling()),
             BaseType::Typedef(name) => self.names[name.name].to_owned(),
-            BaseType::Struct(it) => self.with(
-                self.named("struct", it.tag),
-                it.body.iter().flatten().map(Item::Declaration),
-            ),
-            BaseType::Enum(it) => self
-                .with(self.named("enum", it.tag), it.body.iter().flatten().map(Item::Enumerator)),
+            BaseType::Struct(ref it) => {
+                let keyword = if it.is_union { "union" } else { "struct" };
+                self.tagged(keyword, &it.tagged, Item::Declaration)
+            }
+            BaseType::Enum(ref it) => {
+                self.children.extend(it.underlying.map(Item::Specifiers));
+                self.tagged("enum", &it.tagged, Item::Enumerator)
+            }
+            BaseType::Atomic(ty) => self.applied("_Atomic", TypeOrValue::Type(ty)),
+            BaseType::TypeOf { operand, keeps_qualifiers: true } => self.applied("typeof", operand),
+            BaseType::TypeOf { operand, .. } => self.applied("typeof_unqual", operand),
+            BaseType::Inferred => "__auto_type".to_owned(),
+            BaseType::VaList => "__builtin_va_list".to_owned(),
             BaseType::Invalid => "invalid".to_owned(),
         };
         let words = [
@@ -217,17 +257,22 @@ impl<'a> Printer<'a> {
             specifiers.storage.map(Storage::keyword),
             specifiers.is_inline.then_some("inline"),
             specifiers.is_noreturn.then_some("_Noreturn"),
-            specifiers.qualifiers.is_const.then_some("const"),
-            Some(&base),
+            specifiers.is_thread_local.then_some("_Thread_local"),
+            specifiers.is_constexpr.then_some("constexpr"),
         ];
-        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        let words: Vec<_> = words.into_iter().flatten().collect();
+        format!("{} {}{base}", words.join(" "), specifiers.qualifiers)
     }
 
     fn derivation(&mut self, derivation: &'a Derivation) -> String {
         match *derivation {
-            Derivation::Pointer(Qualifiers { is_const: true, .. }) => "const pointer".to_owned(),
-            Derivation::Pointer(_) => "pointer".to_owned(),
-            Derivation::Array { length, .. } => self.on("array", length),
+            Derivation::Pointer(qualifiers) => format!("{qualifiers}pointer"),
+            Derivation::Array { length: Length::Given(length), .. } => self.on("array", [length]),
+            Derivation::Array { length: Length::Missing, .. } => "array".to_owned(),
+            Derivation::Array { length: Length::Unspecified, .. } => "array *".to_owned(),
+            Derivation::OldStyleFunction(ref names) => {
+                names.iter().fold("parameters".to_owned(), |text, &it| self.named(&text, Some(it)))
+            }
             Derivation::Function { ref parameters, is_variadic } => {
                 let text = if is_variadic { "parameters ..." } else { "parameters" };
                 self.with(text, parameters.iter().map(|&it| Item::Type("parameter", it)))
@@ -273,6 +318,16 @@ impl<'a> Printer<'a> {
                 self.with("labeled", labels.iter().map(Item::Label).chain([Statement(body)]))
             }
             StatementKind::Goto(label) => self.named("goto", Some(label)),
+            StatementKind::ComputedGoto(address) => self.on("goto", [address]),
+            StatementKind::LocalLabels(ref names) => {
+                names.iter().fold("labels".to_owned(), |text, &it| self.named(&text, Some(it)))
+            }
+            StatementKind::Assembly(ref it) => {
+                let operands = it.outputs.iter().chain(&it.inputs);
+                let operands = operands.flat_map(|operand| [operand.constraint, operand.value]);
+                let clobbers = it.clobbers.iter().copied();
+                self.on("asm", [it.template].into_iter().chain(operands).chain(clobbers))
+            }
             StatementKind::Break => "break".to_owned(),
             StatementKind::Continue => "continue".to_owned(),
             StatementKind::Return(value) => self.on("return", value),
@@ -307,7 +362,7 @@ impl<'a> Printer<'a> {
                 self.on(format!("assign {}=", op.map_or("", symbol)), [target, value])
             }
             ExpressionKind::Conditional(condition, then, otherwise) => {
-                self.on("conditional", [condition, then, otherwise])
+                self.on("conditional", [condition].into_iter().chain(then).chain([otherwise]))
             }
             ExpressionKind::Call(callee, ref arguments) => {
                 self.on("call", [callee].into_iter().chain(arguments.iter().copied()))
@@ -324,9 +379,22 @@ impl<'a> Printer<'a> {
                 "compound-literal",
                 [Item::Type("type", ty), Item::Initializer(Initializer::List(list))],
             ),
-            ExpressionKind::SizeOfValue(operand) => self.on("sizeof", [operand]),
-            ExpressionKind::SizeOfType(ty) => self.with("sizeof", [Item::Type("type", ty)]),
-            ExpressionKind::AlignOf(ty) => self.with("alignof", [Item::Type("type", ty)]),
+            ExpressionKind::Boolean(value) => value.to_string(),
+            ExpressionKind::NullPointer => "nullptr".to_owned(),
+            ExpressionKind::SizeOf(operand) => self.applied("sizeof", operand),
+            ExpressionKind::AlignOf(operand) => self.applied("alignof", operand),
+            ExpressionKind::OffsetOf(ty, ref path) => {
+                self.children.push(Item::Type("type", ty));
+                self.with("offsetof", path.iter().map(Item::Designator))
+            }
+            ExpressionKind::NextArgument(list, ty) => {
+                self.with("va_arg", [Item::Expression(list), Item::Type("type", ty)])
+            }
+            ExpressionKind::TypesCompatible(first, second) => {
+                self.with("types-compatible", [first, second].map(|ty| Item::Type("type", ty)))
+            }
+            ExpressionKind::LabelAddress(label) => self.named("address-of-label", Some(label)),
+            ExpressionKind::Statements(block) => self.with("statements", [Item::Statement(block)]),
             ExpressionKind::Generic(control, ref associations) => {
                 let associations = associations.iter().flat_map(|&(ty, value)| {
                     ty.map(|ty| Item::Type("type", ty)).into_iter().chain([Item::Expression(value)])

@@ -1,21 +1,61 @@
 //! The kinds of token, and which words are keywords.
 
 use super::names::Name;
-use super::options::Dialect;
+use super::options::{Dialect, Standard};
 use crate::support::Id;
 
 /// The kind of each keyword's token in one dialect.
 pub struct Keywords(Vec<TokenKind>);
 
 impl Keywords {
-    pub fn new(_dialect: &Dialect) -> Self {
-        Self(KEYWORDS.iter().map(|&(_, kind)| kind).collect())
+    pub fn new(dialect: &Dialect) -> Self {
+        let kind = |&(word, kind)| match is_reserved(word, dialect) {
+            true => kind,
+            false => TokenKind::Identifier,
+        };
+        Self(KEYWORDS.iter().map(kind).collect())
     }
 
     /// The keyword that `name` is, or else [`TokenKind::Identifier`].
     #[inline]
     pub fn kind_of(&self, name: Name) -> TokenKind {
         self.0.get(name.index()).copied().unwrap_or(TokenKind::Identifier)
+    }
+}
+
+fn is_reserved(keyword: &str, dialect: &Dialect) -> bool {
+    match keyword {
+        "asm" => dialect.is_gnu,
+        "inline" => dialect.is_gnu || dialect.standard >= Standard::C99,
+        "restrict" => dialect.standard >= Standard::C99,
+        "typeof" => dialect.is_gnu || dialect.standard >= Standard::C23,
+        "alignas" | "alignof" | "bool" | "constexpr" | "false" | "nullptr" | "static_assert"
+        | "thread_local" | "true" | "typeof_unqual" => dialect.standard >= Standard::C23,
+        _ => true,
+    }
+}
+
+impl TokenKind {
+    /// Whether it is an identifier or a keyword.
+    pub fn is_word(self) -> bool {
+        self == TokenKind::Identifier || self.is_among(TokenKind::Void, TokenKind::Extension)
+    }
+
+    /// Whether it is a keyword that names a type, or starts to.
+    #[inline]
+    pub fn is_type_specifier(self) -> bool {
+        self.is_among(TokenKind::Void, TokenKind::UnsupportedType)
+    }
+
+    /// Whether it is a keyword that can start a declaration's specifiers.
+    #[inline]
+    pub fn is_specifier(self) -> bool {
+        self.is_among(TokenKind::Void, TokenKind::Attribute)
+    }
+
+    #[inline]
+    fn is_among(self, first: TokenKind, last: TokenKind) -> bool {
+        (first as u8..=last as u8).contains(&(self as u8))
     }
 }
 
@@ -71,20 +111,33 @@ token_kinds! {
         ShiftRightEqual ">>=" Hash "#" HashHash "##"
     }
     keywords {
-        Void "void" Char "char" Short "short" Int "int" Long "long" Float "float" Double "double"
-        Signed "signed" Unsigned "unsigned" Struct "struct" Union "union" Enum "enum"
+        // Type specifiers.
+        Void "void" Bool "_Bool" "bool" Char "char" Short "short" Int "int" Long "long"
+        Float "float" Double "double" Complex "_Complex" "__complex" "__complex__"
+        Signed "signed" "__signed" "__signed__" Unsigned "unsigned"
+        Struct "struct" Union "union" Enum "enum"
+        Typeof "typeof" "__typeof" "__typeof__"
+        TypeofUnqual "typeof_unqual" "__typeof_unqual" "__typeof_unqual__"
+        Int128 "__int128" Int128Type "__int128_t" UInt128Type "__uint128_t" Float128 "__float128"
+        VaList "__builtin_va_list" AutoType "__auto_type"
+        UnsupportedType "_Imaginary" "_BitInt" "_Float16" "__fp16" "__bf16" "_Decimal32"
+            "_Decimal64" "_Decimal128"
+        // The other specifiers.
         Typedef "typedef" Extern "extern" Static "static" Auto "auto" Register "register"
-        Const "const" Restrict "restrict" Inline "inline" Noreturn "_Noreturn"
+        ThreadLocal "_Thread_local" "thread_local" "__thread" Constexpr "constexpr"
+        Const "const" "__const" "__const__" Volatile "volatile" "__volatile" "__volatile__"
+        Restrict "restrict" "__restrict" "__restrict__" Atomic "_Atomic"
+        Inline "inline" "__inline" "__inline__" Noreturn "_Noreturn" Alignas "_Alignas" "alignas"
+        Attribute "__attribute" "__attribute__"
+        // Statements and expressions.
         If "if" Else "else" Switch "switch" Case "case" Default "default"
         While "while" Do "do" For "for" Goto "goto" Continue "continue" Break "break"
-        Return "return" Sizeof "sizeof" Alignof "_Alignof" Generic "_Generic"
-        StaticAssert "_Static_assert"
-        UnsupportedType "_Bool" "_Complex" "_Imaginary"
-        UnsupportedQualifier "volatile" "_Atomic" "_Alignas" "_Thread_local"
-        GnuType "typeof" "__typeof" "__typeof__" "__int128" "__auto_type" "__builtin_va_list"
-        GnuQualifier "__attribute__" "__attribute" "__extension__" "__inline" "__inline__"
-            "__restrict" "__restrict__" "__const" "__volatile__" "__signed__" "__thread"
-        GnuOperator "asm" "__asm" "__asm__" "__alignof" "__alignof__" "__label__" "__real__"
-            "__imag__"
+        Return "return" Asm "asm" "__asm" "__asm__" Label "__label__"
+        StaticAssert "_Static_assert" "static_assert"
+        Sizeof "sizeof" Alignof "_Alignof" "alignof" "__alignof" "__alignof__" Generic "_Generic"
+        True "true" False "false" Nullptr "nullptr"
+        Real "__real" "__real__" Imaginary "__imag" "__imag__"
+        OffsetOf "__builtin_offsetof" VaArg "__builtin_va_arg"
+        TypesCompatible "__builtin_types_compatible_p" Extension "__extension__"
     }
 }

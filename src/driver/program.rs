@@ -97,14 +97,14 @@ impl Program {
         Ok(program)
     }
 
-    /// Reads the inputs and finds their mistakes, without making IR.
+    /// Reads the inputs and finds their mistakes. No IR is kept.
     pub fn check(recipe: &Recipe, read: Reader) -> Result<Self, Error> {
         let mut program = Self::load(recipe, read)?;
         program.diagnostics =
             kaleidoscope::check(&program.sources, &program.files(Language::Kaleidoscope));
         recipe.apply_warning_flags(&mut program.diagnostics);
         let checked = program.for_each_c_input(recipe, |sources, file, options| {
-            c::check(sources, file, options, read)
+            c::translate(sources, file, options, read).diagnostics
         });
         program.diagnostics.extend(checked.into_iter().flat_map(|(_, diagnostics)| diagnostics));
         Ok(program)

@@ -99,6 +99,11 @@ impl BodyBuilder {
         self.is_open = true;
     }
 
+    /// The block that was terminated last, by its place in the layout.
+    pub fn last_block(&self) -> BlockId {
+        BlockId::new(self.body.blocks.len() - 1)
+    }
+
     /// Whether the latest block still lacks its terminator.
     pub fn is_open(&self) -> bool {
         self.is_open

@@ -12,6 +12,7 @@ mod body;
 mod builder;
 mod dominators;
 mod intrinsic;
+pub mod layout;
 mod numbering;
 mod op;
 pub mod runtime;

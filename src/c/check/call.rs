@@ -1,11 +1,17 @@
 //! Function calls (C17 6.5.2.2).
 
-use super::conversion::Purpose;
-use super::linkage::RoutineId;
+use super::assignment::Purpose;
 use super::*;
 use crate::c::ast::ExpressionKind;
-use crate::c::unsupported;
 use crate::diagnostic::count;
+use crate::ir::Signature;
+
+/// How many arguments a function takes.
+#[derive(Clone, Copy)]
+pub struct Arity {
+    pub least: usize,
+    pub takes_more: bool,
+}
 
 impl Checker<'_> {
     pub(super) fn call(
@@ -14,88 +20,119 @@ impl Checker<'_> {
         arguments: &[ExpressionId],
         span: Span,
     ) -> Checked<NodeId> {
-        let callee_span = self.ast.expressions[callee].span;
+        let ast::Expression { ref kind, span: callee_span } = self.ast.expressions[callee];
         let span = callee_span.to(span);
-        let routine = self.callee(callee);
-        let values: Vec<_> = arguments.iter().map(|&argument| self.value(argument)).collect();
-        let routine = routine?;
-        self.check_argument_count(routine, arguments.len(), span)?;
-        let mut converted = Vec::with_capacity(values.len());
-        for (position, value) in values.into_iter().enumerate() {
-            let parameter =
-                self.unit.linked.routines[routine].signature.parameters.get(position).copied();
-            converted.extend(value.and_then(|value| match parameter {
-                Some(ty) => self.assignable(value, ty, Purpose::Argument),
-                None => self.variadic_argument(value),
-            }));
+        let name = match *kind {
+            ExpressionKind::Name(name) => Some(Identifier { name, span: callee_span }),
+            _ => None,
+        };
+        if let Some(name) = name
+            && let Some(builtin) = self.builtin_named(name.name, arguments)
+        {
+            return self.builtin_call(builtin, name.name, arguments, span);
         }
-        if converted.len() < arguments.len() {
+        let function = match name {
+            Some(name) if self.unit.symbols.get(name.name).is_none() => {
+                self.undeclared_callee(name)
+            }
+            _ => self.value(callee),
+        };
+        let values: Vec<_> = arguments.iter().map(|&argument| self.value(argument)).collect();
+        self.call_with(function?, name.map(|name| name.name), values, span)
+    }
+
+    /// `function` is a pointer. It was written as `name`, if it has one.
+    pub(super) fn call_with(
+        &mut self,
+        function: NodeId,
+        name: Option<Name>,
+        values: Vec<Checked<NodeId>>,
+        span: Span,
+    ) -> Checked<NodeId> {
+        let signature = match self.class(function) {
+            Class::Pointer(pointee) => self.unit.types.signature(pointee).cloned(),
+            _ => None,
+        };
+        let Some(Signature { parameters, result, variadic, is_prototyped }) = signature else {
+            let Node { ty, span, .. } = *self.node(function);
+            let message = format!("this is {}, not a function", self.describe(ty));
+            return self.fail("not-a-function", span, message);
+        };
+        let given = values.len();
+        let arity = Arity { least: parameters.len(), takes_more: variadic || !is_prototyped };
+        self.check_argument_count(arity, name, given, span)?;
+        let mut arguments = Vec::with_capacity(given);
+        for (position, value) in values.into_iter().enumerate() {
+            let parameter = parameters.get(position).copied();
+            arguments.extend(value.and_then(|value| self.argument(value, parameter)));
+        }
+        let result = self.unit.types.unqualified(result);
+        if self.unit.types.class(result) != Class::Void {
+            self.passable(result, span, "the result")?;
+        }
+        if arguments.len() < given {
             return None;
         }
-        let function = self.function_of(routine);
-        let declared = &mut self.unit.linked.routines[routine];
-        if self.evaluation != Evaluation::Never {
-            declared.first_call.get_or_insert(callee_span);
-        }
-        let result = declared.signature.result;
-        let kind = NodeKind::Call(function, self.unit.tree.argument_lists.push(converted));
-        Some(self.add(kind, result, span))
+        let named = if is_prototyped { variadic.then_some(parameters.len()) } else { Some(given) };
+        let named = named.map(|count| count as u32);
+        let arguments = self.unit.tree.argument_lists.push(arguments);
+        Some(self.add(NodeKind::Call { callee: function, arguments, named }, result, span))
     }
 
-    fn callee(&mut self, callee: ExpressionId) -> Checked<RoutineId> {
-        let ast::Expression { ref kind, span } = self.ast.expressions[callee];
-        if let ExpressionKind::Name(name) = *kind {
-            let identifier = Identifier { name, span };
-            match self.unit.symbols.get(name).map(|symbol| symbol.meaning) {
-                Some(Meaning::Function(routine)) => {
-                    self.note_use(identifier);
-                    return Some(routine);
-                }
-                None if &self.names[name] == ir::runtime::Routine::Printnum.name() => {
-                    return self.declare_printnum(identifier);
-                }
-                None => return self.undeclared(identifier, "unknown-function", "function"),
-                Some(_) => {}
+    /// With no `parameter`, it gets the default argument promotions.
+    fn argument(&mut self, value: NodeId, parameter: Option<TypeId>) -> Checked<NodeId> {
+        let Node { ty, span, .. } = *self.node(value);
+        let Some(parameter) = parameter else {
+            if self.class(value) == Class::Void {
+                return self.require_scalar(value);
             }
-        }
-        let value = self.expression(callee)?;
-        let message = format!("this is {}, not a function", self.describe(self.node(value).ty));
-        self.fail("not-a-function", span, message)
+            self.passable(ty, span, "this argument")?;
+            let promoted = self.unit.types.promoted_as_argument(ty);
+            return Some(self.convert(value, promoted));
+        };
+        self.passable(parameter, span, "this parameter")?;
+        self.assignable(value, parameter, Purpose::Argument)
     }
 
-    fn check_argument_count(
+    /// Checks that a value of the type can be an argument or a result.
+    pub(super) fn passable(&mut self, ty: TypeId, span: Span, subject: &str) -> Checked<()> {
+        match self.unit.types.class(ty) {
+            Class::Vector(_) => self.refuse(span, "values of vector types are"),
+            Class::Struct(id) if self.facts_of(id).has_vector => {
+                self.refuse(span, "passing a struct that holds a vector is")
+            }
+            _ => self.complete(ty, span, subject).and_then(|_| self.storable(ty, span, None)),
+        }
+    }
+
+    fn undeclared_callee(&mut self, name: Identifier) -> Checked<NodeId> {
+        let function = match self.library_builtin(name) {
+            Some(function) => function,
+            None => self.implicit_function(name)?,
+        };
+        self.value_of(function)
+    }
+
+    pub(super) fn check_argument_count(
         &mut self,
-        routine: RoutineId,
+        arity: Arity,
+        name: Option<Name>,
         given: usize,
         span: Span,
     ) -> Checked<()> {
-        let routine = &self.unit.linked.routines[routine];
-        let ir::Signature { ref parameters, variadic, .. } = routine.signature;
-        if given == parameters.len() || variadic && given > parameters.len() {
+        if given == arity.least || arity.takes_more && given > arity.least {
             return Some(());
         }
         let message = format!(
             "{} takes {}{}, but is given {given}",
-            self.quote(routine.name.name),
-            if variadic { "at least " } else { "" },
-            count(parameters.len(), "argument"),
+            name.map_or("this function".to_owned(), |name| self.quote(name)),
+            if arity.takes_more { "at least " } else { "" },
+            count(arity.least, "argument"),
         );
         let error = Diagnostic::error("argument-count", span, message);
-        self.report(if routine.is_implicit {
-            error
-        } else {
-            error.related(routine.name.span, "it is declared here")
+        self.report(match name.and_then(|name| self.unit.symbols.get(name)) {
+            Some(symbol) => error.related(symbol.span, "it is declared here"),
+            None => error,
         })
-    }
-
-    /// The default argument promotions.
-    fn variadic_argument(&mut self, value: NodeId) -> Checked<NodeId> {
-        match self.class(value) {
-            Class::Float => Some(self.convert(value, TypeId::DOUBLE)),
-            Class::Struct(_) => {
-                self.report(unsupported(self.node(value).span, "structs passed by value are"))
-            }
-            _ => self.require_scalar(value).map(|value| self.promote(value)),
-        }
     }
 }

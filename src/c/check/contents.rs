@@ -1,52 +1,21 @@
 //! Turns the parts of an initialiser into a global's bytes, or into stores to a local.
 
-use std::collections::BTreeMap;
-
+use super::initializer::Flattened;
+use super::parts::{Content, Part, Stretch};
+use super::variable::MAX_OBJECT_SIZE;
 use super::*;
 use crate::c::ast::{Initializer, ListId, TypeName};
-use crate::c::typed::{Initial, InitialId};
-use crate::ir::{Data, Piece, Scalar};
+use crate::c::fold;
+use crate::c::typed::{Initial, InitialId, InitialPart};
+use crate::ir::{Bits, Data, Piece, Signedness};
 
 /// With this many constants, copying a local from a global is less code than storing each.
 const FEWEST_CONSTANTS_TO_COPY: usize = 8;
 
-pub enum Part {
-    Value(NodeId),
-    Bytes(Box<[u8]>),
-}
-
-/// What is put where, by offset and with its size. The parts do not overlap.
-#[derive(Default)]
-pub struct Parts {
-    by_offset: BTreeMap<u64, (u64, Part)>,
-    /// No part reaches further.
-    end: u64,
-}
-
-impl Parts {
-    pub fn insert(&mut self, offset: u64, size: u64, part: Part) {
-        self.erase(offset, size);
-        self.by_offset.insert(offset, (size, part));
-        self.end = self.end.max(offset + size);
-    }
-
-    /// Forgets what earlier items put in a range that a designator has come back to.
-    pub fn erase(&mut self, start: u64, size: u64) {
-        let end = start + size;
-        while start < self.end
-            && let Some((&offset, &(length, _))) = self.by_offset.range(..end).next_back()
-            && offset + length > start
-        {
-            // Only a string can be overridden in part.
-            let Some((_, Part::Bytes(bytes))) = self.by_offset.remove(&offset) else { continue };
-            for (from, to) in [(offset, start), (end, offset + length)] {
-                if from < to {
-                    let kept = bytes[(from - offset) as usize..(to - offset) as usize].into();
-                    self.by_offset.insert(from, (to - from, Part::Bytes(kept)));
-                }
-            }
-        }
-    }
+/// Bytes to be copied from a global.
+struct Template {
+    pieces: Vec<Piece>,
+    size: u64,
 }
 
 impl Checker<'_> {
@@ -57,15 +26,24 @@ impl Checker<'_> {
         initializer: Initializer,
         span: Span,
     ) -> Checked<(TypeId, Vec<Piece>)> {
-        let (ty, parts) =
-            self.evaluated(Evaluation::Now, |this| this.flatten(ty, initializer, span))?;
-        let (mut pieces, mut outcome) = (Vec::new(), Some(()));
-        for (offset, (_, part)) in parts.by_offset {
-            match self.constant_data(part) {
-                Ok(data) => append(&mut pieces, offset, data),
-                Err(value) => {
-                    outcome = self.not_constant(value, "the initialiser of a static object")
-                }
+        const ROLE: &str = "the initialiser of a static object";
+        let flatten = |this: &mut Self| this.flatten(ty, initializer, span);
+        let (ty, flat) = self.evaluated(Evaluation::InStaticInitializer, flatten)?;
+        if let Some(&value) = flat.preparations.first() {
+            return self.not_constant(value, ROLE);
+        }
+        let mut pieces = Vec::new();
+        let mut outcome = Some(());
+        for part in flat.parts.into_sorted() {
+            if part.stretch.end() / 8 > MAX_OBJECT_SIZE {
+                return self.fail("too-large", span, "an object must be smaller than 2 GiB");
+            }
+            let is_past_type =
+                self.unit.types.layout(ty).is_some_and(|it| part.stretch.end() > 8 * it.size);
+            match self.piece_of(part) {
+                // Even zeros count in a flexible array member, since they give the object its size.
+                Ok(piece) => append(&mut pieces, piece, is_past_type),
+                Err(value) => outcome = self.not_constant(value, ROLE),
             }
         }
         outcome.map(|()| (ty, pieces))
@@ -78,45 +56,75 @@ impl Checker<'_> {
         initializer: Initializer,
         span: Span,
     ) -> Checked<(TypeId, InitialId)> {
-        let (ty, Parts { by_offset: parts, .. }) = self.flatten(ty, initializer, span)?;
-        let (mut count, mut bytes, mut extent) = (0, 0, 0);
-        for (offset, (size, _)) in parts.iter().filter(|(_, (_, part))| self.is_constant(part)) {
-            (count, bytes, extent) = (count + 1, bytes + size, offset + size);
+        let (ty, Flattened { parts, preparations, .. }) = self.flatten(ty, initializer, span)?;
+        let size = self.unit.types.layout(ty)?.size;
+        let parts: Vec<_> = parts.into_sorted().collect();
+        if parts.last().is_some_and(|last| last.stretch.end() > 8 * size) {
+            let message = "only a static object can initialise its flexible array member";
+            return self.fail("invalid-initializer", span, message);
         }
+        let template = self.template(&parts);
+        let has_template = template.is_some();
+        let mut covered = template.as_ref().map_or(0, |template| template.size);
+        let mut stores = Vec::new();
+        stores.extend(template.map(|template| self.copy_of(template, 0, span)));
+        for part in parts {
+            let Stretch { start, length } = part.stretch;
+            let offset = start / 8;
+            // A bit-field is stored beside its neighbours' bits, which must be set by then.
+            if offset == covered && !matches!(part.content, Content::Field(_)) {
+                covered += length / 8;
+            }
+            stores.push(match part.content {
+                _ if has_template && self.is_constant(&part.content) => continue,
+                Content::Value(value) => InitialPart { offset, bits: None, value },
+                Content::Field(value) => {
+                    let bits = Some(Bits { start: (start % 8) as u8, width: length as u8 });
+                    InitialPart { offset, bits, value }
+                }
+                Content::Data(data) => {
+                    let pieces = vec![Piece { offset: 0, data }];
+                    self.copy_of(Template { pieces, size: length / 8 }, offset, span)
+                }
+            });
+        }
+        let initial = Initial { preparations, needs_zeroing: covered < size, parts: stores };
+        Some((ty, self.unit.tree.initials.push(initial)))
+    }
+
+    /// The constant parts, if copying those is worth it.
+    fn template(&self, parts: &[Part]) -> Option<Template> {
+        let constants: Vec<_> = parts.iter().filter(|it| self.is_constant(&it.content)).collect();
+        let bits: u64 = constants.iter().map(|part| part.stretch.length).sum();
+        let size = constants.last()?.stretch.end().div_ceil(8);
         // A template that was mostly zeros would waste more than it saves.
-        let has_template = count >= FEWEST_CONSTANTS_TO_COPY && bytes * 8 >= extent;
-        let (mut stores, mut template) = (Vec::new(), Vec::new());
-        let mut covered = if has_template { extent } else { 0 };
-        for (offset, (size, part)) in parts {
-            if offset == covered {
-                covered += size;
-            }
-            match part {
-                _ if has_template && self.is_constant(&part) => {
-                    append(&mut template, offset, self.constant_data(part).ok()?)
-                }
-                Part::Value(value) => stores.push((offset, value)),
-                Part::Bytes(bytes) => {
-                    let string = vec![Piece { offset: 0, data: Data::Bytes(bytes.into()) }];
-                    stores.push((offset, self.bytes_to_copy(string, size, span)));
-                }
-            }
+        if constants.len() < FEWEST_CONSTANTS_TO_COPY || bits < size {
+            return None;
         }
-        if has_template {
-            stores.insert(0, (0, self.bytes_to_copy(template, extent, span)));
+        let mut pieces = Vec::new();
+        for part in constants {
+            append(&mut pieces, self.piece_of(part.clone()).ok()?, false);
         }
-        let needs_zeroing = covered < self.unit.types.layout(ty)?.size;
-        Some((ty, self.unit.tree.initials.push(Initial { needs_zeroing, parts: stores })))
+        Some(Template { pieces, size })
     }
 
-    fn is_constant(&self, part: &Part) -> bool {
-        !matches!(*part, Part::Value(value) if self.truth(value).is_none())
+    fn is_constant(&self, content: &Content) -> bool {
+        match *content {
+            Content::Value(value) => matches!(
+                self.node(value).kind,
+                NodeKind::Integer(_)
+                    | NodeKind::Float(_)
+                    | NodeKind::Address(ir::Symbol::Global(_) | ir::Symbol::Function(_), _)
+            ),
+            Content::Field(value) => self.known_integer(value).is_some(),
+            Content::Data(_) => true,
+        }
     }
 
-    fn bytes_to_copy(&mut self, contents: Vec<Piece>, size: u64, span: Span) -> NodeId {
-        let ty = self.unit.types.array_of(self.unit.types.char, Some(size));
-        let global = self.anonymous_global("initial", ty, contents, true);
-        self.global_object(global, ty, span)
+    fn copy_of(&mut self, template: Template, offset: u64, span: Span) -> InitialPart {
+        let ty = self.unit.types.array_of(self.unit.types.char, Extent::Fixed(template.size));
+        let global = self.unit.output.anonymous_global("initial", ty, template.pieces);
+        InitialPart { offset, bits: None, value: self.global_object(global, ty, span) }
     }
 
     pub(super) fn compound_literal(
@@ -126,55 +134,60 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<NodeId> {
         let ty = self.type_name(ty)?;
-        if !matches!(self.unit.types.class(ty), Class::Array(_, None)) {
+        if self.unit.types.is_variable(ty) {
+            return self.fail(
+                "invalid-type",
+                span,
+                "a compound literal cannot have a variable length",
+            );
+        }
+        if !matches!(self.unit.types.class(ty), Class::Array(_, Extent::Unknown)) {
             self.storable(ty, span, None)?;
         }
-        if self.function.is_none() {
+        let is_at_file_scope = self.function.is_none() && self.evaluation != Evaluation::Never;
+        if is_at_file_scope || self.evaluation == Evaluation::InStaticInitializer {
             let (ty, contents) = self.static_initializer(ty, Initializer::List(list), span)?;
-            let global =
-                self.anonymous_global("literal", ty, contents, self.unit.types.is_const(ty));
+            let global = self.unit.output.anonymous_global("literal", ty, contents);
+            self.unit.output.globals[global].read_only = self.unit.types.is_const(ty);
             return Some(self.global_object(global, ty, span));
         }
         let (ty, initial) = self.automatic_initializer(ty, Initializer::List(list), span)?;
-        let local = self.unit.tree.locals.push((None, ty));
+        let local = self.temporary(ty);
         Some(self.add_object(NodeKind::CompoundLiteral(local, initial), ty, span))
     }
 
     /// The bytes or the address that a part stands for, or else the value that is not constant.
-    fn constant_data(&self, part: Part) -> Result<Data, NodeId> {
-        let value = match part {
-            Part::Bytes(bytes) => return Ok(Data::Bytes(bytes.into())),
-            Part::Value(value) => value,
-        };
-        let scalar = self.unit.types.scalar(self.node(value).ty);
-        let bits = match self.node(value).kind {
-            NodeKind::Integer(bits) => bits as u64,
-            NodeKind::Float(value) if scalar == Scalar::F32 => (value as f32).to_bits().into(),
-            NodeKind::Float(value) => value.to_bits(),
-            NodeKind::Address(global, addend) => {
-                return Ok(Data::Address { symbol: crate::ir::Symbol::Global(global), addend });
+    fn piece_of(&self, part: Part) -> Result<Piece, NodeId> {
+        let Stretch { start, length } = part.stretch;
+        let data = match part.content {
+            Content::Data(data) => data,
+            Content::Value(value) => self.constant_data(value).ok_or(value)?,
+            Content::Field(value) => {
+                let bits = self.known_integer(value).ok_or(value)?;
+                let bits = fold::wrap_to_width(bits, length as u32, Signedness::Unsigned) as u128;
+                let shift = (start % 8) as u32;
+                let mut bytes = (bits << shift).to_le_bytes().to_vec();
+                bytes.push(bits.checked_shr(128 - shift).unwrap_or(0) as u8);
+                bytes.truncate((start % 8 + length).div_ceil(8) as usize);
+                Data::Bytes(bytes)
             }
-            // gcc and clang also take an address as a `long`.
-            NodeKind::Convert(address)
-                if scalar == Scalar::I64 && self.class(address).is_pointer() =>
-            {
-                return self.constant_data(Part::Value(address));
-            }
-            _ => return Err(value),
         };
-        Ok(Data::Bytes(bits.to_le_bytes()[..scalar.size() as usize].to_vec()))
+        Ok(Piece { offset: start / 8, data })
     }
 }
 
-/// Adds a piece after the others, joining bytes that touch and leaving out lone zeros.
-fn append(pieces: &mut Vec<Piece>, offset: u64, data: Data) {
-    match (pieces.last_mut(), &data) {
+/// Adds a piece after the others, joining bytes that touch.
+fn append(pieces: &mut Vec<Piece>, piece: Piece, keeps_lone_zeros: bool) {
+    match (pieces.last_mut(), &piece.data) {
         (Some(Piece { offset: start, data: Data::Bytes(earlier) }), Data::Bytes(bytes))
-            if *start + earlier.len() as u64 == offset =>
+            if *start + earlier.len() as u64 >= piece.offset =>
         {
-            earlier.extend(bytes);
+            // Two bit-fields can share a byte.
+            let shared = earlier.split_off((piece.offset - *start) as usize);
+            let mixed = |(at, byte): (usize, &u8)| byte | shared.get(at).unwrap_or(&0);
+            earlier.extend(bytes.iter().enumerate().map(mixed));
         }
-        (_, Data::Bytes(bytes)) if bytes.iter().all(|&byte| byte == 0) => {}
-        _ => pieces.push(Piece { offset, data }),
+        (_, Data::Bytes(bytes)) if !keeps_lone_zeros && bytes.iter().all(|&byte| byte == 0) => {}
+        _ => pieces.push(piece),
     }
 }

@@ -1,18 +1,11 @@
-//! Conversions, implicit and explicit (C17 6.3, 6.5.4 and 6.5.16.1).
+//! Conversions, implicit and explicit (C17 6.3 and 6.5.4).
 //!
 //! Each node has one parent, so a conversion that needs no code changes the node in place.
 
 use super::*;
 use crate::c::fold;
-
-/// Why a value is converted as if by assignment.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Assignment,
-    Initializer,
-    Argument,
-    Return,
-}
+use crate::c::real::Real;
+use crate::c::typed::{Initial, InitialPart};
 
 impl Checker<'_> {
     /// Checks an expression and takes its value.
@@ -22,18 +15,35 @@ impl Checker<'_> {
         self.value_of(node)
     }
 
-    /// An array becomes a pointer, and any other object what it holds (6.3.2.1).
-    #[inline(always)]
+    /// An array or a function becomes a pointer, and any other object what it holds (6.3.2.1).
+    #[inline]
     pub(super) fn value_of(&mut self, id: NodeId) -> Checked<NodeId> {
         let Node { ty, span, .. } = *self.node(id);
-        match self.unit.types.class(ty) {
+        let class = self.unit.types.class(ty);
+        match class {
             Class::Array(element, _) => return Some(self.address_as(id, element)),
+            Class::Function(_) => return Some(self.address_as(id, ty)),
+            Class::Vector(_) => return self.refuse(span, "values of vector types are"),
             Class::Struct(_) => drop(self.complete(ty, span, "this value")?),
             _ => {}
         }
+        let may_fold = self.evaluation.wants_constant() && class.is_simple();
+        let constant = if may_fold { self.constant_held_by(id) } else { None };
         let node = &mut self.unit.tree.nodes[id];
-        (node.ty, node.is_lvalue) = (self.unit.types.unqualified(ty), false);
-        Some(id)
+        node.kind = constant.unwrap_or(node.kind);
+        node.ty = self.unit.types.unqualified(ty);
+        node.is_lvalue = false;
+        Some(self.widen_bit_field(id, id))
+    }
+
+    /// `value` has been read from or written to `object`. A bit-field's has a type of its own.
+    #[inline]
+    pub(super) fn widen_bit_field(&mut self, value: NodeId, object: NodeId) -> NodeId {
+        let Node { kind: NodeKind::BitField(_, bits), ty, span, .. } = *self.node(object) else {
+            return value;
+        };
+        let ty = self.unit.types.of_bit_field(ty, bits.width);
+        self.add(NodeKind::Convert(value), ty, span)
     }
 
     pub(super) fn complete(
@@ -48,10 +58,13 @@ impl Checker<'_> {
         })
     }
 
-    /// A value that is compared with zero.
-    pub(super) fn test(&mut self, expression: ExpressionId) -> Checked<NodeId> {
-        let value = self.value(expression)?;
-        self.require_scalar(value)
+    /// Like [`Self::complete`], but the size may be known only at run time.
+    pub(super) fn sized(&mut self, ty: TypeId, span: Span, subject: &str) -> Checked<()> {
+        let types = &self.unit.types;
+        if types.is_variable(ty) && !matches!(types.class(ty), Class::Array(_, Extent::Unknown)) {
+            return Some(());
+        }
+        self.complete(ty, span, subject).map(drop)
     }
 
     pub(super) fn require_scalar(&mut self, value: NodeId) -> Checked<NodeId> {
@@ -71,53 +84,7 @@ impl Checker<'_> {
         self.fail("type-mismatch", span, format!("expected {wanted}, found {}", self.describe(ty)))
     }
 
-    /// Whether a constant is other than zero.
-    pub(super) fn truth(&self, value: NodeId) -> Option<bool> {
-        match self.node(value).kind {
-            NodeKind::Integer(bits) => Some(bits != 0),
-            NodeKind::Float(value) => Some(value != 0.0),
-            NodeKind::Address(..) => Some(true),
-            _ => None,
-        }
-    }
-
-    /// The value of an integer constant expression, which is to be `role`.
-    pub(super) fn integer_constant(
-        &mut self,
-        expression: ExpressionId,
-        role: &str,
-    ) -> Checked<i128> {
-        let value = self.constant_candidate(expression)?;
-        self.known_integer(value).or_else(|| self.not_constant(value, role))
-    }
-
-    /// An integer that ought to be constant.
-    pub(super) fn constant_candidate(&mut self, expression: ExpressionId) -> Checked<NodeId> {
-        let value = self.evaluated(Evaluation::Now, |this| this.value(expression))?;
-        self.require(value, Class::is_integer, "an integer")
-    }
-
-    pub(super) fn known_integer(&self, value: NodeId) -> Option<i128> {
-        match self.node(value).kind {
-            NodeKind::Integer(bits) => Some(fold::widen(bits, self.class(value).signedness())),
-            _ => None,
-        }
-    }
-
-    pub(super) fn not_constant<T>(&mut self, value: NodeId, role: &str) -> Checked<T> {
-        self.fail("not-constant", self.node(value).span, format!("{role} must be a constant"))
-    }
-
-    pub(super) fn is_null_pointer_constant(&self, value: NodeId) -> bool {
-        let types = &self.unit.types;
-        matches!(self.node(value).kind, NodeKind::Integer(0))
-            && match self.class(value) {
-                Class::Pointer(to) => types.class(to) == Class::Void && !types.is_const(to),
-                _ => true,
-            }
-    }
-
-    /// Converts a scalar value to a scalar type, in a way that C allows.
+    /// Converts a value in a way that C allows.
     #[inline(always)]
     pub(super) fn convert(&mut self, value: NodeId, ty: TypeId) -> NodeId {
         if self.node(value).ty == ty { value } else { self.change_type(value, ty) }
@@ -125,72 +92,54 @@ impl Checker<'_> {
 
     fn change_type(&mut self, value: NodeId, ty: TypeId) -> NodeId {
         let Node { kind, span, .. } = *self.node(value);
-        let (from, to) = (self.class(value), self.unit.types.class(ty));
+        let from = self.class(value);
+        let to = self.unit.types.class(ty);
         let scalar = self.unit.types.scalar(ty);
-        let kind = match kind {
-            _ if from == to => kind,
-            NodeKind::Integer(bits) if scalar.is_float() => {
-                NodeKind::Float(fold::integer_to_float(bits, from.signedness(), scalar))
+        let changed = match (kind, to) {
+            _ if from == to => Some(kind),
+            (_, Class::Void) => None,
+            (_, Class::BOOL) => self.truth(value).map(|truth| NodeKind::Integer(truth.into())),
+            (_, Class::Complex(precision)) => return self.make_complex(value, precision, ty),
+            (NodeKind::Complex(real, imaginary), _) if self.known_float(imaginary).is_some() => {
+                return self.convert(real, ty);
             }
-            NodeKind::Integer(bits) => NodeKind::Integer(fold::wrap(bits, scalar, to.signedness())),
-            NodeKind::Float(value) if scalar.is_float() => {
-                NodeKind::Float(fold::round(value, scalar))
+            (NodeKind::Integer(bits), Class::Floating(_)) => {
+                Some(NodeKind::Float(Real::from_integer(bits, from.signedness(), scalar)))
             }
-            NodeKind::Float(value) => {
-                NodeKind::Integer(fold::float_to_integer(value, scalar, to.signedness()))
+            (NodeKind::Integer(bits), _) => {
+                Some(NodeKind::Integer(fold::wrap(bits, scalar, to.signedness())))
             }
-            _ if from.is_pointer() && to.is_pointer() => kind,
-            _ => return self.add(NodeKind::Convert(value), ty, span),
+            (NodeKind::Float(value), Class::Floating(_)) => {
+                Some(NodeKind::Float(value.rounded(scalar)))
+            }
+            (NodeKind::Float(value), _) => {
+                Some(NodeKind::Integer(value.to_integer(scalar, to.signedness())))
+            }
+            _ => (from.is_pointer() && to.is_pointer()).then_some(kind),
         };
-        self.unit.tree.nodes[value] = Node { kind, ty, span, is_lvalue: false };
+        let Some(kind) = changed else { return self.add(NodeKind::Convert(value), ty, span) };
+        let node = &mut self.unit.tree.nodes[value];
+        *node = Node { kind, ty, is_lvalue: false, ..*node };
         value
+    }
+
+    fn make_complex(&mut self, value: NodeId, precision: ir::Precision, ty: TypeId) -> NodeId {
+        let Node { kind, span, .. } = *self.node(value);
+        let part = self.unit.types.floating(precision);
+        let (real, imaginary) = match kind {
+            NodeKind::Complex(real, imaginary) => (real, imaginary),
+            _ if self.class(value).is_complex() => {
+                return self.add(NodeKind::Convert(value), ty, span);
+            }
+            _ => (value, self.int(0, span)),
+        };
+        let kind = NodeKind::Complex(self.convert(real, part), self.convert(imaginary, part));
+        self.add(kind, ty, span)
     }
 
     pub(super) fn promote(&mut self, value: NodeId) -> NodeId {
         let ty = self.unit.types.promoted(self.node(value).ty);
         self.convert(value, ty)
-    }
-
-    /// Converts `value` as if assigning it to an object of type `ty`.
-    pub(super) fn assignable(
-        &mut self,
-        value: NodeId,
-        ty: TypeId,
-        purpose: Purpose,
-    ) -> Checked<NodeId> {
-        let types = &self.unit.types;
-        let is_void = |ty| types.class(ty) == Class::Void;
-        let reason = match (types.class(ty), self.class(value)) {
-            (to, from) if to.is_arithmetic() && from.is_arithmetic() => None,
-            (Class::Struct(to), Class::Struct(from)) if to == from => None,
-            (Class::Pointer(_), _) if self.is_null_pointer_constant(value) => None,
-            (Class::Pointer(to), Class::Pointer(from)) => {
-                if !is_void(to) && !is_void(from) && !types.are_alike(to, from) {
-                    Some("they point to different types")
-                } else if types.is_const(from) && !types.is_const(to) {
-                    Some("this would discard `const`")
-                } else {
-                    None
-                }
-            }
-            (Class::Pointer(_), Class::Integer(..)) | (Class::Integer(..), Class::Pointer(_)) => {
-                Some("this needs a cast")
-            }
-            _ => Some(""),
-        };
-        let Some(reason) = reason else {
-            return Some(self.convert(value, self.unit.types.unqualified(ty)));
-        };
-        let (from, to) = (self.describe(self.node(value).ty), self.describe(ty));
-        let message = match purpose {
-            Purpose::Assignment => format!("cannot assign {from} to {to}"),
-            Purpose::Initializer => format!("cannot initialise {to} with {from}"),
-            Purpose::Argument => format!("cannot pass {from} for a parameter of type {to}"),
-            Purpose::Return => format!("cannot return {from} from a function that returns {to}"),
-        };
-        self.report(
-            Diagnostic::error("type-mismatch", self.node(value).span, message).label(reason),
-        )
     }
 
     pub(super) fn cast(
@@ -199,26 +148,61 @@ impl Checker<'_> {
         operand: ExpressionId,
         span: Span,
     ) -> Checked<NodeId> {
-        let (ty, value) = (self.type_name(ty), self.value(operand));
-        let (ty, value) = (self.unit.types.unqualified(ty?), value?);
+        let ty = self.type_name(ty);
+        let value = self.value(operand);
+        let ty = self.unit.types.unqualified(ty?);
+        let value = value?;
         let is_allowed = match (self.class(value), self.unit.types.class(ty)) {
             (_, Class::Void) => return Some(self.add(NodeKind::Convert(value), ty, span)),
+            (_, Class::Vector(_)) => return self.refuse(span, "values of vector types are"),
+            (Class::Struct(from), Class::Struct(to)) if from == to => true,
+            _ if self.unit.types.is_union(ty) => return self.cast_to_union(value, ty, span),
             (Class::Pointer(_), other) | (other, Class::Pointer(_)) => {
                 other.is_pointer() || other.is_integer()
             }
             (from, to) => from.is_arithmetic() && to.is_arithmetic(),
         };
         if !is_allowed {
-            let (from, to) = (self.describe(self.node(value).ty), self.describe(ty));
-            return self.fail("invalid-cast", span, format!("cannot cast {from} to {to}"));
+            return self.invalid_cast(value, ty, span);
         }
         self.mention(ty);
         let converted = self.convert(value, ty);
         let node = &mut self.unit.tree.nodes[converted];
         // A call keeps its own span, which is where a backtrace points.
-        if !matches!(node.kind, NodeKind::Call(..)) {
+        if !matches!(node.kind, NodeKind::Call { .. }) {
             node.span = span;
         }
         Some(converted)
+    }
+
+    fn invalid_cast<T>(&mut self, value: NodeId, ty: TypeId, span: Span) -> Checked<T> {
+        let from = self.describe(self.node(value).ty);
+        self.fail("invalid-cast", span, format!("cannot cast {from} to {}", self.describe(ty)))
+    }
+
+    /// GNU C casts a value to a union that has a member of its type.
+    fn cast_to_union(&mut self, value: NodeId, ty: TypeId, span: Span) -> Checked<NodeId> {
+        let types = &self.unit.types;
+        let fits = |member: &ir::Member| types.are_alike(member.ty, self.node(value).ty);
+        if !types.members(ty).iter().any(fits) {
+            return self.invalid_cast(value, ty, span);
+        }
+        Some(self.union_holding(value, ty))
+    }
+
+    pub(super) fn union_holding(&mut self, value: NodeId, ty: TypeId) -> NodeId {
+        let span = self.node(value).span;
+        if self.evaluation == Evaluation::InStaticInitializer
+            && let Some(data) = self.constant_data(value)
+        {
+            let contents = vec![ir::Piece { offset: 0, data }];
+            let global = self.unit.output.anonymous_global("literal", ty, contents);
+            return self.global_object(global, ty, span);
+        }
+        let parts = vec![InitialPart { offset: 0, bits: None, value }];
+        let initial = Initial { preparations: Vec::new(), needs_zeroing: true, parts };
+        let initial = self.unit.tree.initials.push(initial);
+        let local = self.temporary(ty);
+        self.add(NodeKind::CompoundLiteral(local, initial), ty, span)
     }
 }

@@ -1,56 +1,92 @@
 //! Turns specifiers and declarators into types (C17 6.7.2 and 6.7.6).
 
+use super::attributes::Traits;
 use super::*;
-use crate::c::ast::{BaseType, Declarator, Derivation, Qualifiers, Specifiers, Storage, TypeName};
-use crate::c::{gnu_extension, unsupported};
-use crate::ir::{Signature, Type};
-use crate::support::{Id, with_stack};
+use crate::c::ast::{
+    BaseType, Declarator, Derivation, Length, Specifiers, Storage, TypeName, TypeOrValue,
+};
+use crate::support::with_stack;
 
-/// A function's declarator, which has been checked as far as its mistakes allow.
-#[derive(Default)]
-pub struct Prototype {
-    pub signature: Checked<Signature>,
-    pub result: Checked<TypeId>,
-    pub parameters: Vec<TypeName>,
-    /// What the parameter list declares, which a definition's body can see.
-    pub symbols: Vec<(Name, Symbol)>,
-    pub tags: Vec<(Name, TypeId)>,
+/// What the specifiers of a declaration say about each of its declarators.
+#[derive(Clone)]
+pub struct Base {
+    pub ty: Checked<TypeId>,
+    pub traits: Traits,
 }
 
 impl Checker<'_> {
     /// `stands_alone` is for a declaration with no declarator, such as `struct node;`.
-    pub(super) fn base_type(
-        &mut self,
-        specifiers: &Specifiers,
-        stands_alone: bool,
-    ) -> Checked<TypeId> {
-        let ty = match specifiers.base {
-            BaseType::Void => TypeId::VOID,
-            BaseType::Integer(width, signedness) => self.unit.types.integer(width, signedness),
-            BaseType::Float => self.unit.types.intern(Type::Floating(crate::ir::Precision::Float)),
-            BaseType::Double => TypeId::DOUBLE,
-            BaseType::Typedef(name) => match self.unit.symbols.get(name.name)?.meaning {
-                Meaning::Typedef(ty) => ty,
-                Meaning::Poisoned => return None,
-                _ => {
-                    return self.fail(
-                        "unknown-type",
-                        name.span,
-                        format!("{} is not a type", self.quote(name.name)),
-                    );
-                }
-            },
-            BaseType::Struct(ref tagged) => with_stack(|| self.struct_type(tagged, stands_alone))?,
-            BaseType::Enum(ref tagged) => self.enum_type(tagged)?,
-            BaseType::Invalid => return None,
-        };
-        if specifiers.qualifiers.is_restrict && !self.unit.types.class(ty).is_pointer() {
-            return self.fail("invalid-type", specifiers.span, "only a pointer can be `restrict`");
-        }
-        Some(self.unit.types.qualified(ty, specifiers.qualifiers))
+    pub(super) fn base(&mut self, specifiers: &Specifiers, stands_alone: bool) -> Base {
+        let ty = with_stack(|| self.base_type(specifiers, stands_alone));
+        let ty = ty.and_then(|ty| self.with_qualifiers(ty, specifiers.qualifiers, specifiers.span));
+        Base { ty, traits: self.traits(Traits::default(), &specifiers.attributes) }
     }
 
-    /// For specifiers that do not declare a function. `subject` may have the storage `allowed`.
+    /// `base` as the attributes of one declarator leave it.
+    pub(super) fn base_for(&mut self, base: &Base, declarator: &Declarator) -> Base {
+        let mut traits = self.traits(base.traits.clone(), &declarator.attributes);
+        traits.symbol = declarator.symbol.and_then(|symbol| self.symbol_name(symbol));
+        Base { ty: base.ty.and_then(|ty| self.reshaped(ty, &traits)), traits }
+    }
+
+    fn base_type(&mut self, specifiers: &Specifiers, stands_alone: bool) -> Checked<TypeId> {
+        let types = &mut self.unit.types;
+        match specifiers.base {
+            BaseType::Void => Some(TypeId::VOID),
+            BaseType::Integer(width, signedness) => Some(types.integer(width, signedness)),
+            BaseType::Floating(name) => Some(types.floating(name.precision(types.target))),
+            BaseType::Complex(name) => Some(types.complex(name.precision(types.target))),
+            BaseType::VaList => Some(types.va_list()),
+            BaseType::Typedef(name) => match self.unit.symbols.get(name.name)?.meaning {
+                Meaning::Typedef(ty) => Some(ty),
+                Meaning::Poisoned => None,
+                _ => {
+                    let message = format!("{} is not a type", self.quote(name.name));
+                    self.fail("unknown-type", name.span, message)
+                }
+            },
+            BaseType::Struct(ref specifier) => self.struct_type(specifier, stands_alone),
+            BaseType::Enum(ref specifier) => self.enum_type(specifier),
+            BaseType::Atomic(name) => {
+                let ty = self.type_name(name)?;
+                self.with_qualifiers(ty, Qualifiers::ATOMIC, specifiers.span)
+            }
+            BaseType::TypeOf { operand, keeps_qualifiers } => {
+                let ty = match operand {
+                    TypeOrValue::Type(name) => self.type_name(name)?,
+                    TypeOrValue::Value(expression) => self.type_of_value(expression, "typeof")?,
+                };
+                Some(if keeps_qualifiers { ty } else { self.unit.types.unqualified(ty) })
+            }
+            BaseType::Inferred => {
+                let message =
+                    "only a plain variable with an initialiser can have its type inferred";
+                self.fail("invalid-type", specifiers.span, message)
+            }
+            BaseType::Invalid => None,
+        }
+    }
+
+    pub(super) fn with_qualifiers(
+        &mut self,
+        ty: TypeId,
+        qualifiers: Qualifiers,
+        span: Span,
+    ) -> Checked<TypeId> {
+        let types = &self.unit.types;
+        if qualifiers.has(Qualifiers::RESTRICT) && !types.class(types.innermost(ty)).is_pointer() {
+            return self.fail("invalid-type", span, "only a pointer can be `restrict`");
+        }
+        if qualifiers.has(Qualifiers::ATOMIC)
+            && matches!(types.class(ty), Class::Array(..) | Class::Function(_))
+        {
+            return self.fail("invalid-type", span, "an array or a function cannot be `_Atomic`");
+        }
+        Some(self.unit.types.qualified(ty, qualifiers))
+    }
+
+    /// For specifiers that declare neither a function nor a variable. `subject` may have the
+    /// storage `allowed`.
     pub(super) fn check_specifiers(
         &mut self,
         specifiers: &Specifiers,
@@ -59,51 +95,48 @@ impl Checker<'_> {
     ) {
         let keyword = match specifiers.storage {
             Some(storage) if !allowed.contains(&storage) => storage.keyword(),
-            _ if specifiers.is_inline => "inline",
-            _ if specifiers.is_noreturn => "_Noreturn",
-            _ => return,
+            _ if specifiers.is_thread_local => "_Thread_local",
+            _ if specifiers.is_constexpr => "constexpr",
+            _ => return self.check_function_specifiers(specifiers, subject),
         };
-        self.complain(
-            "invalid-storage-class",
-            specifiers.span,
-            format!("{subject} cannot be `{keyword}`"),
-        );
+        let message = format!("{subject} cannot be `{keyword}`");
+        self.complain("invalid-storage-class", specifiers.span, message);
+    }
+
+    pub(super) fn check_function_specifiers(&mut self, specifiers: &Specifiers, subject: &str) {
+        if specifiers.is_inline || specifiers.is_noreturn {
+            let keyword = if specifiers.is_inline { "inline" } else { "_Noreturn" };
+            let message = format!("{subject} cannot be `{keyword}`");
+            self.warn("invalid-storage-class", PEDANTIC_DEFAULT, specifiers.span, message);
+        }
     }
 
     pub(super) fn type_name(&mut self, name: TypeName) -> Checked<TypeId> {
         let specifiers = &self.ast.specifiers[name.specifiers];
+        let declarator = &self.ast.declarators[name.declarator];
         self.check_specifiers(specifiers, &[], "a type name");
-        let base = self.base_type(specifiers, false);
-        self.object_type(
-            base,
-            &self.ast.declarators[name.declarator],
-            "function types in expressions are",
-        )
-    }
-
-    /// The type of what is not a function. If it is one, `refusal` says what is not supported.
-    pub(super) fn object_type(
-        &mut self,
-        base: Checked<TypeId>,
-        declarator: &Declarator,
-        refusal: &str,
-    ) -> Checked<TypeId> {
-        if let Some(Derivation::Function { .. }) = declarator.derivations.first() {
-            return self.report(unsupported(declarator.span, refusal));
+        let base = self.base(specifiers, false);
+        let Base { ty, traits: Traits { align, .. } } = self.base_for(&base, declarator);
+        let target = self.derive(ty, declarator, 0)?;
+        if align.is_none() {
+            return Some(target);
         }
-        self.derive(base, declarator, 0)
+        // Only a typedef can carry an alignment.
+        let name = self.describe(target).trim_matches('`').to_owned();
+        let typedef = ir::Type::Typedef { name, span: None, target, is_local: false, align };
+        Some(self.unit.types.intern(typedef))
     }
 
     /// Applies all but the first `skipped` derivations to `base`.
-    fn derive(
+    pub(super) fn derive(
         &mut self,
         base: Checked<TypeId>,
         declarator: &Declarator,
         skipped: usize,
     ) -> Checked<TypeId> {
-        let Declarator { ref derivations, span, .. } = *declarator;
+        let span = declarator.span;
         let mut ty = base?;
-        for (position, derivation) in derivations.iter().enumerate().skip(skipped).rev() {
+        for derivation in declarator.derivations.iter().skip(skipped).rev() {
             ty = match *derivation {
                 Derivation::Pointer(qualifiers) => self.pointer_type(ty, qualifiers),
                 Derivation::Array { length, qualifiers: None } => {
@@ -115,15 +148,15 @@ impl Checker<'_> {
                     return self.fail("invalid-type", span, message);
                 }
                 Derivation::Function { .. } => {
-                    return match derivations[..position].last() {
-                        Some(Derivation::Array { .. }) => {
-                            self.fail("invalid-type", span, "an array cannot hold functions")
-                        }
-                        Some(Derivation::Function { .. }) => {
-                            self.fail("invalid-type", span, "a function cannot return a function")
-                        }
-                        _ => self.report(unsupported(span, "function pointers are")),
-                    };
+                    with_stack(|| self.prototype(Some(ty), derivation, span)).ty?
+                }
+                Derivation::OldStyleFunction(ref names) => {
+                    if let Some(name) = names.first() {
+                        let message = "only a definition can name parameters without their types";
+                        let error = Diagnostic::error("missing-type", name.span, message);
+                        self.tolerate(error, "declaration-missing-parameter-type");
+                    }
+                    self.prototype(Some(ty), derivation, span).ty?
                 }
                 Derivation::Invalid => return None,
             };
@@ -131,144 +164,70 @@ impl Checker<'_> {
         Some(ty)
     }
 
-    fn pointer_type(&mut self, pointee: TypeId, qualifiers: Qualifiers) -> TypeId {
+    pub(super) fn pointer_type(&mut self, pointee: TypeId, qualifiers: Qualifiers) -> TypeId {
         let pointer = self.unit.types.pointer_to(pointee);
         self.unit.types.qualified(pointer, qualifiers)
     }
 
-    fn array_type(
+    pub(super) fn array_type(
         &mut self,
         element: TypeId,
-        length: Option<ExpressionId>,
+        length: Length,
         span: Span,
     ) -> Checked<TypeId> {
-        self.complete(element, span, "an element of this array")?;
-        if self.ends_in_flexible_array(element) {
-            return self.fail(
-                "invalid-type",
-                span,
-                "an array cannot hold structs with a flexible array member",
-            );
+        if self.unit.types.class(element).is_function() {
+            return self.fail("invalid-type", span, "an array cannot hold functions");
         }
-        let length = match length {
-            Some(length) => Some(self.array_length(length)?),
-            None => None,
+        self.sized(element, span, "an element of this array")?;
+        if self.unit.types.layout(element).is_some_and(|it| it.size % it.align != 0) {
+            let message = "the size of an element must be a multiple of its alignment";
+            return self.fail("invalid-type", span, message);
+        }
+        let extent = match length {
+            Length::Missing => Extent::Unknown,
+            Length::Given(length) => self.extent(length)?,
+            Length::Unspecified if self.is_in_prototype => Extent::Variable(None),
+            Length::Unspecified => {
+                return self.fail("invalid-type", span, "only a prototype can have `[*]`");
+            }
         };
-        self.array_of(element, length, span)
+        self.array_of(element, extent, span)
     }
 
     pub(super) fn array_of(
         &mut self,
         element: TypeId,
-        length: Option<u64>,
+        extent: Extent,
         span: Span,
     ) -> Checked<TypeId> {
-        let ty = self.unit.types.array_of(element, length);
-        if length.is_some() && self.unit.types.layout(ty).is_none() {
+        let ty = self.unit.types.array_of(element, extent);
+        let types = &self.unit.types;
+        if extent != Extent::Unknown && !types.is_variable(ty) && types.layout(ty).is_none() {
             return self.fail("too-large", span, "this array is too large");
         }
         Some(ty)
     }
 
-    fn array_length(&mut self, expression: ExpressionId) -> Checked<u64> {
-        let span = self.ast.expressions[expression].span;
-        let value = self.constant_candidate(expression)?;
-        match self.known_integer(value) {
-            None if self.unit.symbols.is_file_scope() => {
-                self.not_constant(value, "the length of an array")
+    fn extent(&mut self, length: ExpressionId) -> Checked<Extent> {
+        let span = self.span_of(length);
+        let value = self.constant_candidate(length)?;
+        match self.known_integer(value).map(u64::try_from) {
+            Some(Ok(length)) => return Some(Extent::Fixed(length)),
+            Some(Err(_)) => {
+                return self.fail("invalid-type", span, "the length of an array must be positive");
             }
-            None => self.report(unsupported(span, "variable-length arrays are")),
-            Some(0) => self.report(gnu_extension(span, "arrays of length zero")),
-            Some(..0) => self.fail("invalid-type", span, "the length of an array must be positive"),
-            Some(length) => Some(length as u64),
+            None if self.is_in_prototype => return Some(Extent::Variable(None)),
+            None => {}
         }
-    }
-
-    /// Checks a declarator whose first derivation is a function, or was meant to be.
-    pub(super) fn prototype(
-        &mut self,
-        base: Checked<TypeId>,
-        declarator: &Declarator,
-    ) -> Prototype {
-        let span = declarator.span;
-        let result =
-            self.derive(base, declarator, 1).and_then(|ty| match self.unit.types.class(ty) {
-                Class::Array(..) => {
-                    self.fail("invalid-type", span, "a function cannot return an array")
-                }
-                Class::Struct(_) => self.report(unsupported(span, "structs returned by value are")),
-                _ => Some(ty),
-            });
-        let Some(&Derivation::Function { ref parameters, is_variadic: variadic }) =
-            declarator.derivations.first()
-        else {
-            return Prototype { result, ..Prototype::default() };
+        let Some(function) = &self.function else {
+            return self.not_constant(value, "the length of an array");
         };
-        self.scoped(|this| {
-            let mut types = Vec::with_capacity(parameters.len());
-            let mut parameters = parameters.clone();
-            let may_be_void = parameters.len() == 1 && !variadic;
-            for (position, &parameter) in parameters.iter().enumerate() {
-                types.extend(this.parameter(parameter, LocalId::new(position), may_be_void));
-            }
-            if may_be_void
-                && types.first().is_some_and(|&ty| this.unit.types.class(ty) == Class::Void)
-            {
-                types.clear();
-                parameters.clear();
-            }
-            let signature = result.filter(|_| types.len() == parameters.len());
-            Prototype {
-                signature: signature.map(|result| Signature {
-                    parameters: types,
-                    result,
-                    variadic,
-                    is_prototyped: true,
-                }),
-                result,
-                parameters,
-                symbols: this.unit.symbols.innermost().collect(),
-                tags: this.unit.tags.innermost().collect(),
-            }
-        })
-    }
-
-    fn parameter(
-        &mut self,
-        parameter: TypeName,
-        id: LocalId,
-        may_be_void: bool,
-    ) -> Checked<TypeId> {
-        let specifiers = &self.ast.specifiers[parameter.specifiers];
-        let declarator = &self.ast.declarators[parameter.declarator];
-        let span = specifiers.span.to(declarator.span);
-        self.check_specifiers(specifiers, &[Storage::Register], "a parameter");
-        let base = self.base_type(specifiers, false);
-        let (written, qualifiers) = match declarator.derivations.first() {
-            Some(&Derivation::Array { length, qualifiers }) => {
-                let element = self.derive(base, declarator, 1);
-                (element.and_then(|element| self.array_type(element, length, span)), qualifiers)
-            }
-            _ => (self.object_type(base, declarator, "function pointers are"), None),
-        };
-        let is_bare = declarator.name.is_none() && specifiers.storage.is_none();
-        let ty = written.and_then(|ty| match self.unit.types.class(ty) {
-            Class::Array(element, _) => {
-                Some(self.pointer_type(element, qualifiers.unwrap_or_default()))
-            }
-            Class::Struct(_) => self.report(unsupported(span, "structs passed by value are")),
-            Class::Void if !(may_be_void && is_bare) || self.unit.types.is_const(ty) => {
-                self.fail("invalid-type", span, "a parameter cannot have the type `void`")
-            }
-            _ => Some(ty),
-        });
-        if let Some(name) = declarator.name {
-            let is_register = specifiers.storage == Some(Storage::Register);
-            self.bind(
-                name,
-                ty.map_or(Meaning::Poisoned, |ty| Meaning::Local { id, ty, is_register }),
-            );
-        }
-        ty
+        let function = function.id?;
+        let value = self.convert(value, self.unit.types.size);
+        let local = self.temporary(self.unit.types.size);
+        let target = self.local_value(local, span);
+        let setting = self.store(target, value, span);
+        self.lengths.push(setting);
+        Some(Extent::Variable(Some((function, local))))
     }
 }

@@ -1,10 +1,8 @@
-//! Dispatches on the kind of expression, and checks names, literals, `sizeof` and `_Generic`.
+//! Dispatches on the kind of expression, and checks names and `_Generic`.
 
 use super::*;
 use crate::c::ast::{ExpressionKind, TypeName};
-
-use crate::c::{gnu_extension, literal, suggest_declaration, unsupported};
-use crate::ir::Type;
+use crate::c::suggest_declaration;
 use crate::support::with_stack;
 
 /// How many names in scope are compared with a misspelt one.
@@ -23,188 +21,119 @@ impl Checker<'_> {
     }
 
     fn compound_expression(&mut self, id: ExpressionId) -> Checked<NodeId> {
+        use ExpressionKind::*;
         let ast::Expression { ref kind, span } = self.ast.expressions[id];
         match *kind {
-            ExpressionKind::Invalid => None,
-            ExpressionKind::Name(_) | ExpressionKind::Number { .. } => self.expression(id),
-            ExpressionKind::Character(spelling) => self.character(spelling, span),
-            ExpressionKind::String(ref parts) => {
-                let bytes = self.string_bytes(parts)?;
-                Some(self.string(bytes, self.unit.types.char, span))
+            Invalid => None,
+            Name(_) | Number { .. } => self.expression(id),
+            Character(spelling) => self.character(spelling, span),
+            Boolean(it) => Some(self.add(NodeKind::Integer(it.into()), self.unit.types.bool, span)),
+            NullPointer => Some(self.add(NodeKind::Integer(0), self.unit.types.void_pointer, span)),
+            String(ref parts) => self.string_literal(parts, span),
+            Unary(operator, operand) => self.unary(operator, operand, span),
+            Step { op, is_postfix, operand } => self.step(op, is_postfix, operand, span),
+            Binary(..) => self.chain(id),
+            Assign(op, target, value) => self.assignment(op, target, value, span),
+            Conditional(test, Some(then), otherwise) => {
+                self.conditional(test, then, otherwise, span)
             }
-            ExpressionKind::Unary(operator, operand) => self.unary(operator, operand, span),
-            ExpressionKind::Step { op, is_postfix, operand } => {
-                self.step(op, is_postfix, operand, span)
-            }
-            ExpressionKind::Binary(..) => self.chain(id),
-            ExpressionKind::Assign(op, target, value) => self.assignment(op, target, value, span),
-            ExpressionKind::Conditional(condition, then, otherwise) => {
-                self.conditional(condition, then, otherwise, span)
-            }
-            ExpressionKind::Call(callee, ref arguments) => self.call(callee, arguments, span),
-            ExpressionKind::Index(base, index) => self.subscript(base, index, span),
-            ExpressionKind::Member { base, member, through_pointer } => {
+            Conditional(value, None, otherwise) => self.value_or_else(value, otherwise, span),
+            Call(callee, ref arguments) => self.call(callee, arguments, span),
+            Index(base, index) => self.subscript(base, index, span),
+            Member { base, member, through_pointer } => {
                 self.member(base, Identifier { name: member, span }, through_pointer)
             }
-            ExpressionKind::Cast(ty, operand) => self.cast(ty, operand, span),
-            ExpressionKind::CompoundLiteral(ty, list) => self.compound_literal(ty, list, span),
-            ExpressionKind::SizeOfValue(operand) => {
-                let operand = self.evaluated(Evaluation::Never, |this| this.expression(operand))?;
-                self.measure(self.node(operand).ty, span, |layout| layout.size)
+            Cast(ty, operand) => self.with_lengths(|this| this.cast(ty, operand, span)),
+            CompoundLiteral(ty, list) => {
+                self.with_lengths(|this| this.compound_literal(ty, list, span))
             }
-            ExpressionKind::SizeOfType(ty) => {
-                self.type_name(ty).and_then(|ty| self.measure(ty, span, |layout| layout.size))
+            SizeOf(operand) => self.size_operator(operand, span),
+            AlignOf(operand) => self.align_operator(operand, span),
+            OffsetOf(ty, ref path) => self.offset_of(ty, path, span),
+            NextArgument(list, ty) => self.with_lengths(|this| this.next_argument(list, ty, span)),
+            TypesCompatible(first, second) => {
+                let first = self.unevaluated_type(first);
+                let (first, second) = first.zip(self.unevaluated_type(second))?;
+                Some(self.int(self.unit.types.are_alike(first, second).into(), span))
             }
-            ExpressionKind::AlignOf(ty) => {
-                self.type_name(ty).and_then(|ty| self.measure(ty, span, |layout| layout.align))
-            }
-            ExpressionKind::Generic(control, ref associations) => {
-                self.generic(control, associations, span)
-            }
+            LabelAddress(label) => self.label_address(label, span),
+            Statements(block) => self.statement_expression(block, span),
+            Generic(control, ref associations) => self.generic(control, associations, span),
         }
     }
 
-    fn name(&mut self, identifier: Identifier) -> Checked<NodeId> {
+    pub(super) fn name(&mut self, identifier: Identifier) -> Checked<NodeId> {
         let Identifier { name, span } = identifier;
         let Some(symbol) = self.unit.symbols.get(name) else {
             return self.predefined_name(identifier);
         };
         match symbol.meaning {
+            // The local of a variable-length array holds its address.
+            Meaning::Local { id, ty, .. } if self.unit.types.is_variable(ty) => {
+                Some(self.object_at(NodeKind::Local(id), ty, span))
+            }
             Meaning::Local { id, ty, .. } => Some(self.add_object(NodeKind::Local(id), ty, span)),
             Meaning::Static(global, ty) => Some(self.global_object(global, ty, span)),
-            Meaning::Object(object, ty) => {
-                self.note_use(identifier);
-                let global = self.global_of(object);
-                Some(self.global_object(global, ty, span))
+            Meaning::Linked(entity, ty) => Some(self.linked_object(entity, ty, span)),
+            Meaning::Enumerator { value, ty, enumeration } => {
+                self.mention(enumeration);
+                Some(self.add(NodeKind::Integer(value), ty, span))
             }
-            Meaning::Enumerator(value, enumeration) => {
-                // Inside its own definition the enum is not a type yet.
-                if !self.unit.types.ir.enums[enumeration].enumerators.is_empty() {
-                    let ty = self.unit.types.intern(Type::Enum(enumeration));
-                    self.mention(ty);
-                }
-
-                Some(self.add(NodeKind::Integer(value.into()), TypeId::INT, span))
+            Meaning::Typedef(_) => {
+                let message = format!("{} is a type, not a value", self.quote(name));
+                self.fail("type-mismatch", span, message)
             }
-            Meaning::Function(_) => {
-                let label = format!("{} is a function, and can only be called", self.quote(name));
-                self.report(unsupported(span, "function pointers are").label(label))
-            }
-            Meaning::Typedef(_) => self.fail(
-                "type-mismatch",
-                span,
-                format!("{} is a type, not a value", self.quote(name)),
-            ),
             Meaning::Poisoned => None,
         }
     }
 
     fn predefined_name(&mut self, name: Identifier) -> Checked<NodeId> {
-        match &self.function {
-            Some(function) if &self.names[name.name] == "__func__" => {
-                let bytes = self.names[function.name].into();
-                let element = self.unit.types.with_const(self.unit.types.char, true);
-                Some(self.string(bytes, element, name.span))
-            }
-            _ => self.undeclared(name, "unknown-variable", "name"),
+        if matches!(&self.names[name.name], "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__")
+            && self.function.is_some()
+        {
+            return Some(self.function_name(name.span));
         }
+        if let Some(function) = self.library_builtin(name) {
+            return Some(function);
+        }
+        if has_builtin(&self.names[name.name]) {
+            let message = format!("{} can only be called", self.quote(name.name));
+            return self.fail("not-a-function", name.span, message);
+        }
+        if self.is_first_complaint(name.name) {
+            let error = self.undeclared(name, "unknown-variable", "name");
+            return self.report(error);
+        }
+        None
     }
 
-    /// Reports an undeclared name, once for each function.
+    pub(super) fn function_name(&mut self, span: Span) -> NodeId {
+        let name = self.function.as_ref().map_or("", |function| &self.names[function.name]);
+        let element = self.unit.types.qualified(self.unit.types.char, Qualifiers::CONST);
+        self.string(name.into(), element, span)
+    }
+
+    /// An undeclared name is reported once for each function.
+    pub(super) fn is_first_complaint(&mut self, name: Name) -> bool {
+        self.function.as_mut().is_none_or(|it| it.excused.insert(name))
+            && !self.unit.excused.contains(&name)
+    }
+
     #[cold]
-    pub(super) fn undeclared<T>(
+    pub(super) fn undeclared(
         &mut self,
         name: Identifier,
         code: &'static str,
         noun: &str,
-    ) -> Checked<T> {
-        let is_new = self.function.as_mut().is_none_or(|it| it.excused.insert(name.name));
-        if !is_new || self.unit.excused.contains(&name.name) {
-            return None;
-        }
+    ) -> Diagnostic {
         let names = self.names;
-        let spelling = &names[name.name];
-        if spelling.starts_with("__builtin_")
-            || matches!(spelling, "__FUNCTION__" | "__PRETTY_FUNCTION__")
-        {
-            return self.report(gnu_extension(
-                name.span,
-                &format!("built-ins such as {}", self.quote(name.name)),
-            ));
+        let message = format!("undeclared {noun} {}", self.quote(name.name));
+        let error = Diagnostic::error(code, name.span, message);
+        if !self.may_suggest() {
+            return error;
         }
-        let mut error = Diagnostic::error(
-            code,
-            name.span,
-            format!("undeclared {noun} {}", self.quote(name.name)),
-        );
-        if self.may_suggest() {
-            let candidates = self.unit.symbols.names().take(MAX_CANDIDATES).map(|it| &names[it]);
-            error = suggest_declaration(error, spelling, candidates.chain(["printnum"]));
-        }
-        self.report(error)
-    }
-
-    fn number(&mut self, spelling: Name, span: Span) -> Checked<NodeId> {
-        let number = match self.unit.numbers.get(spelling) {
-            Some(&number) => number,
-            None => match literal::number(&self.names[spelling], span) {
-                Ok(number) => *self.unit.numbers.slot(spelling).insert(number),
-                Err(error) => return self.report(*error),
-            },
-        };
-        let types = &mut self.unit.types;
-        let (kind, ty) = match number {
-            Number::Integer(bits, width, sign) => {
-                (NodeKind::Integer(bits as i64), types.integer(width, sign))
-            }
-            Number::Float(value) => (
-                NodeKind::Float(value.into()),
-                types.intern(Type::Floating(crate::ir::Precision::Float)),
-            ),
-            Number::Double(value) => (NodeKind::Float(value), TypeId::DOUBLE),
-        };
-        Some(self.add(kind, ty, span))
-    }
-
-    fn character(&mut self, spelling: Name, span: Span) -> Checked<NodeId> {
-        match literal::character(&self.names[spelling], span, self.unit.target) {
-            Ok(value) => {
-                if !(-128..256).contains(&value) {
-                    self.warn("multi-character", span, "this constant holds more than one byte");
-                }
-                Some(self.add(NodeKind::Integer(value.into()), TypeId::INT, span))
-            }
-            Err(error) => self.report(*error),
-        }
-    }
-
-    /// The bytes of adjacent string literals, without a terminator.
-    pub(super) fn string_bytes(&mut self, parts: &[Identifier]) -> Checked<Vec<u8>> {
-        let mut bytes = Vec::new();
-        for part in parts {
-            if let Err(error) = literal::string(&self.names[part.name], part.span, &mut bytes) {
-                return self.report(*error);
-            }
-        }
-        Some(bytes)
-    }
-
-    /// The array that holds `bytes` and a terminator. Equal strings share one.
-    fn string(&mut self, bytes: Vec<u8>, element: TypeId, span: Span) -> NodeId {
-        let ty = self.unit.types.array_of(element, Some(bytes.len() as u64 + 1));
-        let global = self.unit.strings.get(&bytes).copied().unwrap_or_else(|| {
-            let piece = ir::Piece { offset: 0, data: ir::Data::Bytes(bytes.clone()) };
-            let contents = if bytes.is_empty() { Vec::new() } else { vec![piece] };
-            let global = self.anonymous_global("str", ty, contents, true);
-            self.unit.strings.insert(bytes, global);
-            global
-        });
-        self.global_object(global, ty, span)
-    }
-
-    fn measure(&mut self, ty: TypeId, span: Span, pick: fn(ir::Layout) -> u64) -> Checked<NodeId> {
-        let layout = self.complete(ty, span, "the operand")?;
-        Some(self.add(NodeKind::Integer(pick(layout) as i64), self.unit.types.size, span))
+        let candidates = self.unit.symbols.names().take(MAX_CANDIDATES).map(|it| &names[it]);
+        suggest_declaration(error, &names[name.name], candidates.chain(["printnum"]))
     }
 
     fn generic(
@@ -215,13 +144,15 @@ impl Checker<'_> {
     ) -> Checked<NodeId> {
         let control = self.evaluated(Evaluation::Never, |this| this.value(control))?;
         let wanted = self.node(control).ty;
-        let (mut seen, mut chosen, mut default) = (Vec::new(), None, None);
+        let mut seen = Vec::new();
+        let mut chosen = None;
+        let mut default = None;
         for &(name, expression) in associations {
-            let span = self.ast.expressions[expression].span;
+            let span = self.span_of(expression);
             let is_repeated = match name {
                 None => default.replace(expression).is_some(),
                 Some(name) => {
-                    let ty = self.type_name(name)?;
+                    let ty = self.unevaluated_type(name)?;
                     self.complete(ty, span, "this association")?;
                     if self.unit.types.are_compatible(ty, wanted) {
                         chosen = Some(expression);
@@ -232,23 +163,26 @@ impl Checker<'_> {
                 }
             };
             if is_repeated {
-                return self.fail(
-                    "type-mismatch",
-                    span,
-                    "an earlier association covers the same case",
-                );
+                let message = "an earlier association covers the same case";
+                return self.fail("type-mismatch", span, message);
             }
         }
         let Some(chosen) = chosen.or(default) else {
-            return self.fail(
-                "type-mismatch",
-                span,
-                format!("no association matches {}", self.describe(wanted)),
-            );
+            let message = format!("no association matches {}", self.describe(wanted));
+            return self.fail("type-mismatch", span, message);
         };
         for &(_, other) in associations.iter().filter(|it| it.1 != chosen) {
-            self.evaluated(Evaluation::Never, |this| this.expression(other));
+            self.check_unchosen(other);
         }
         self.expression(chosen)
+    }
+
+    /// Checks an alternative that is not taken. It was written for other types, so its warnings
+    /// mean nothing.
+    pub(super) fn check_unchosen(&mut self, expression: ExpressionId) {
+        let earlier = self.unit.diagnostics.len();
+        self.evaluated(Evaluation::Never, |this| this.expression(expression));
+        let found = self.unit.diagnostics.split_off(earlier);
+        self.unit.diagnostics.extend(found.into_iter().filter(Diagnostic::is_error));
     }
 }

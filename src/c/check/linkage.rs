@@ -2,400 +2,318 @@
 //!
 //! Each enters the module when it is first defined or used, so a header costs the back end nothing.
 
+use super::attributes::Traits;
+use super::declaration::Declared;
 use super::*;
-use crate::c::ast::{Specifiers, Storage};
-use crate::ir::runtime::{self, Routine as RuntimeRoutine};
+use crate::c::ast::Storage;
 use crate::ir::{Linkage, Signature};
-use crate::source::FileId;
 use crate::support::define_id;
 
 define_id!(
-    /// Names an [`Object`].
-    ObjectId
+    /// Names an [`Entity`].
+    EntityId
 );
-define_id!(
-    /// Names a [`Routine`].
-    RoutineId
-);
-
-/// These never return, however they are declared.
-const DIVERGING: [&str; 5] = ["exit", "abort", "_Exit", "_exit", "quick_exit"];
-
-/// What the runtime calls, and what code generation may call to copy, fill or replace another call.
-const CALLED_UNASKED: [&str; 19] = [
-    "bcmp", "calloc", "fputc", "fputs", "fwrite", "malloc", "memchr", "memcmp", "memcpy",
-    "memmove", "memset", "printf", "putchar", "puts", "sincos", "stpcpy", "strchr", "strcpy",
-    "strlen",
-];
 
 #[derive(Default)]
 pub struct Linked {
-    by_name: NameMap<Entity>,
-    pub objects: Table<ObjectId, Object>,
-    pub routines: Table<RoutineId, Routine>,
+    pub by_name: NameMap<EntityId>,
+    pub entities: Table<EntityId, Entity>,
 }
 
-#[derive(Clone, Copy)]
-enum Entity {
-    Object(ObjectId),
-    Routine(RoutineId),
-}
-
-pub struct Object {
+/// An object or a function, whether or not the module has it.
+pub struct Entity {
     /// In the definition, or else the first declaration.
     pub name: Identifier,
+    pub provenance: Provenance,
     pub ty: TypeId,
-    pub state: ObjectState,
-    linkage: Linkage,
-    global: Option<GlobalId>,
+    pub state: State,
+    pub is_internal: bool,
+    pub is_thread_local: bool,
+    pub traits: Traits,
+    pub first_use: Option<Span>,
+    pub emitted: Option<ir::Symbol>,
+    pub function: FunctionFacts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ObjectState {
+pub enum State {
     Declared,
-    /// It is zero, unless a later declaration has an initialiser.
+    /// An object that is zero, unless a later declaration has an initialiser.
     Tentative,
     Defined,
 }
 
-/// A function, whether or not the module has it.
-pub struct Routine {
-    /// In the definition, or else the first declaration.
-    pub name: Identifier,
-    pub signature: Signature,
-    pub first_call: Option<Span>,
-    pub is_defined: bool,
-    /// `printnum`, called with no declaration.
+#[derive(Default)]
+pub struct FunctionFacts {
+    /// It was called before any declaration.
     pub is_implicit: bool,
-    /// Every declaration says `inline` and none `extern`, so other files do not see the body.
-    is_inline_only: bool,
+    /// How an old-style definition takes its arguments, which its type does not say.
+    pub old_style: Option<Signature>,
+    /// The definition says `extern inline`.
+    pub is_extern_inline: bool,
+    /// A declaration at file scope says `inline` without `extern`.
+    pub has_plain_inline: bool,
+    /// One says `extern`, or does not say `inline`.
+    pub has_external_declaration: bool,
+    pub is_ever_inline: bool,
     /// The first thing in its body that each file would have its own copy of.
     pub first_private_use: Option<Span>,
-    diverges: bool,
-    linkage: Linkage,
-    function: Option<FunctionId>,
+}
+
+impl Entity {
+    pub fn new(name: Identifier, ty: TypeId, provenance: Provenance) -> Self {
+        Self {
+            name,
+            provenance,
+            ty,
+            state: State::Declared,
+            is_internal: false,
+            is_thread_local: false,
+            traits: Traits::default(),
+            first_use: None,
+            emitted: None,
+            function: FunctionFacts::default(),
+        }
+    }
+
+    pub fn linkage(&self) -> Linkage {
+        match (self.is_internal, self.traits.is_weak) {
+            (true, _) => Linkage::Internal,
+            (_, true) => Linkage::Weak,
+            _ => Linkage::External,
+        }
+    }
+
+    /// Whether `inline` has the meaning that GNU C gave it before C99.
+    pub fn has_gnu_inline(&self, dialect: &Dialect) -> bool {
+        self.traits.is_gnu_inline || dialect.has_gnu89_inline || dialect.standard == Standard::C89
+    }
+
+    /// Whether its body is only for inlining, and the function itself is in another file.
+    pub fn is_inline_only(&self, dialect: &Dialect) -> bool {
+        let facts = &self.function;
+        !self.is_internal
+            && self.state == State::Defined
+            && match self.has_gnu_inline(dialect) {
+                true => facts.is_extern_inline && !facts.has_plain_inline,
+                false => facts.has_plain_inline && !facts.has_external_declaration,
+            }
+    }
 }
 
 impl Checker<'_> {
-    /// The linkage that `extern` gives: that of the declaration in scope, if it has any.
-    fn inherited_linkage(&self, name: Name) -> Linkage {
-        match self.unit.symbols.get(name).map(|symbol| symbol.meaning) {
-            Some(Meaning::Object(id, _)) => self.unit.linked.objects[id].linkage,
-            Some(Meaning::Function(id)) => self.unit.linked.routines[id].linkage,
-            _ => Linkage::External,
-        }
-    }
-
-    /// Notes a use of a name with linkage.
-    pub(super) fn note_use(&mut self, name: Identifier) {
-        if self.inherited_linkage(name.name) == Linkage::Internal
-            && let Some(function) = &mut self.function
-        {
-            function.first_private_use.get_or_insert(name.span);
-        }
-    }
-
-    fn check_linkage(
+    /// Enters a declaration, which is to leave the entity in at least `state`. Gives the entity,
+    /// and its type in this scope. The declaration's traits move to the entity.
+    pub(super) fn link(
         &mut self,
-        name: Identifier,
-        new: Linkage,
-        old: Linkage,
-        earlier: Span,
-    ) -> Checked<()> {
-        let problem = match new {
-            _ if new == old => return Some(()),
-            Linkage::Internal => "is `static` here, but was not before",
-            _ => "was `static` before, but is not here",
+        declared: &mut Declared,
+        state: State,
+    ) -> Checked<(EntityId, TypeId)> {
+        let Declared { name, ty, specifiers, .. } = *declared;
+        let visible = match self.unit.symbols.get(name.name).map(|symbol| symbol.meaning) {
+            Some(Meaning::Linked(id, ty)) => Some((id, ty)),
+            _ => None,
         };
-        self.redeclared("conflicting-linkage", name, problem, earlier)
-    }
-
-    /// The composite of two declarations' types, spelled as in the definition, which debuggers show.
-    fn merged(&mut self, known: TypeId, new: TypeId, is_defined: bool) -> TypeId {
-        if is_defined || !self.unit.symbols.is_file_scope() {
-            self.unit.types.composite(known, new)
-        } else {
-            self.unit.types.composite(new, known)
-        }
-    }
-
-    /// Gives the object, and its type in this scope.
-    pub(super) fn link_object(
-        &mut self,
-        name: Identifier,
-        ty: TypeId,
-        storage: Option<Storage>,
-    ) -> Checked<(ObjectId, TypeId)> {
-        let linkage = match storage {
-            Some(Storage::Static) => Linkage::Internal,
-            Some(Storage::Extern) => self.inherited_linkage(name.name),
-            _ => Linkage::External,
+        let is_function = self.unit.types.class(ty).is_function();
+        let inherits = is_function || specifiers.storage == Some(Storage::Extern);
+        let mut new = Entity::new(name, ty, self.item.provenance);
+        new.is_thread_local = specifiers.is_thread_local;
+        new.is_internal = specifiers.storage == Some(Storage::Static)
+            || specifiers.is_constexpr
+            || (inherits
+                && visible.is_some_and(|(id, _)| self.unit.linked.entities[id].is_internal));
+        let known = self.unit.linked.by_name.get(name.name).copied();
+        let id = match known {
+            Some(id) => self.reconcile(id, new, state)?,
+            None => self.add_entity(new),
         };
-        let linked = &mut self.unit.linked;
-        let id = match linked.by_name.get(name.name).copied() {
-            Some(Entity::Object(id)) => id,
-            Some(Entity::Routine(id)) => {
-                let earlier = linked.routines[id].name.span;
-                return self.redeclared(
-                    "redeclaration",
-                    name,
-                    "is already declared as a function",
-                    earlier,
-                );
+        let entity = &mut self.unit.linked.entities[id];
+        entity.traits.merge(std::mem::take(&mut declared.traits));
+        entity.traits.visibility = entity.traits.visibility.or(self.item.visibility);
+        self.unit.refresh(id);
+        Some(match visible {
+            Some((earlier, visible)) if earlier == id && self.unit.types.are_alike(ty, visible) => {
+                (id, self.unit.types.composite(ty, visible))
             }
-            None => {
-                let state = ObjectState::Declared;
-                let id = linked.objects.push(Object { name, ty, state, linkage, global: None });
-                *linked.by_name.slot(name.name) = Some(Entity::Object(id));
-                return Some((id, ty));
-            }
-        };
-        let Object { name: earlier, ty: old_type, linkage: old_linkage, .. } = linked.objects[id];
-        if !self.unit.types.are_compatible(ty, old_type) {
-            let problem = format!(
-                "is {} here, but was {} before",
-                self.describe(ty),
-                self.describe(old_type)
-            );
-            return self.redeclared("conflicting-types", name, &problem, earlier.span);
-        }
-        self.check_linkage(name, linkage, old_linkage, earlier.span)?;
-        let is_final = self.unit.linked.objects[id].state == ObjectState::Defined;
-        self.unit.linked.objects[id].ty = self.merged(old_type, ty, is_final);
-        Some(match self.unit.symbols.get(name.name).map(|symbol| symbol.meaning) {
-            Some(Meaning::Object(_, visible)) => (id, self.unit.types.composite(ty, visible)),
             _ => (id, ty),
         })
     }
 
-    pub(super) fn link_routine(
-        &mut self,
-        name: Identifier,
-        signature: Signature,
-        specifiers: &Specifiers,
-    ) -> Checked<RoutineId> {
-        let linkage = match specifiers.storage {
-            Some(Storage::Static) => Linkage::Internal,
-            _ => self.inherited_linkage(name.name),
-        };
-        let id = self.routine_named(name, signature, linkage)?;
-        let routine = &mut self.unit.linked.routines[id];
-        if self.unit.symbols.is_file_scope() {
-            routine.is_inline_only &= specifiers.is_inline && specifiers.storage.is_none();
-        }
-        routine.diverges |= specifiers.is_noreturn;
-        Some(id)
+    pub(super) fn add_entity(&mut self, entity: Entity) -> EntityId {
+        let slot = self.unit.linked.by_name.slot(entity.name.name);
+        *slot.insert(self.unit.linked.entities.push(entity))
     }
 
-    fn routine_named(
-        &mut self,
-        name: Identifier,
-        signature: Signature,
-        linkage: Linkage,
-    ) -> Checked<RoutineId> {
-        let linked = &mut self.unit.linked;
-        let id = match linked.by_name.get(name.name).copied() {
-            Some(Entity::Routine(id)) => id,
-            Some(Entity::Object(id)) => {
-                let earlier = linked.objects[id].name.span;
-                return self.redeclared(
-                    "redeclaration",
-                    name,
-                    "is already declared as a variable",
-                    earlier,
+    /// Joins a new declaration to the earlier ones of its name.
+    fn reconcile(&mut self, id: EntityId, new: Entity, state: State) -> Checked<EntityId> {
+        let old = &self.unit.linked.entities[id];
+        let Entity { name: earlier, ty: known, provenance, .. } = *old;
+        let conflict = self.conflict(old, &new);
+        // What the program defines itself is not the library's, and has none of its attributes.
+        let is_own = conflict.is_some() || (state > State::Declared && old.emitted.is_none());
+        if is_own && self.may_take_over(new.name.name, provenance) {
+            return Some(self.add_entity(new));
+        }
+        let dialect = &self.unit.dialect;
+        let is_only_a_guess = old.function.is_implicit && self.is_waivable(old, &new);
+        let replaces_inline =
+            state == State::Defined && old.has_gnu_inline(dialect) && old.is_inline_only(dialect);
+        match conflict {
+            Some((code, problem)) if is_only_a_guess => {
+                let message = format!("{} {problem}", self.quote(new.name.name));
+                let warning = Diagnostic::warning(code, new.name.span, message);
+                self.tolerate(
+                    warning.related(earlier.span, "it was first called here"),
+                    PEDANTIC_DEFAULT,
                 );
+                self.unit.linked.entities[id].ty = new.ty;
+            }
+            Some((code, problem)) => {
+                return self.redeclared(code, new.name, &problem, earlier.span);
             }
             None => {
-                let id = linked.routines.push(Routine {
-                    name,
-                    signature,
-                    first_call: None,
-                    is_defined: false,
-                    is_implicit: false,
-                    is_inline_only: true,
-                    first_private_use: None,
-                    diverges: linkage == Linkage::External
-                        && DIVERGING.contains(&&self.names[name.name]),
-                    linkage,
-                    function: None,
-                });
-                *linked.by_name.slot(name.name) = Some(Entity::Routine(id));
-                return Some(id);
+                // Debuggers show the type as the definition spells it.
+                let keeps_spelling =
+                    old.state == State::Defined || !self.unit.symbols.is_file_scope();
+                let [preferred, other] =
+                    if keeps_spelling { [known, new.ty] } else { [new.ty, known] };
+                self.unit.linked.entities[id].ty = self.unit.types.composite(preferred, other);
             }
+        }
+        let entity = &mut self.unit.linked.entities[id];
+        entity.function.is_implicit = false;
+        if replaces_inline {
+            entity.state = State::Declared;
+            entity.traits.behaviour.inlining = ir::Inlining::Allowed;
+            self.disown_statics(id);
+        }
+        Some(id)
+    }
+
+    /// The code and the words of the error, if two declarations cannot be of one thing.
+    fn conflict(&self, old: &Entity, new: &Entity) -> Option<(&'static str, String)> {
+        let types = &self.unit.types;
+        let is_function = types.class(new.ty).is_function();
+        let (code, problem) = if types.class(old.ty).is_function() != is_function {
+            let kind = if is_function { "variable" } else { "function" };
+            return Some(("redeclaration", format!("is already declared as a {kind}")));
+        } else if !types.are_compatible(new.ty, old.ty) {
+            let (here, before) = (self.describe(new.ty), self.describe(old.ty));
+            return Some(("conflicting-types", format!("is {here} here, but was {before} before")));
+        } else if new.is_internal && !old.is_internal {
+            ("conflicting-linkage", "is `static` here, but was not before")
+        } else if old.is_internal && !new.is_internal {
+            ("conflicting-linkage", "was `static` before, but is not here")
+        } else if old.is_thread_local != new.is_thread_local {
+            ("conflicting-linkage", "is thread-local in only one of its declarations")
+        } else {
+            return None;
         };
-        let old = &self.unit.linked.routines[id];
-        let (earlier, old_linkage) = (old.name.span, old.linkage);
-        if !are_compatible(&self.unit.types, &signature, &old.signature) {
-            let problem = if signature.parameters.is_empty() != old.signature.parameters.is_empty()
-            {
-                "has parameters in only one of its declarations; `()` means none"
-            } else {
-                "is declared with a different type than before"
-            };
-            return self.redeclared("conflicting-types", name, problem, earlier);
+        Some((code, problem.to_owned()))
+    }
+
+    /// gcc only warns when a function that was called undeclared turns out to return `void`.
+    fn is_waivable(&self, old: &Entity, new: &Entity) -> bool {
+        let types = &self.unit.types;
+        let is_guess_of_library = types.signature(old.ty).is_some_and(|it| it.is_prototyped);
+        let returns_void = types.signature(new.ty).map(|it| types.class(it.result) == Class::Void);
+        !new.is_internal && returns_void.is_some_and(|it| it || is_guess_of_library)
+    }
+
+    /// The `static` locals of a body that is being replaced belong to no function.
+    fn disown_statics(&mut self, id: EntityId) {
+        let Some(ir::Symbol::Function(function)) = self.unit.linked.entities[id].emitted else {
+            return;
+        };
+        self.unit.types.ir.mentioned.remove(&function);
+        for global in self.unit.output.globals.values_mut() {
+            global
+                .variable
+                .take_if(|variable| variable.owner.is_some_and(|owner| owner.0 == function));
         }
-        self.check_linkage(name, linkage, old_linkage, earlier)?;
-        let Routine { signature: ref known, is_defined, .. } = self.unit.linked.routines[id];
-        let mut known = known.clone();
-        known.result = self.merged(known.result, signature.result, is_defined);
-        for (known, new) in known.parameters.iter_mut().zip(signature.parameters) {
-            *known = self.merged(*known, new, is_defined);
+    }
+
+    /// Records that the declaration of `name` gives `state`. Tells whether that is a step on.
+    pub(super) fn advance_state(
+        &mut self,
+        id: EntityId,
+        name: Identifier,
+        state: State,
+    ) -> Checked<bool> {
+        let entity = &mut self.unit.linked.entities[id];
+        if state > entity.state {
+            entity.state = state;
+            entity.name = name;
+            entity.provenance = self.item.provenance;
+            return Some(true);
         }
-        self.unit.linked.routines[id].signature = known;
-        Some(id)
-    }
-
-    pub(super) fn declare_printnum(&mut self, name: Identifier) -> Checked<RoutineId> {
-        let signature = RuntimeRoutine::Printnum.declaration().signature;
-        let id = self.routine_named(name, signature, Linkage::External)?;
-        let routine = &mut self.unit.linked.routines[id];
-        routine.is_implicit |= routine.name.span == name.span;
-        Some(id)
-    }
-
-    pub(super) fn global_of(&mut self, id: ObjectId) -> GlobalId {
-        let object = &mut self.unit.linked.objects[id];
-        *object.global.get_or_insert_with(|| {
-            self.unit.globals.push(ir::Global {
-                symbol: self.names[object.name.name].to_owned(),
-                ty: object.ty,
-                linkage: Linkage::External,
-                placement: ir::Placement::default(),
-                is_thread_local: false,
-                read_only: false,
-                variable: None,
-                contents: None,
-            })
-        })
-    }
-
-    pub(super) fn function_of(&mut self, id: RoutineId) -> FunctionId {
-        let routine = &mut self.unit.linked.routines[id];
-        let function = *routine.function.get_or_insert_with(|| {
-            // `Unit::finish` fills in what later declarations may change.
-            let signature = Signature::fixed(Vec::new(), TypeId::VOID);
-            self.unit.functions.push(ir::Function::declaration("", signature))
-        });
-        if routine.diverges {
-            self.unit.diverging.insert(function);
+        let earlier = entity.name.span;
+        match state {
+            State::Defined => self.redeclared("redefinition", name, "is already defined", earlier),
+            _ => Some(false),
         }
-        function
     }
-}
 
-fn are_compatible(types: &Types, a: &Signature, b: &Signature) -> bool {
-    a.variadic == b.variadic
-        && a.parameters.len() == b.parameters.len()
-        && types.are_alike(a.result, b.result)
-        && a.parameters.iter().zip(&b.parameters).all(|(&a, &b)| types.are_alike(a, b))
+    /// The object or function that a name with linkage stands for.
+    pub(super) fn linked_object(&mut self, id: EntityId, ty: TypeId, span: Span) -> NodeId {
+        let entity = &mut self.unit.linked.entities[id];
+        if self.evaluation != Evaluation::Never {
+            entity.first_use.get_or_insert(span);
+        }
+        if let Some(function) = self.function.as_mut().filter(|_| entity.is_internal) {
+            function.first_private_use.get_or_insert(span);
+        }
+        match self.emitted(id) {
+            ir::Symbol::Global(global) => self.global_object(global, ty, span),
+            function => self.object_at(NodeKind::Address(function, 0), ty, span),
+        }
+    }
+
+    pub(super) fn emitted(&mut self, id: EntityId) -> ir::Symbol {
+        let symbol = self.unit.linked.entities[id].emitted;
+        symbol.unwrap_or_else(|| self.unit.emit(id, self.names))
+    }
 }
 
 impl Unit {
-    /// Applies the rules for the end of a translation unit.
-    pub fn finish(mut self, file: FileId, names: &Names) -> (ir::Module, Vec<Diagnostic>) {
-        let Linked { objects, mut routines, .. } = std::mem::take(&mut self.linked);
-        for object in objects.values() {
-            self.finish_object(object, names);
-        }
-        let mut printnum = None;
-        for routine in routines.values_mut() {
-            let Some(id) = routine.function else { continue };
-            let name = &names[routine.name.name];
-            if let (Linkage::Internal, false, Some(call)) =
-                (routine.linkage, routine.is_defined, routine.first_call)
-            {
-                let message =
-                    format!("the `static` function `{}` is never defined", abbreviate(name));
-                self.diagnostics.push(Diagnostic::error("undefined-function", call, message));
+    /// Puts an entity in the module. [`Unit::finish`] fills in what later declarations may change.
+    pub(super) fn emit(&mut self, id: EntityId, names: &Names) -> ir::Symbol {
+        let entity = &mut self.linked.entities[id];
+        let name = &names[entity.name.name];
+        let symbol = match self.types.signature(entity.ty) {
+            Some(signature) => {
+                let function = ir::Function::declaration(name, signature.clone());
+                ir::Symbol::Function(self.output.functions.push(function))
             }
-            if let (Linkage::External, true, Some(span)) =
-                (routine.linkage, routine.is_inline_only, routine.first_private_use)
-            {
-                self.diagnostics.push(private_use_in_inline(name, span));
+            None => {
+                let id = self.output.declare_global(name.to_owned(), entity.ty);
+                let global = &mut self.output.globals[id];
+                global.is_thread_local = entity.is_thread_local;
+                global.read_only = self.types.is_read_only(entity.ty);
+                global.variable = Some(ir::GlobalVariable {
+                    name: name.to_owned(),
+                    span: entity.name.span,
+                    owner: None,
+                });
+                ir::Symbol::Global(id)
             }
-            let is_private = routine.linkage == Linkage::Internal || routine.is_inline_only;
-            let function = &mut self.functions[id];
-            (function.name, function.symbol) = (name.to_owned(), name.to_owned());
-            function.span = Some(routine.name.span);
-            function.linkage = if routine.is_defined && is_private {
-                Linkage::Internal
-            } else {
-                Linkage::External
-            };
-            std::mem::swap(&mut function.signature, &mut routine.signature);
-            if name == RuntimeRoutine::Printnum.name()
-                && !routine.is_defined
-                && are_compatible(
-                    &self.types,
-                    &function.signature,
-                    &RuntimeRoutine::Printnum.declaration().signature,
-                )
-            {
-                printnum = Some(id);
-            }
-        }
-        let mut module = ir::Module::new(ir::Language::C, vec![file]);
-        (module.types, module.functions, module.globals) =
-            (self.types.ir, self.functions, self.globals);
-        rename_private_namesakes(&mut module);
-        let named = module
-            .functions
-            .map(|it| it.signature.variadic.then_some(it.signature.parameters.len()));
-        let bodies = module.functions.values_mut().filter_map(|it| it.body.as_mut());
-        for operation in
-            bodies.flat_map(|it| it.blocks.values_mut()).flat_map(|it| &mut it.operations)
-        {
-            if let Some(callee) = operation.op.callee()
-                && let ir::Op::Call(call) = &mut operation.op
-            {
-                call.named = named[callee];
-            }
-        }
-        if let Some(id) = printnum {
-            runtime::define(&mut module, id, RuntimeRoutine::Printnum);
-        }
-        (module, self.diagnostics)
+        };
+        entity.emitted = Some(symbol);
+        self.refresh(id);
+        symbol
     }
 
-    fn finish_object(&mut self, object: &Object, names: &Names) {
-        let Some(id) = object.global else { return };
-        let Identifier { name, span } = object.name;
-        let global = &mut self.globals[id];
-        global.ty = object.ty;
-        global.read_only = self.types.is_const(object.ty);
-        global.variable =
-            Some(ir::GlobalVariable { name: names[name].to_owned(), span, owner: None });
-        if object.state == ObjectState::Declared {
-            return;
-        }
-        global.linkage = object.linkage;
-        global.contents.get_or_insert_default();
-        if let Class::Array(element, None) = self.types.class(object.ty) {
-            global.ty = self.types.array_of(element, Some(1));
-        }
-        if object.state == ObjectState::Tentative
-            && let Err(error) = super::declaration::storable(&self.types, global.ty, span, || {
-                format!("`{}`", abbreviate(&names[name]))
-            })
-        {
-            self.diagnostics.push(*error);
-        }
-    }
-}
-
-/// C17 6.7.4: every file's copy of an `inline` function must do the same.
-fn private_use_in_inline(function: &str, span: Span) -> Diagnostic {
-    let message = format!("`{}` is `inline`, so it cannot use this `static`", abbreviate(function));
-    Diagnostic::error("invalid-storage-class", span, message).help("make it `static inline`")
-}
-
-/// Gives another symbol to each `static` that could catch a call which the source did not make.
-fn rename_private_namesakes(module: &mut ir::Module) {
-    let functions = module.functions.values_mut().map(|it| (&mut it.symbol, it.linkage));
-    let globals = module.globals.values_mut().map(|it| (&mut it.symbol, it.linkage));
-    for (symbol, linkage) in functions.chain(globals) {
-        if linkage == Linkage::Internal && CALLED_UNASKED.contains(&symbol.as_str()) {
-            *symbol += ".static";
+    /// Passes on what constants and warnings need to know before the end of the file.
+    fn refresh(&mut self, id: EntityId) {
+        let entity = &self.linked.entities[id];
+        match entity.emitted {
+            Some(ir::Symbol::Global(id)) => self.output.globals[id].linkage = entity.linkage(),
+            Some(ir::Symbol::Function(id)) => {
+                let function = &mut self.output.functions[id];
+                function.linkage = entity.linkage();
+                function.behaviour.never_returns = entity.traits.behaviour.never_returns;
+            }
+            _ => {}
         }
     }
 }

@@ -3,34 +3,61 @@
 //! A method that returns `None` has reported why, or has met something whose own mistake was
 //! reported earlier. Callers pass that on silently, so one mistake gives one message.
 
+mod aggregate;
+mod arithmetic;
+mod assembly;
+mod assignment;
+mod attributes;
+mod builtin;
 mod call;
+mod comparison;
+mod constant;
 mod contents;
 mod conversion;
 mod declaration;
 mod declarator;
+mod enums;
 mod expression;
+mod finish;
 mod function;
 mod initializer;
+mod jumps;
 mod linkage;
+mod literal;
+mod logic;
+mod members;
 mod object;
-mod operator;
+mod parameters;
+mod parts;
+mod pointer;
+mod prune;
+mod sequence;
+mod size;
 mod statement;
-mod tags;
+mod switch;
+mod variable;
 
+pub use builtin::has_builtin;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ast::{self, Ast, ExpressionId, External, Identifier};
 use super::literal::Number;
 use super::names::{Name, NameMap, Names, Scopes};
+use super::output::Output;
 use super::parse::Item;
+use super::preprocess::{Provenance, header_declaring};
 use super::typed::{Definition, Node, NodeId, NodeKind, Tree};
-use super::types::{Class, Types};
+use super::types::{Class, Extent, Qualifiers, Types};
+use super::{Dialect, Options, Standard, unsupported};
 use crate::diagnostic::{Diagnostic, MAX_SUGGESTIONS, abbreviate};
-use crate::ir::{self, FunctionId, GlobalId, LocalId, StructId, TypeId};
+use crate::ir::{self, Access, GlobalId, LocalId, StructId, TypeId};
 use crate::source::Span;
 use crate::support::Table;
 
 type Checked<T> = Option<T>;
+
+/// Stands for the warnings that gcc has no name for, and that `-pedantic-errors` makes errors.
+const PEDANTIC_DEFAULT: &str = "pedantic-default";
 
 /// What an ordinary identifier means.
 #[derive(Clone, Copy)]
@@ -41,11 +68,14 @@ enum Meaning {
         is_register: bool,
     },
     Static(GlobalId, TypeId),
-    /// An object with linkage, and its type as this scope knows it.
-    Object(linkage::ObjectId, TypeId),
-    Function(linkage::RoutineId),
+    /// An object or function with linkage, and its type as this scope knows it.
+    Linked(linkage::EntityId, TypeId),
     Typedef(TypeId),
-    Enumerator(i32, ir::EnumId),
+    Enumerator {
+        value: i128,
+        ty: TypeId,
+        enumeration: TypeId,
+    },
     /// Its declaration has an error.
     Poisoned,
 }
@@ -54,6 +84,7 @@ enum Meaning {
 struct Symbol {
     meaning: Meaning,
     span: Span,
+    provenance: Provenance,
 }
 
 /// What is known of a translation unit so far.
@@ -61,42 +92,48 @@ pub struct Unit {
     pub types: Types,
     /// The function that was checked last.
     pub tree: Tree,
-    pub functions: Table<FunctionId, ir::Function>,
-    pub globals: Table<GlobalId, ir::Global>,
-    /// The functions that never return.
-    pub diverging: FxHashSet<FunctionId>,
+    pub output: Output,
     pub diagnostics: Vec<Diagnostic>,
-    target: ir::Target,
+    pub dialect: Dialect,
     symbols: Scopes<Symbol>,
-    tags: Scopes<TypeId>,
+    tags: Scopes<aggregate::Tag>,
     linked: linkage::Linked,
-    structs: Table<StructId, tags::StructFacts>,
+    structs: Table<StructId, members::StructFacts>,
+    /// The enums that have a body, or are being given one.
+    defined_enums: FxHashSet<ir::EnumId>,
     numbers: NameMap<Number>,
-    strings: FxHashMap<Vec<u8>, GlobalId>,
+    /// By their bytes and the size of an element.
+    strings: FxHashMap<(Vec<u8>, usize), GlobalId>,
+    /// The symbols of `static` locals.
+    local_symbols: FxHashSet<String>,
+    /// The globals that are `constexpr`.
+    named_constants: FxHashSet<GlobalId>,
+    assembly: Vec<(String, Span)>,
     /// Names that a syntax error outside any function may have kept from being declared.
     excused: FxHashSet<Name>,
-
     suggestions_left: usize,
     /// The operators of a chain that wait for their left operand.
     spine: Vec<ExpressionId>,
 }
 
 impl Unit {
-    pub fn new(target: ir::Target) -> Self {
+    pub fn new(options: &Options) -> Self {
         Self {
-            types: Types::new(target),
+            types: Types::new(options.target, &options.dialect),
             tree: Tree::default(),
-            functions: Table::default(),
-            globals: Table::default(),
-            diverging: FxHashSet::default(),
+            output: Output::default(),
             diagnostics: Vec::new(),
-            target,
+            dialect: options.dialect,
             symbols: Scopes::default(),
             tags: Scopes::default(),
             linked: linkage::Linked::default(),
             structs: Table::default(),
+            defined_enums: FxHashSet::default(),
             numbers: NameMap::default(),
             strings: FxHashMap::default(),
+            local_symbols: FxHashSet::default(),
+            named_constants: FxHashSet::default(),
+            assembly: Vec::new(),
             excused: FxHashSet::default(),
             suggestions_left: MAX_SUGGESTIONS,
             spine: Vec::new(),
@@ -105,22 +142,25 @@ impl Unit {
 
     /// Checks one external declaration. Gives the function it defines, if that is free of errors.
     pub fn check(&mut self, item: &Item, ast: &Ast, names: &Names) -> Option<Definition> {
-        let Item { external, excused, .. } = item;
         self.tree.clear();
-        if !matches!(external, External::Function(_)) {
-            self.excused.extend(excused);
+        if !matches!(item.external, External::Function(_)) {
+            self.excused.extend(&item.excused);
         }
         let mut checker = Checker {
             ast,
             names,
+            item,
             unit: self,
             function: None,
             evaluation: Evaluation::AtRunTime,
+            is_in_prototype: false,
+            lengths: Vec::new(),
             has_error: false,
         };
-        match external {
-            External::Function(function) => return checker.function_definition(function, excused),
-            External::Declaration(declaration) => checker.declaration(declaration, &mut Vec::new()),
+        match item.external {
+            External::Function(ref function) => return checker.function_definition(function),
+            External::Declaration(ref it) => checker.declaration(it, &mut Vec::new()),
+            External::Assembly(text) => checker.assembly_outside_functions(text),
             External::Nothing => {}
         }
         None
@@ -133,17 +173,30 @@ enum Evaluation {
     AtRunTime,
     /// It must be a constant.
     Now,
+    /// It must be a constant, but as in gcc it may read `const` variables.
+    InStaticInitializer,
     /// As in `sizeof x` and `0 && x`.
     Never,
+}
+
+impl Evaluation {
+    fn wants_constant(self) -> bool {
+        matches!(self, Evaluation::Now | Evaluation::InStaticInitializer)
+    }
 }
 
 /// Checks one external declaration.
 struct Checker<'a> {
     ast: &'a Ast,
     names: &'a Names,
+    item: &'a Item,
     unit: &'a mut Unit,
-    function: Option<statement::FunctionState>,
+    function: Option<function::FunctionState>,
     evaluation: Evaluation,
+    is_in_prototype: bool,
+    /// What sets the lengths of the arrays in the types just read. Whoever reads a type has to
+    /// see that they are evaluated.
+    lengths: Vec<NodeId>,
     /// Whether anything here went wrong, even silently.
     has_error: bool,
 }
@@ -170,8 +223,28 @@ impl Checker<'_> {
         self.fail::<()>(code, span, message);
     }
 
-    fn warn(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
-        self.unit.diagnostics.push(Diagnostic::warning(code, span, message));
+    /// `switch` is gcc's name for the warning.
+    #[cold]
+    fn warn(
+        &mut self,
+        code: &'static str,
+        switch: &'static str,
+        span: Span,
+        message: impl Into<String>,
+    ) {
+        self.tolerate(Diagnostic::warning(code, span, message), switch);
+    }
+
+    /// Reports what options can switch off, so the code must be checked and lowered all the same.
+    #[cold]
+    fn tolerate(&mut self, diagnostic: Diagnostic, switch: &'static str) {
+        self.unit.diagnostics.push(diagnostic.switch(switch));
+    }
+
+    /// `subject` ends in its verb: "vectors are".
+    #[cold]
+    fn refuse<T>(&mut self, span: Span, subject: &str) -> Checked<T> {
+        self.report(unsupported(span, subject))
     }
 
     fn may_suggest(&mut self) -> bool {
@@ -208,12 +281,26 @@ impl Checker<'_> {
     /// Adds a node that is not an lvalue.
     #[inline]
     fn add(&mut self, kind: NodeKind, ty: TypeId, span: Span) -> NodeId {
-        self.unit.tree.nodes.push(Node { kind, ty, span, is_lvalue: false })
+        self.unit.tree.nodes.push(Node { kind, ty, span, is_lvalue: false, access: Access::PLAIN })
     }
 
     #[inline]
     fn add_object(&mut self, kind: NodeKind, ty: TypeId, span: Span) -> NodeId {
-        self.unit.tree.nodes.push(Node { kind, ty, span, is_lvalue: true })
+        let qualifiers = self.unit.types.qualifiers(ty);
+        let access = Access {
+            is_unaligned: self.unit.types.is_underaligned(ty),
+            is_volatile: qualifiers.has(Qualifiers::VOLATILE),
+            ordering: qualifiers.has(Qualifiers::ATOMIC).then_some(ir::Ordering::Sequential),
+        };
+        self.unit.tree.nodes.push(Node { kind, ty, span, is_lvalue: true, access })
+    }
+
+    fn int(&mut self, value: i128, span: Span) -> NodeId {
+        self.add(NodeKind::Integer(value), TypeId::INT, span)
+    }
+
+    fn span_of(&self, expression: ExpressionId) -> Span {
+        self.ast.expressions[expression].span
     }
 
     fn evaluated<T>(&mut self, when: Evaluation, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -226,40 +313,55 @@ impl Checker<'_> {
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         self.unit.symbols.open();
         self.unit.tags.open();
+        let region = self.function.as_ref().map(|function| function.jumps.region);
         let checked = check(self);
+        if let Some((function, region)) = self.function.as_mut().zip(region) {
+            function.jumps.region = region;
+        }
         self.unit.tags.close();
         self.unit.symbols.close();
         checked
     }
 
+    /// Whether the program may take for itself a name that was declared with this provenance.
+    /// `<stdio.h>` declares `getline`, yet many a program has a function of its own by that name.
+    fn may_take_over(&self, name: Name, provenance: Provenance) -> bool {
+        provenance == Provenance::StandardHeader
+            && self.item.provenance == Provenance::Program
+            && header_declaring(&self.names[name]).is_none()
+    }
+
     /// Binds a name in the innermost scope, unless it is taken there.
-    fn bind(&mut self, name: Identifier, meaning: Meaning) {
-        let mut meaning = meaning;
+    fn bind(&mut self, name: Identifier, mut meaning: Meaning) {
         if let Some(earlier) = self.unit.symbols.get_innermost(name.name) {
-            let may_repeat = match (earlier.meaning, meaning) {
-                (Meaning::Poisoned, _) | (_, Meaning::Poisoned) => true,
-                (Meaning::Object(..), Meaning::Object(..)) => true,
-                (Meaning::Function(_), Meaning::Function(_)) => true,
-                (Meaning::Typedef(a), Meaning::Typedef(b)) => {
-                    let types = &self.unit.types;
-                    types.are_compatible(a, b) && types.layout(a) == types.layout(b)
+            let types = &self.unit.types;
+            match (earlier.meaning, meaning) {
+                (Meaning::Poisoned, _) | (_, Meaning::Poisoned) => {}
+                (Meaning::Linked(..), Meaning::Linked(..)) => {}
+                (Meaning::Typedef(a), Meaning::Typedef(b))
+                    if types.are_compatible(a, b)
+                        && types.layout(a).map(|it| it.size)
+                            == types.layout(b).map(|it| it.size)
+                        && !types.is_variably_modified(a) =>
+                {
+                    return;
                 }
-                _ => false,
-            };
-            if !may_repeat {
-                self.redeclared::<()>(
-                    "redeclaration",
-                    name,
-                    "is already declared in this scope",
-                    earlier.span,
-                );
-                meaning = Meaning::Poisoned;
-            } else if let (Meaning::Typedef(_), Meaning::Typedef(_)) = (earlier.meaning, meaning) {
-                return;
+                _ if self.may_take_over(name.name, earlier.provenance) => {}
+                _ => {
+                    let problem = "is already declared in this scope";
+                    self.redeclared::<()>("redeclaration", name, problem, earlier.span);
+                    meaning = Meaning::Poisoned;
+                }
             }
         }
         self.has_error |= matches!(meaning, Meaning::Poisoned);
-        self.unit.symbols.bind(name.name, Symbol { meaning, span: name.span });
+        self.rebind(name, meaning);
+    }
+
+    /// Binds a name in the innermost scope, whatever it meant there.
+    fn rebind(&mut self, name: Identifier, meaning: Meaning) {
+        let symbol = Symbol { meaning, span: name.span, provenance: self.item.provenance };
+        self.unit.symbols.bind(name.name, symbol);
     }
 
     /// Reports a clash with an earlier declaration, showing both.
@@ -274,25 +376,5 @@ impl Checker<'_> {
             Diagnostic::error(code, name.span, format!("{} {problem}", self.quote(name.name)));
         let noun = if code == "redefinition" { "definition" } else { "declaration" };
         self.report(error.related(earlier, format!("the earlier {noun}")))
-    }
-
-    /// Adds a global that has no name in the source.
-    fn anonymous_global(
-        &mut self,
-        kind: &str,
-        ty: TypeId,
-        contents: Vec<ir::Piece>,
-        read_only: bool,
-    ) -> GlobalId {
-        self.unit.globals.push(ir::Global {
-            symbol: format!(".{kind}.{}", self.unit.globals.len()),
-            ty,
-            linkage: ir::Linkage::Internal,
-            placement: ir::Placement::default(),
-            is_thread_local: false,
-            read_only,
-            variable: None,
-            contents: Some(contents),
-        })
     }
 }

@@ -1,61 +1,78 @@
-//! Expressions that find or change an object: `&`, `*`, `[]`, members and assignments.
+//! Expressions that find an object: `&`, `*`, `[]`, members, and the parts of a complex number.
 
-use super::conversion::Purpose;
 use super::*;
-use crate::c::ast::{BinaryOperator, ExpressionKind};
-use crate::c::gnu_extension;
+use crate::c::ast::ExpressionKind;
 use crate::ir::BinaryOp;
 
 impl Checker<'_> {
     pub(super) fn global_object(&mut self, global: GlobalId, ty: TypeId, span: Span) -> NodeId {
-        let address = self.add(NodeKind::Address(global, 0), self.unit.types.void_pointer, span);
+        let kind = match self.unit.output.globals[global].is_thread_local {
+            true => NodeKind::ThreadAddress(global),
+            false => NodeKind::Address(ir::Symbol::Global(global), 0),
+        };
+        self.object_at(kind, ty, span)
+    }
+
+    /// The object or function at the address that `pointer` stands for.
+    pub(super) fn object_at(&mut self, pointer: NodeKind, ty: TypeId, span: Span) -> NodeId {
+        let address = self.add(pointer, self.unit.types.void_pointer, span);
         self.add_object(NodeKind::Dereference(address), ty, span)
     }
 
     /// The address of an object, as a pointer to `pointee`.
     pub(super) fn address_as(&mut self, object: NodeId, pointee: TypeId) -> NodeId {
         let ty = self.unit.types.pointer_to(pointee);
-        match *self.node(object) {
-            Node { kind: NodeKind::Dereference(pointer), .. } => self.retyped(pointer, ty),
-            Node { span, .. } => self.add(NodeKind::AddressOf(object), ty, span),
-        }
-    }
-
-    /// The same address as another type of pointer.
-    pub(super) fn retyped(&mut self, pointer: NodeId, ty: TypeId) -> NodeId {
-        self.unit.tree.nodes[pointer].ty = ty;
+        let Node { kind, span, access, .. } = *self.node(object);
+        let pointer = match kind {
+            NodeKind::Dereference(pointer) => pointer,
+            _ => self.add(NodeKind::AddressOf(object), ty, span),
+        };
+        let node = &mut self.unit.tree.nodes[pointer];
+        node.ty = ty;
+        node.access.is_unaligned |= access.is_unaligned;
         pointer
     }
 
     pub(super) fn address_of(&mut self, operand: ExpressionId, span: Span) -> Checked<NodeId> {
         let object = self.expression(operand)?;
-        if !self.node(object).is_lvalue {
-            return self.fail(
-                "not-an-lvalue",
-                span,
-                "cannot take the address of a value that is not an object",
-            );
-        }
-        let mut whole = &self.ast.expressions[operand].kind;
+        self.require_address(object, operand, span)?;
+        Some(self.address_as(object, self.node(object).ty))
+    }
+
+    /// Checks that `object`, which `written` gave, has an address.
+    fn require_address(
+        &mut self,
+        object: NodeId,
+        written: ExpressionId,
+        span: Span,
+    ) -> Checked<()> {
+        let mut whole = &self.ast.expressions[written].kind;
         while let ExpressionKind::Member { base, through_pointer: false, .. } = *whole {
             whole = &self.ast.expressions[base].kind;
         }
-        if let ExpressionKind::Name(name) = *whole
+        let subject = if !self.node(object).is_lvalue {
+            "a value that is not an object".to_owned()
+        } else if let NodeKind::BitField(..) = self.node(object).kind {
+            "a bit-field".to_owned()
+        } else if let ExpressionKind::Name(name) = *whole
             && let Some(Symbol { meaning: Meaning::Local { is_register: true, .. }, .. }) =
                 self.unit.symbols.get(name)
         {
-            let message =
-                format!("cannot take the address of the `register` variable {}", self.quote(name));
-            return self.fail("not-an-lvalue", span, message);
-        }
-        Some(self.address_as(object, self.node(object).ty))
+            format!("the `register` variable {}", self.quote(name))
+        } else {
+            return Some(());
+        };
+        self.fail("not-an-lvalue", span, format!("cannot take the address of {subject}"))
     }
 
     pub(super) fn dereference(&mut self, pointer: NodeId, span: Span) -> Checked<NodeId> {
         let Class::Pointer(pointee) = self.class(pointer) else {
             return self.require(pointer, Class::is_pointer, "a pointer");
         };
-        Some(self.add_object(NodeKind::Dereference(pointer), pointee, span))
+        let is_unaligned = self.node(pointer).access.is_unaligned;
+        let object = self.add_object(NodeKind::Dereference(pointer), pointee, span);
+        self.unit.tree.nodes[object].access.is_unaligned |= is_unaligned;
+        Some(object)
     }
 
     pub(super) fn subscript(
@@ -64,61 +81,19 @@ impl Checker<'_> {
         index: ExpressionId,
         span: Span,
     ) -> Checked<NodeId> {
-        let (base, index) = (self.value(base), self.value(index));
-        let (mut base, mut index) = (base?, index?);
+        let base = self.value(base);
+        let (mut base, mut index) = base.zip(self.value(index))?;
         if self.class(index).is_pointer() && !self.class(base).is_pointer() {
             std::mem::swap(&mut base, &mut index);
         }
         self.require(base, Class::is_pointer, "an array or a pointer")?;
         self.require(index, Class::is_integer, "an integer")?;
+        if matches!(self.class(base), Class::Pointer(it) if self.unit.types.class(it).is_function())
+        {
+            return self.fail("type-mismatch", span, "a function has no elements");
+        }
         let address = self.offset(base, BinaryOp::Add, index, span)?;
         self.dereference(address, span)
-    }
-
-    /// The size of what `pointer` points to, for arithmetic on it.
-    pub(super) fn stride(&mut self, pointer: NodeId, span: Span) -> Checked<i64> {
-        let Class::Pointer(pointee) = self.class(pointer) else { return None };
-        if self.unit.types.class(pointee) == Class::Void {
-            return self.report(gnu_extension(span, "calculations on `void *`"));
-        }
-        self.complete(pointee, span, "what this points to").map(|layout| layout.size as i64)
-    }
-
-    /// `index` as a `long` to be added.
-    fn signed_index(&mut self, op: BinaryOp, index: NodeId) -> NodeId {
-        let index = self.convert(index, self.unit.types.long);
-        if op == BinaryOp::Add { index } else { self.negate(index, self.node(index).span) }
-    }
-
-    /// `base + index` or `base - index`.
-    pub(super) fn offset(
-        &mut self,
-        base: NodeId,
-        op: BinaryOp,
-        index: NodeId,
-        span: Span,
-    ) -> Checked<NodeId> {
-        let stride = self.stride(base, span)?;
-        let index = self.signed_index(op, index);
-        Some(match self.node(index).kind {
-            NodeKind::Integer(count) => self.displace(base, count.wrapping_mul(stride), span),
-            _ => self.add(NodeKind::Offset { base, index }, self.node(base).ty, span),
-        })
-    }
-
-    fn displace(&mut self, pointer: NodeId, bytes: i64, span: Span) -> NodeId {
-        let kind = match self.node(pointer).kind {
-            _ if bytes == 0 => return pointer,
-            NodeKind::Integer(address) => NodeKind::Integer(address.wrapping_add(bytes)),
-            NodeKind::Address(global, offset) => {
-                NodeKind::Address(global, offset.wrapping_add(bytes))
-            }
-            NodeKind::Displace(base, offset) => {
-                NodeKind::Displace(base, offset.wrapping_add(bytes))
-            }
-            _ => NodeKind::Displace(pointer, bytes),
-        };
-        self.add(kind, self.node(pointer).ty, span)
     }
 
     /// `member` has the span of the whole expression.
@@ -128,123 +103,100 @@ impl Checker<'_> {
         member: Identifier,
         through_pointer: bool,
     ) -> Checked<NodeId> {
-        let span = member.span;
+        let whole = self.aggregate_of(base, through_pointer, member.span)?;
+        self.member_of(whole, member)
+    }
+
+    /// The struct or union to the left of `.` or `->`.
+    pub(super) fn aggregate_of(
+        &mut self,
+        base: ExpressionId,
+        through_pointer: bool,
+        span: Span,
+    ) -> Checked<NodeId> {
         let mut whole = self.expression(base)?;
         let written = self.node(whole).ty;
         let is_indirect = matches!(self.class(whole), Class::Pointer(_) | Class::Array(..));
         if is_indirect {
-            whole = self.value_of(whole).and_then(|pointer| self.dereference(pointer, span))?;
+            let pointer = self.value_of(whole)?;
+            whole = self.dereference(pointer, span)?;
         }
-        let Node { ty: whole_type, is_lvalue, .. } = *self.node(whole);
         let is_struct = matches!(self.class(whole), Class::Struct(_));
-        if !is_struct || is_indirect != through_pointer {
-            let (wanted, other) = if through_pointer {
-                ("`->` needs a pointer to a struct", ".")
-            } else {
-                ("`.` needs a struct", "->")
-            };
-            let mut error = Diagnostic::error(
-                "type-mismatch",
-                span,
-                format!("{wanted}, not {}", self.describe(written)),
-            );
-            error.help = is_struct.then(|| format!("use `{other}`"));
-            return self.report(error);
+        if is_struct && is_indirect == through_pointer {
+            return Some(whole);
         }
-        self.complete(whole_type, span, "this struct")?;
-        let (mut ty, mut offset) = (whole_type, 0);
-        for index in self.member_path(whole_type, member)? {
-            let (member_type, member_offset) = self.part_of(ty, index)?;
-            ty = self.unit.types.with_const(member_type, self.unit.types.is_const(ty));
-            offset += member_offset;
+        let (wanted, other) = match through_pointer {
+            true => ("`->` needs a pointer to a struct", "."),
+            false => ("`.` needs a struct", "->"),
+        };
+        let message = format!("{wanted}, not {}", self.describe(written));
+        let mut error = Diagnostic::error("type-mismatch", span, message);
+        error.help = is_struct.then(|| format!("use `{other}`"));
+        self.report(error)
+    }
+
+    pub(super) fn member_of(&mut self, whole: NodeId, member: Identifier) -> Checked<NodeId> {
+        let span = member.span;
+        let whole_type = self.node(whole).ty;
+        let whole_align = self.complete(whole_type, span, "this struct")?.align;
+        let mut ty = whole_type;
+        let mut offset = 0;
+        let mut bits = None;
+        for position in self.member_path(whole_type, member)? {
+            let part = self.part_of(ty, position)?;
+            let inherited = self.unit.types.qualifiers(ty).without(Qualifiers::ATOMIC);
+            ty = self.unit.types.qualified(part.ty, inherited);
+            offset += part.offset;
+            bits = part.bits;
         }
+        let object = self.part_at(whole, offset, ty, span);
+        let align = self.unit.types.align(ty).unwrap_or(1);
+        let node = &mut self.unit.tree.nodes[object];
+        node.access.is_unaligned |= whole_align < align || offset % align != 0;
+        if let (Some(bits), NodeKind::Dereference(address)) = (bits, node.kind) {
+            node.kind = NodeKind::BitField(address, bits);
+        }
+        Some(object)
+    }
+
+    /// What lies `offset` bytes into an aggregate. It is an lvalue if the aggregate is.
+    fn part_at(&mut self, whole: NodeId, offset: u64, ty: TypeId, span: Span) -> NodeId {
+        let Node { is_lvalue, access, .. } = *self.node(whole);
         let address = self.address_as(whole, ty);
         let address = self.displace(address, offset as i64, span);
-        Some(self.unit.tree.nodes.push(Node {
-            kind: NodeKind::Dereference(address),
-            ty,
-            span,
-            is_lvalue,
-        }))
+        let part = self.add_object(NodeKind::Dereference(address), ty, span);
+        let node = &mut self.unit.tree.nodes[part];
+        node.is_lvalue = is_lvalue;
+        node.access.is_unaligned |= access.is_unaligned;
+        part
     }
 
-    /// An object that may be changed (6.3.2.1).
-    fn modifiable(&mut self, expression: ExpressionId) -> Checked<NodeId> {
-        let object = self.expression(expression)?;
-        let Node { ty, is_lvalue, .. } = *self.node(object);
-        let span = self.ast.expressions[expression].span;
-        let subject = match self.ast.expressions[expression].kind {
-            ExpressionKind::Name(name) => Some(name),
-            _ => None,
-        };
-        let (code, problem) = match self.class(object) {
-            _ if !is_lvalue => ("not-an-lvalue", "is a value, not an object"),
-            Class::Array(..) => ("not-an-lvalue", "is an array"),
-            _ if self.unit.types.is_const(ty) => ("read-only", "is `const`"),
-            Class::Struct(id) if self.unit.structs[id].has_const_member => {
-                ("read-only", "has a `const` member")
+    /// `__real__ z` or `__imag__ z`.
+    pub(super) fn complex_part(
+        &mut self,
+        whole: NodeId,
+        is_imaginary: bool,
+        span: Span,
+    ) -> Checked<NodeId> {
+        self.require(whole, Class::is_arithmetic, "a number")?;
+        let Class::Complex(precision) = self.class(whole) else {
+            if !is_imaginary {
+                return Some(whole);
             }
-            _ => return self.complete(ty, span, "this object").map(|_| object),
+            let value = self.value_of(whole)?;
+            let zero = self.int(0, span);
+            let zero = self.convert(zero, self.node(value).ty);
+            return Some(self.after(&[value], zero));
         };
-        let subject = subject.map_or("this".to_owned(), |name| self.quote(name));
-        self.fail(code, span, format!("{subject} cannot be changed: it {problem}"))
-    }
-
-    pub(super) fn assignment(
-        &mut self,
-        op: Option<BinaryOp>,
-        target: ExpressionId,
-        value: ExpressionId,
-        span: Span,
-    ) -> Checked<NodeId> {
-        let (target, value) = (self.modifiable(target), self.value(value));
-        let (target, value) = (target?, value?);
-        if let Some(op) = op {
-            return self.update(op, target, value, false, span);
+        if let NodeKind::Complex(real, imaginary) = self.node(whole).kind
+            && self.truth(whole).is_some()
+        {
+            return Some(if is_imaginary { imaginary } else { real });
         }
-        let ty = self.node(target).ty;
-        let value = self.assignable(value, ty, Purpose::Assignment)?;
-        Some(self.add(NodeKind::Assign { target, value }, ty, span))
-    }
-
-    /// `++` and `--`.
-    pub(super) fn step(
-        &mut self,
-        op: BinaryOp,
-        is_postfix: bool,
-        operand: ExpressionId,
-        span: Span,
-    ) -> Checked<NodeId> {
-        let target = self.modifiable(operand)?;
-        self.require_scalar(target)?;
-        let one = self.add(NodeKind::Integer(1), TypeId::INT, span);
-        self.update(op, target, one, is_postfix, span)
-    }
-
-    fn update(
-        &mut self,
-        op: BinaryOp,
-        target: NodeId,
-        operand: NodeId,
-        gives_old: bool,
-        span: Span,
-    ) -> Checked<NodeId> {
-        let is_additive = matches!(op, BinaryOp::Add | BinaryOp::Subtract);
-        let operand =
-            if is_additive && self.class(target).is_pointer() && self.class(operand).is_integer() {
-                self.stride(target, span)?;
-                self.signed_index(op, operand)
-            } else {
-                let Some(ty) = self.operation_type(op, target, operand) else {
-                    let symbol = format!("{}=", BinaryOperator::Arithmetic(op).symbol());
-                    return self.invalid_operands(&symbol, target, operand, span);
-                };
-                self.convert(operand, ty)
-            };
-        Some(self.add(
-            NodeKind::Update { op, target, operand, gives_old },
-            self.node(target).ty,
-            span,
-        ))
+        let part = self.unit.types.floating(precision);
+        let inherited = self.unit.types.qualifiers(self.node(whole).ty).without(Qualifiers::ATOMIC);
+        let part = self.unit.types.qualified(part, inherited);
+        let offset = u64::from(is_imaginary) * precision.scalar().size();
+        Some(self.part_at(whole, offset, part, span))
     }
 }

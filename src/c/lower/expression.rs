@@ -1,37 +1,49 @@
-//! Expressions: for their value, for their effects alone, or to choose a branch.
+//! Expressions: for their value, or for their effects alone.
 
 use super::*;
-use crate::c::typed::{ArgumentsId, Node, NodeKind};
-use crate::ir::{BinaryOp, Layout, Op, Place, Predicate, Scalar, Signedness};
-use crate::support::with_stack;
+use crate::c::real::Real;
+use crate::c::typed::Update;
 
-/// What a `void` expression gives. Nothing reads it.
-const NOTHING: Operand = Operand::Integer(Scalar::I32, 0);
+/// A value, and its type in C.
+#[derive(Clone, Copy)]
+pub struct Typed {
+    pub value: Operand,
+    pub ty: TypeId,
+}
 
 impl Lowerer<'_> {
-    #[inline(always)]
-    pub(super) fn emit(&mut self, span: Span, scalar: Scalar, op: Op) -> Operand {
-        let matters_to_flow =
-            matches!(op, Op::Load(Place::Local(_)) | Op::AddressOf(_) | Op::Call(..));
-        if self.goal != Goal::Code && !matters_to_flow {
-            return NOTHING;
-        }
-        self.builder.value(self.origin(span), scalar, op)
-    }
-
-    pub(super) fn layout(&self, ty: TypeId) -> Layout {
-        self.types.layout(ty).expect("the checker requires a complete type")
-    }
-
     #[inline]
     pub(super) fn value(&mut self, id: NodeId) -> Operand {
         let node = &self.tree.nodes[id];
         match node.kind {
-            NodeKind::Integer(bits) => Operand::Integer(self.types.scalar(node.ty), bits),
-            NodeKind::Float(value) => Operand::Float(self.types.scalar(node.ty), value),
-            NodeKind::Local(local) => self.read(Place::Local(local), node.ty, node.span),
+            NodeKind::Integer(bits) => self.integer(bits, self.types.scalar(node.ty), node.span),
+            NodeKind::Float(value) => self.float(value, self.types.scalar(node.ty), node.span),
+            NodeKind::Local(_) => self.value_in(id),
             _ => with_stack(|| self.chain(id)),
         }
+    }
+
+    pub(super) fn typed(&mut self, id: NodeId) -> Typed {
+        Typed { value: self.value(id), ty: self.tree.nodes[id].ty }
+    }
+
+    #[inline]
+    pub(super) fn integer(&mut self, bits: i128, scalar: Scalar, span: Span) -> Operand {
+        if scalar != Scalar::I128 || i64::try_from(bits).is_ok() {
+            return Operand::Integer(scalar, bits as i64);
+        }
+        self.wide_constant(bits as u128, scalar, span)
+    }
+
+    fn float(&mut self, value: Real, scalar: Scalar, span: Span) -> Operand {
+        match value.to_double() {
+            Some(double) => Operand::Float(scalar, double),
+            None => self.wide_constant(value.to_bits(scalar), scalar, span),
+        }
+    }
+
+    fn wide_constant(&mut self, bits: u128, scalar: Scalar, span: Span) -> Operand {
+        self.emit(span, scalar, Op::Constant([bits as u64, (bits >> 64) as u64]))
     }
 
     /// The operand that is evaluated first and whose value the node only transforms.
@@ -56,71 +68,79 @@ impl Lowerer<'_> {
             self.spine.push(id);
             id = first;
         }
-        let mut value = self.start_of_chain(id);
+        let mut current = Typed { value: self.start_of_chain(id), ty: nodes[id].ty };
         while self.spine.len() > waiting
             && let Some(id) = self.spine.pop()
         {
-            value = self.apply(&nodes[id], value);
+            current = Typed { value: self.apply(&nodes[id], current), ty: nodes[id].ty };
         }
-        value
+        current.value
     }
 
     #[inline]
-    fn apply(&mut self, node: &Node, first: Operand) -> Operand {
+    fn apply(&mut self, node: &Node, first: Typed) -> Operand {
         let Node { kind, ty, span, .. } = *node;
         match kind {
             NodeKind::Binary(op, _, right) => {
-                let right = self.value(right);
+                let right = self.typed(right);
                 self.binary(op, first, right, ty, span)
             }
             NodeKind::Compare(predicate, signedness, _, right) => {
-                let op = Op::Compare(predicate, signedness, first, self.value(right));
-                self.comparison_as_int(op, span)
+                let right = self.value(right);
+                let truth = self.compare(predicate, signedness, first, right, span);
+                self.truth_as(truth, ty, span)
             }
-            NodeKind::Offset { base, index } => {
+            NodeKind::Offset { index, stride, .. } => {
                 let index = self.value(index);
-                self.offset(first, index, self.tree.nodes[base].ty, span)
+                self.emit(span, Scalar::Pointer, Op::Offset { base: first.value, index, stride })
             }
-            NodeKind::Displace(_, bytes) => self.displace(first, bytes, span),
-            NodeKind::Convert(operand) => {
-                self.convert(first, self.tree.nodes[operand].ty, ty, span)
-            }
+            NodeKind::Displace(_, bytes) => self.displace(first.value, bytes, span),
+            NodeKind::Convert(_) => self.convert(first, ty, span),
             _ => unreachable!("{kind:?} has no first operand"),
         }
     }
 
     fn start_of_chain(&mut self, id: NodeId) -> Operand {
         let Node { kind, ty, span, .. } = self.tree.nodes[id];
+        if self.types.class(ty) == Class::Void {
+            self.discard(id);
+            return NOTHING;
+        }
         match kind {
-            NodeKind::Integer(_) | NodeKind::Float(_) | NodeKind::Local(_) => self.value(id),
-            NodeKind::Address(global, bytes) => self.displace(Operand::Global(global), bytes, span),
-            NodeKind::Dereference(_) | NodeKind::CompoundLiteral(..) => {
-                let place = self.place(id);
-                self.read(place, ty, span)
+            NodeKind::Integer(_) | NodeKind::Float(_) => self.value(id),
+            NodeKind::Address(symbol, bytes) => {
+                let start = match symbol {
+                    ir::Symbol::Global(global) => Operand::Global(global),
+                    ir::Symbol::Function(function) => Operand::Function(function),
+                    ir::Symbol::Landing(_, landing) => Operand::Landing(landing),
+                };
+                self.displace(start, bytes, span)
             }
-            NodeKind::AddressOf(object)
-                if self.types.class(self.tree.nodes[object].ty).is_scalar() =>
-            {
-                let place = self.place(object);
-                self.address(place, span)
+            NodeKind::ThreadAddress(global) => {
+                self.emit(span, Scalar::Pointer, Op::ThreadAddress(global))
             }
-            NodeKind::AddressOf(aggregate) => self.value(aggregate),
-            NodeKind::Negate(operand) => match self.value(operand) {
-                value if self.types.scalar(ty).is_float() => {
-                    self.emit(span, self.types.scalar(ty), Op::Negate(value))
-                }
-                value => self.binary(BinaryOp::Subtract, self.zero(ty), value, ty, span),
-            },
+            NodeKind::Local(_)
+            | NodeKind::Dereference(_)
+            | NodeKind::BitField(..)
+            | NodeKind::CompoundLiteral(..) => self.value_in(id),
+            NodeKind::AddressOf(object) => self.address_of(object, span),
+            NodeKind::Complex(real, imaginary) => {
+                let parts = [real, imaginary].map(|part| self.value(part));
+                self.complex_from(parts, ty, span)
+            }
+            NodeKind::Negate(operand) => {
+                let operand = self.typed(operand);
+                self.negate(operand, span)
+            }
             NodeKind::Not(operand) => {
-                let op = self.compare_with_zero(Predicate::Equal, operand);
-                self.comparison_as_int(op, span)
+                let operand = self.typed(operand);
+                let truth = self.compare_with_zero(Predicate::Equal, operand, span);
+                self.truth_as(truth, ty, span)
             }
             NodeKind::And(..) | NodeKind::Or(..) => {
                 self.select(id, ty, span, |_, holds| Operand::int(holds.into()))
             }
-            NodeKind::Conditional(condition, then, otherwise)
-                if self.types.class(ty) != Class::Void =>
-            {
+            NodeKind::Conditional(condition, then, otherwise) => {
                 self.select(condition, ty, span, |this, holds| {
                     this.value(if holds { then } else { otherwise })
                 })
@@ -131,21 +151,24 @@ impl Lowerer<'_> {
             }
             NodeKind::Assign { target, value } => {
                 let value = self.value(value);
-                let place = self.place(target);
-                self.write(place, value, ty, span)
+                let object = self.object(target);
+                self.write(object, value, span);
+                self.as_stored(object, value)
             }
-            NodeKind::Update { op, target, operand, gives_old } => {
-                self.update(op, target, operand, gives_old, span)
+            NodeKind::Update(update) => self.update(update, span),
+            NodeKind::Call { .. } | NodeKind::Intrinsic(..) | NodeKind::NextArgument(_) => {
+                self.call(id, true)
             }
-            NodeKind::Call(function, arguments) if self.types.class(ty) != Class::Void => {
-                let call = self.call(function, arguments, self.tree.nodes[id].ty);
-                self.emit(span, self.types.scalar(ty), call)
+            NodeKind::AtomicUpdate { op, ordering, pointer, value } => {
+                let pointer = self.value(pointer);
+                let value = self.typed(value);
+                self.atomic_update(op, ordering, pointer, value, span)
             }
-            NodeKind::Convert(_) | NodeKind::Conditional(..) | NodeKind::Call(..) => {
-                self.discard(id);
-                NOTHING
+            NodeKind::CompareExchange(exchange) => {
+                let truth = self.compare_exchange(exchange, span);
+                self.truth_as(truth, ty, span)
             }
-            _ => unreachable!("{kind:?} has a first operand"),
+            _ => unreachable!("{kind:?} has a first operand, or no value"),
         }
     }
 
@@ -165,247 +188,196 @@ impl Lowerer<'_> {
     }
 
     fn effects(&mut self, id: NodeId) {
-        let Node { kind, span, .. } = self.tree.nodes[id];
-        let (condition, then, otherwise) = match kind {
-            NodeKind::Local(_) | NodeKind::Address(..) => return,
-            NodeKind::Comma(..) => return self.discard(id),
-            NodeKind::Convert(operand) | NodeKind::Dereference(operand) => {
-                return self.discard(operand);
+        let Node { kind, ty, span, access, .. } = self.tree.nodes[id];
+        // Reading a volatile or atomic object is an effect, unless it has no value to read.
+        let has_value =
+            self.types.class(ty).is_scalar() || matches!(self.types.class(ty), Class::Struct(_));
+        let is_read = has_value && (access.is_volatile || access.ordering.is_some());
+        match kind {
+            NodeKind::Integer(_) | NodeKind::Float(_) | NodeKind::Address(..) => {}
+            NodeKind::Local(_) if !is_read => {}
+            NodeKind::Dereference(pointer) if !is_read => self.discard(pointer),
+            NodeKind::Convert(operand) => self.discard(operand),
+            NodeKind::Comma(..) => self.discard(id),
+            NodeKind::Assign { target, value } => {
+                let value = self.value(value);
+                let object = self.object(target);
+                self.write(object, value, span);
             }
-            NodeKind::Call(function, arguments) => {
-                let call = self.call(function, arguments, self.tree.nodes[id].ty);
-                return self.builder.effect(self.origin(span), call);
-            }
-            NodeKind::And(left, right) => (left, Some(right), None),
-            NodeKind::Or(left, right) => (left, None, Some(right)),
+            NodeKind::Call { .. } | NodeKind::Intrinsic(..) => drop(self.call(id, false)),
+            NodeKind::And(left, right) => self.choose_effects(left, [Some(right), None]),
+            NodeKind::Or(left, right) => self.choose_effects(left, [None, Some(right)]),
             NodeKind::Conditional(condition, then, otherwise) => {
-                (condition, Some(then), Some(otherwise))
+                self.choose_effects(condition, [Some(then), Some(otherwise)])
             }
-            _ => {
-                self.value(id);
-                return;
-            }
-        };
-        let end = self.builder.new_block();
-        let arms = [then, otherwise].map(|arm| arm.map(|arm| (arm, self.builder.new_block())));
-        let [then, otherwise] = arms.map(|arm| arm.map_or(end, |(_, block)| block));
-        self.branch(condition, then, otherwise);
-        for (arm, block) in arms.into_iter().flatten() {
-            self.start(block);
-            self.discard(arm);
-            self.join(end);
-        }
-        self.start(end);
-    }
-
-    /// Ends the block with jumps to `then` if the value is not zero, and to `otherwise` if it is.
-    pub(super) fn branch(&mut self, mut id: NodeId, mut then: BlockId, mut otherwise: BlockId) {
-        let mut right_operands = Vec::new();
-        loop {
-            match self.tree.nodes[id].kind {
-                NodeKind::Not(operand) => (id, then, otherwise) = (operand, otherwise, then),
-                kind @ (NodeKind::And(left, right) | NodeKind::Or(left, right)) => {
-                    let block = self.builder.new_block();
-                    right_operands.push((block, right, then, otherwise));
-                    *(if matches!(kind, NodeKind::And(..)) { &mut then } else { &mut otherwise }) =
-                        block;
-                    id = left;
-                }
-                _ => break,
-            }
-        }
-        self.branch_on_value(id, then, otherwise);
-        for (block, right, then, otherwise) in right_operands.into_iter().rev() {
-            self.start(block);
-            with_stack(|| self.branch(right, then, otherwise));
+            NodeKind::Statements(block) => self.statement(block),
+            NodeKind::Unreachable => self.terminate(span, Terminator::Unreachable),
+            _ => drop(self.value(id)),
         }
     }
 
-    fn branch_on_value(&mut self, id: NodeId, then: BlockId, otherwise: BlockId) {
-        let Node { kind, span, .. } = self.tree.nodes[id];
-        let known = |holds| Terminator::Goto(if holds { then } else { otherwise });
-        let comparison = match kind {
-            NodeKind::Integer(bits) => return self.terminate(span, known(bits != 0)),
-            NodeKind::Float(value) => return self.terminate(span, known(value != 0.0)),
-            NodeKind::Compare(predicate, signedness, left, right) => {
-                Op::Compare(predicate, signedness, self.value(left), self.value(right))
-            }
-            _ => self.compare_with_zero(Predicate::NotEqual, id),
-        };
-        let condition = self.emit(span, Scalar::Bool, comparison);
-        self.terminate(span, Terminator::Branch { condition, then, otherwise });
+    /// `truth` is a `Bool`, and `ty` an integer type.
+    pub(super) fn truth_as(&mut self, truth: Operand, ty: TypeId, span: Span) -> Operand {
+        self.emit(span, self.types.scalar(ty), Op::Convert(Signedness::Unsigned, truth))
     }
 
-    /// One of two values, as `condition` decides. They meet in a slot of their own.
-    fn select(
+    /// Gives a `Bool`. The two operands have one type.
+    pub(super) fn compare(
         &mut self,
-        condition: NodeId,
-        ty: TypeId,
+        predicate: Predicate,
+        signedness: Signedness,
+        left: Typed,
+        right: Operand,
         span: Span,
-        arm: impl Fn(&mut Self, bool) -> Operand,
     ) -> Operand {
-        let held = if self.types.class(ty).is_scalar() { ty } else { self.types.void_pointer };
-        let slot = Place::Local(self.builder.new_local(held, None));
-        let [then, otherwise, end] = [(); 3].map(|()| self.builder.new_block());
-        self.branch(condition, then, otherwise);
-        for (block, holds) in [(then, true), (otherwise, false)] {
-            self.start(block);
-            let value = arm(self, holds);
-            self.builder.store(self.origin(span), slot, value);
-            self.join(end);
+        if self.types.class(left.ty).is_complex() {
+            let [left, right] =
+                [left.value, right].map(|value| self.parts_of(Typed { value, ..left }, span));
+            return self.compare_parts(predicate, left, right, span);
         }
-        self.start(end);
-        self.read(slot, held, span)
+        self.emit(span, Scalar::Bool, Op::Compare(predicate, signedness, left.value, right))
     }
 
-    fn compare_with_zero(&mut self, predicate: Predicate, id: NodeId) -> Op {
-        Op::Compare(
-            predicate,
-            Signedness::Signed,
-            self.value(id),
-            self.zero(self.tree.nodes[id].ty),
-        )
-    }
-
-    fn comparison_as_int(&mut self, comparison: Op, span: Span) -> Operand {
-        let truth = self.emit(span, Scalar::Bool, comparison);
-        self.emit(span, Scalar::I32, Op::Convert(Signedness::Unsigned, truth))
+    pub(super) fn compare_with_zero(
+        &mut self,
+        predicate: Predicate,
+        operand: Typed,
+        span: Span,
+    ) -> Operand {
+        if let Class::Complex(precision) = self.types.class(operand.ty) {
+            let parts = self.parts_of(operand, span);
+            return self.compare_parts(
+                predicate,
+                parts,
+                [Operand::Float(precision.scalar(), 0.0); 2],
+                span,
+            );
+        }
+        self.compare(predicate, Signedness::Signed, operand, self.zero(operand.ty), span)
     }
 
     #[inline]
     fn binary(
         &mut self,
         op: BinaryOp,
-        left: Operand,
-        right: Operand,
+        left: Typed,
+        right: Typed,
         ty: TypeId,
         span: Span,
     ) -> Operand {
-        let op = Op::Binary(op, self.types.class(ty).signedness(), left, right);
-        self.emit(span, self.types.scalar(ty), op)
+        let class = self.types.class(ty);
+        if class.is_complex() {
+            return self.complex_binary(op, left, right, ty, span);
+        }
+        let wraps = self.signed_overflow_wraps
+            && matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply);
+        let signedness = if wraps { Signedness::Unsigned } else { class.signedness() };
+        self.emit(span, self.types.scalar(ty), Op::Binary(op, signedness, left.value, right.value))
     }
 
-    fn convert(&mut self, mut value: Operand, from: TypeId, to: TypeId, span: Span) -> Operand {
-        let (mut source, result) = (self.types.scalar(from), self.types.scalar(to));
-        let signedness = self.types.class(if source.is_float() { to } else { from }).signedness();
-        // A pointer converts to and from a narrow integer by way of a wide one.
-        let is_narrow = |scalar: Scalar| scalar.size() < Scalar::Pointer.size();
-        if (source == Scalar::Pointer && is_narrow(result))
-            || (result == Scalar::Pointer && is_narrow(source))
-        {
-            (value, source) =
-                (self.emit(span, Scalar::I64, Op::Convert(signedness, value)), Scalar::I64);
+    fn negate(&mut self, operand: Typed, span: Span) -> Operand {
+        let Typed { value, ty } = operand;
+        match self.types.class(ty) {
+            Class::Floating(precision) => self.emit(span, precision.scalar(), Op::Negate(value)),
+            Class::Complex(precision) => {
+                let parts = self
+                    .parts_of(operand, span)
+                    .map(|part| self.emit(span, precision.scalar(), Op::Negate(part)));
+                self.complex_from(parts, ty, span)
+            }
+            _ => self.binary(
+                BinaryOp::Subtract,
+                Typed { value: self.zero(ty), ty },
+                operand,
+                ty,
+                span,
+            ),
         }
+    }
+
+    pub(super) fn convert(&mut self, operand: Typed, to: TypeId, span: Span) -> Operand {
+        let source = self.types.class(operand.ty);
+        let result = self.types.class(to);
         if source == result {
-            value
-        } else {
-            self.emit(span, result, Op::Convert(signedness, value))
+            return operand.value;
         }
+        if result == Class::BOOL {
+            let truth = self.compare_with_zero(Predicate::NotEqual, operand, span);
+            return self.truth_as(truth, to, span);
+        }
+        if source.is_complex() || result.is_complex() {
+            return self.convert_complex(operand, to, span);
+        }
+        let signedness = if source.is_floating() { result } else { source }.signedness();
+        self.resize(operand.value, self.types.scalar(to), signedness, span)
     }
 
-    fn offset(&mut self, base: Operand, index: Operand, pointer: TypeId, span: Span) -> Operand {
-        let Class::Pointer(element) = self.types.class(pointer) else {
-            unreachable!("only pointers are offset")
-        };
-        self.emit(
-            span,
-            Scalar::Pointer,
-            Op::Offset { base, index, stride: self.layout(element).size },
-        )
+    /// Converts between scalars. The signedness is as in [`Op::Convert`].
+    pub(super) fn resize(
+        &mut self,
+        mut value: Operand,
+        to: Scalar,
+        signedness: Signedness,
+        span: Span,
+    ) -> Operand {
+        let from = self.builder.scalar(value);
+        if from == to {
+            return value;
+        }
+        // A pointer converts to and from other integers by way of one of its own size.
+        if [from, to].contains(&Scalar::Pointer) && ![from, to].contains(&Scalar::I64) {
+            value = self.emit(span, Scalar::I64, Op::Convert(signedness, value));
+        }
+        self.emit(span, to, Op::Convert(signedness, value))
     }
 
     pub(super) fn displace(&mut self, base: Operand, bytes: i64, span: Span) -> Operand {
-        let index = Operand::Integer(Scalar::I64, bytes);
         if bytes == 0 {
-            base
-        } else {
-            self.emit(span, Scalar::Pointer, Op::Offset { base, index, stride: 1 })
+            return base;
         }
+        let index = Operand::Integer(Scalar::I64, bytes);
+        self.emit(span, Scalar::Pointer, Op::Offset { base, index, stride: 1 })
     }
 
-    fn call(&mut self, function: FunctionId, arguments: ArgumentsId, result: TypeId) -> Op {
-        let tree = self.tree;
-        let argument = |&it: &NodeId| ir::Argument { ty: tree.nodes[it].ty, value: self.value(it) };
-        Op::Call(Box::new(ir::Call {
-            callee: Operand::Function(function),
-            arguments: tree.argument_lists[arguments].iter().map(argument).collect(),
-            // The checker fills this in once every declaration is known.
-            named: None,
-            result,
-            result_address: None,
-        }))
-    }
-
-    fn update(
-        &mut self,
-        op: BinaryOp,
-        target: NodeId,
-        operand: NodeId,
-        gives_old: bool,
-        span: Span,
-    ) -> Operand {
-        let (Node { ty, span: target_span, .. }, working) =
-            (self.tree.nodes[target], self.tree.nodes[operand].ty);
+    fn update(&mut self, update: Update, span: Span) -> Operand {
         // As in gcc and clang, `x += f()` reads `x` after the call.
-        let operand = self.value(operand);
-        let place = self.place(target);
-        let old = self.read(place, ty, target_span);
-        let new = if self.types.class(ty).is_pointer() {
-            self.offset(old, operand, ty, span)
-        } else {
-            let widened = self.convert(old, ty, working, target_span);
-            let result = self.binary(op, widened, operand, working, span);
-            self.convert(result, working, ty, span)
-        };
-        self.write(place, new, ty, span);
-        if gives_old { old } else { new }
-    }
-
-    fn place(&mut self, object: NodeId) -> Place {
-        match self.tree.nodes[object] {
-            Node { kind: NodeKind::Local(local), .. } => Place::Local(local),
-            Node { kind: NodeKind::Dereference(pointer), .. } => Place::at(self.value(pointer)),
-            Node { kind: NodeKind::CompoundLiteral(local, initial), span, .. } => {
-                self.initialize(local, initial, span);
-                Place::Local(local)
-            }
-            Node { kind, .. } => unreachable!("{kind:?} is not an object"),
+        let operand = self.typed(update.operand);
+        let object = self.object(update.target);
+        if object.access.ordering.is_some() {
+            return self.update_atomically(update, object, operand, span);
         }
-    }
-
-    fn address(&mut self, place: Place, span: Span) -> Operand {
-        match place {
-            Place::Local(local) => self.emit(span, Scalar::Pointer, Op::AddressOf(local)),
-            Place::Memory(address, _) => address,
+        let mut old = self.read(object);
+        if update.gives_old && self.types.class(object.ty).is_complex() {
+            old = self.copy_of(Typed { value: old, ty: object.ty }, span);
         }
+        let new = self.updated(update, Typed { value: old, ty: object.ty }, operand, span);
+        self.write(object, new, span);
+        if update.gives_old { old } else { self.as_stored(object, new) }
     }
 
-    #[inline]
-    fn read(&mut self, place: Place, ty: TypeId, span: Span) -> Operand {
-        if self.types.class(ty).is_scalar() {
-            self.emit(span, self.types.scalar(ty), Op::Load(place))
-        } else {
-            self.address(place, span)
-        }
-    }
-
-    /// Gives the value that the place now has.
-    pub(super) fn write(
+    /// What an update makes of `old`, in its type.
+    pub(super) fn updated(
         &mut self,
-        place: Place,
-        value: Operand,
-        ty: TypeId,
+        update: Update,
+        old: Typed,
+        operand: Typed,
         span: Span,
     ) -> Operand {
-        if self.types.class(ty).is_scalar() {
-            self.builder.store(self.origin(span), place, value);
-            return value;
+        let Update { op, working, stride, target, .. } = update;
+        let class = self.types.class(old.ty);
+        if class.is_pointer() {
+            return self.emit(
+                span,
+                Scalar::Pointer,
+                Op::Offset { base: old.value, index: operand.value, stride },
+            );
         }
-        let to = self.address(place, span);
-        self.builder.effect(
-            self.origin(span),
-            Op::Copy { to, from: value, layout: self.layout(ty), is_volatile: false },
-        );
-        to
+        let ty = match self.types.class(working) {
+            Class::Complex(precision) if class.is_real() => self.types.floating(precision),
+            _ => working,
+        };
+        let left = Typed { value: self.convert(old, ty, self.tree.nodes[target].span), ty };
+        let value = self.binary(op, left, operand, working, span);
+        self.convert(Typed { value, ty: working }, old.ty, span)
     }
 }

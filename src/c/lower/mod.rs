@@ -3,47 +3,73 @@
 //! Each statement that does something starts with a stop point, and so does each evaluation of a
 //! condition. Each variable opens a scope just after its declarator.
 
+mod atomic;
+mod bit_field;
+mod branch;
+mod call;
+mod complex;
+mod declaration;
 mod expression;
+mod macros;
+mod place;
 mod statement;
+mod switch;
+
+pub use macros::merge_stops_of_macros;
 
 use super::names::Names;
-use super::typed::{Definition, NodeId, TargetId, Tree};
+use super::output::Output;
+use super::typed::{Definition, Node, NodeId, NodeKind, RegionId, TargetId, Tree};
 use super::types::{Class, Types};
 use crate::ir::{
-    self, BlockId, BodyBuilder, FunctionId, GlobalId, Operand, Origin, ScopeId, Terminator, TypeId,
+    self, Access, BinaryOp, BlockId, BodyBuilder, FunctionId, Layout, LocalId, Op, Operand, Origin,
+    Place, Predicate, Scalar, ScopeId, Signedness, Terminator, TypeId,
 };
 use crate::source::Span;
-use crate::support::Table;
+use crate::support::{Table, with_stack};
 
-/// What a function is lowered for. Only `Code` gives valid IR: the others leave out arithmetic.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    Code,
-    /// What `flow` reads.
-    Warnings,
-}
+/// What a `void` expression gives. Nothing reads it.
+const NOTHING: Operand = Operand::Integer(Scalar::I32, 0);
 
 pub struct Lowered {
     pub body: ir::Body,
     /// For each stop point in layout order, whether it is nothing to warn of if it is unreachable.
     pub may_be_dead: Vec<bool>,
-    /// Whether the last block is the one that falls off the closing brace.
-    pub ends_open: bool,
+    /// The block that falls off the closing brace, by its place in the layout.
+    pub open_end: Option<BlockId>,
+}
+
+/// What lowering reads and adds to, besides the function itself.
+pub struct Context<'a> {
+    pub tree: &'a Tree,
+    pub types: &'a mut Types,
+    pub names: &'a Names,
+    pub output: &'a mut Output,
+    /// `-fwrapv`.
+    pub signed_overflow_wraps: bool,
 }
 
 struct Lowerer<'a> {
     tree: &'a Tree,
-    types: &'a Types,
+    types: &'a mut Types,
     names: &'a Names,
-    globals: &'a mut Table<GlobalId, ir::Global>,
-    goal: Goal,
+    output: &'a mut Output,
+    signed_overflow_wraps: bool,
     function: FunctionId,
+    result: TypeId,
     opening_brace: Span,
     builder: BodyBuilder,
     scope: ScopeId,
+    region: Option<RegionId>,
     /// The block of the source that the scopes opened now last to the end of.
     enclosing: Span,
     targets: Table<TargetId, BlockId>,
+    /// The labels that have been laid out. One in an operand of `sizeof` never is.
+    is_placed: Table<TargetId, bool>,
+    /// Every computed `goto` leaves its address in this local and goes to this block.
+    dispatcher: Option<(LocalId, BlockId)>,
+    /// In place of the origin that a node's span would give.
+    forced_origin: Option<Origin>,
     may_be_dead: Vec<bool>,
     /// Set in code that a constant such as `DEBUG` switches on or off.
     is_configured: bool,
@@ -51,63 +77,88 @@ struct Lowerer<'a> {
     spine: Vec<NodeId>,
 }
 
-pub fn lower(
-    definition: &Definition,
-    goal: Goal,
-    tree: &Tree,
-    types: &Types,
-    names: &Names,
-    globals: &mut Table<GlobalId, ir::Global>,
-) -> Lowered {
-    let mut locals = tree.locals.values().map(|&(name, ty)| {
-        let variable = name.map(|name| ir::Variable {
-            name: names[name.name].to_owned(),
-            span: name.span,
-            scope: ScopeId::FUNCTION,
-        });
-        ir::Local { ty, variable, align: None }
+pub fn lower(definition: &Definition, context: Context) -> Lowered {
+    let mut lowerer = Lowerer::new(definition, context);
+    lowerer.with_origin(Origin::Prologue, |this| {
+        definition.prologue.iter().for_each(|&it| this.discard(it))
     });
-    let parameters =
-        locals.by_ref().take(definition.parameter_count).map(ir::Parameter::from).collect();
-    let whole = definition.name.to(definition.closing);
-    let mut builder = BodyBuilder::new(Some(whole), &types.ir, parameters);
-    for local in locals {
-        builder.new_local(local.ty, local.variable);
-    }
-    let mut lowerer = Lowerer {
-        tree,
-        types,
-        names,
-        globals,
-        goal,
-        function: definition.function,
-        opening_brace: definition.opening,
-        targets: tree.targets.map(|_| builder.new_block()),
-        builder,
-        scope: ScopeId::FUNCTION,
-        enclosing: whole,
-        may_be_dead: Vec::new(),
-        is_configured: false,
-        spine: Vec::new(),
-    };
-    for &statement in &definition.body {
-        lowerer.statement(statement);
-    }
-    let ends_open = lowerer.builder.is_open();
-    if ends_open {
-        // C asks for zero only from `main`; any other result must not be used.
-        let result = (types.class(definition.result) != Class::Void)
-            .then(|| lowerer.zero(definition.result));
+    definition.body.iter().for_each(|&statement| lowerer.statement(statement));
+    let open_end = lowerer.builder.is_open().then(|| {
         lowerer.quiet_stop(definition.closing);
-        lowerer.terminate(definition.closing, Terminator::Return(result));
-    }
-    Lowered { body: lowerer.builder.finish(), may_be_dead: lowerer.may_be_dead, ends_open }
+        lowerer.leave_function(None, definition.closing);
+        lowerer.builder.last_block()
+    });
+    lowerer.finish_landings();
+    Lowered { body: lowerer.builder.finish(), may_be_dead: lowerer.may_be_dead, open_end }
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
+    fn new(definition: &Definition, context: Context<'a>) -> Self {
+        let Context { tree, types, names, output, signed_overflow_wraps } = context;
+        let parameters =
+            definition.passed_as.iter().zip(tree.locals.values()).map(|(&passed_as, local)| {
+                let variable = local.name.map(|name| ir::Variable {
+                    name: names[name.name].to_owned(),
+                    span: name.span,
+                    scope: ScopeId::FUNCTION,
+                });
+                ir::Parameter {
+                    passed_as,
+                    local: ir::Local { ty: local.ty, variable, align: None },
+                }
+            });
+        let whole = definition.name.to(definition.closing);
+        let mut builder = BodyBuilder::new(Some(whole), &types.ir, parameters.collect());
+        // The others get their names when their declarations are reached.
+        for local in tree.locals.values().skip(definition.passed_as.len()) {
+            let id = builder.new_local(local.ty, None);
+            builder.local_mut(id).align = local.align;
+        }
+        let targets = tree.targets.map(|_| builder.new_block());
+        for &target in tree.landings.values() {
+            builder.add_landing(targets[target]);
+        }
+        Lowerer {
+            tree,
+            types,
+            names,
+            output,
+            signed_overflow_wraps,
+            function: definition.function,
+            result: definition.result,
+            opening_brace: definition.opening,
+            builder,
+            scope: ScopeId::FUNCTION,
+            region: None,
+            enclosing: whole,
+            targets,
+            is_placed: tree.targets.map(|_| false),
+            dispatcher: None,
+            forced_origin: None,
+            may_be_dead: Vec::new(),
+            is_configured: false,
+            spine: Vec::new(),
+        }
+    }
+
     #[inline]
     fn origin(&self, span: Span) -> Origin {
-        Origin::Source { span, scope: self.scope }
+        self.forced_origin.unwrap_or(Origin::Source { span, scope: self.scope })
+    }
+
+    fn with_origin(&mut self, origin: Origin, lower: impl FnOnce(&mut Self)) {
+        let outer = self.forced_origin.replace(origin);
+        lower(self);
+        self.forced_origin = outer;
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, span: Span, scalar: Scalar, op: Op) -> Operand {
+        self.builder.value(self.origin(span), scalar, op)
+    }
+
+    fn effect(&mut self, span: Span, op: Op) {
+        self.builder.effect(self.origin(span), op);
     }
 
     fn stop(&mut self, span: Span) {
@@ -141,8 +192,18 @@ impl Lowerer<'_> {
         }
     }
 
+    fn layout(&self, ty: TypeId) -> Layout {
+        self.types.layout(ty).expect("the checker requires a complete type")
+    }
+
     fn zero(&self, ty: TypeId) -> Operand {
         let scalar = self.types.scalar(ty);
         if scalar.is_float() { Operand::Float(scalar, 0.0) } else { Operand::Integer(scalar, 0) }
+    }
+
+    /// The address of a new slot for a value of type `ty`.
+    fn scratch(&mut self, ty: TypeId, span: Span) -> Operand {
+        let local = self.builder.new_local(ty, None);
+        self.emit(span, Scalar::Pointer, Op::AddressOf(local))
     }
 }

@@ -1,9 +1,8 @@
-//! Statements and declarations.
+//! Statements.
 
+use super::expression::Typed;
 use super::*;
-use crate::c::typed::{Condition, InitialId, Loop, NodeKind, Statement, StatementId};
-use crate::ir::{LocalId, Op, Place, Scalar};
-use crate::support::with_stack;
+use crate::c::typed::{Condition, Loop, Statement, StatementId};
 
 impl Lowerer<'_> {
     pub(super) fn statement(&mut self, id: StatementId) {
@@ -16,7 +15,7 @@ impl Lowerer<'_> {
             Statement::Bind(local, value, span) => {
                 self.stop(span);
                 let value = self.value(value);
-                self.builder.store(self.origin(span), Place::Local(local), value);
+                self.bind(local, value, span);
                 self.reveal(local, span);
             }
             Statement::Declare(local, initial, span) => {
@@ -24,39 +23,43 @@ impl Lowerer<'_> {
                     self.stop(span);
                     self.initialize(local, initial, span);
                 } else if self.builder.is_open() {
-                    self.builder.effect(self.origin(span), Op::Unset(local));
+                    self.effect(span, Op::Unset(local));
                 }
                 self.reveal(local, span);
             }
-            Statement::DeclareStatic(global, span) => {
-                self.open_scope(span);
-                if let Some(variable) = &mut self.globals[global].variable {
-                    variable.owner = Some((self.function, self.scope));
-                }
+            Statement::DeclareVariableArray(array) => {
+                self.stop(array.span);
+                self.allocate_array(array);
+                self.reveal(array.local, array.span);
             }
+            Statement::DeclareStatic(global, span) => self.reveal_static(global, span),
+            Statement::Enter(region) => self.region = Some(region),
             Statement::Goto(target, span) => {
                 self.stop(span);
-                self.terminate(span, Terminator::Goto(self.targets[target]));
+                self.jump(target, span);
             }
             Statement::Break(target, span) => {
                 self.quiet_stop(span);
-                self.terminate(span, Terminator::Goto(self.targets[target]));
+                self.jump(target, span);
+            }
+            Statement::ComputedGoto(address, span) => {
+                self.stop(span);
+                let address = self.value(address);
+                self.computed_goto(address, span);
             }
             Statement::Return(value, span) => {
                 self.stop(span);
-                let value = value.map(|value| self.value(value));
-                self.terminate(span, Terminator::Return(value));
+                self.leave_function(value, span);
+            }
+            Statement::Assembly(ref assembly, span) => {
+                self.stop(span);
+                self.assembly(assembly, span);
             }
             Statement::Block(ref items, span) => with_stack(|| self.block(items, span)),
             Statement::If { ref arms, otherwise } => {
                 with_stack(|| self.if_statement(arms, otherwise))
             }
-            Statement::Switch { value, ref cases, default, body, end } => {
-                self.dispatch(value, cases, default);
-                let is_constant = matches!(self.tree.nodes[value.node].kind, NodeKind::Integer(_));
-                with_stack(|| self.configured(is_constant, body));
-                self.start(self.targets[end]);
-            }
+            Statement::Switch(ref switch) => with_stack(|| self.switch(switch)),
             Statement::Loop(ref repetition) => with_stack(|| self.repeat(repetition)),
             Statement::Labeled(ref targets, body) => {
                 targets.iter().for_each(|&target| self.label(target));
@@ -66,47 +69,58 @@ impl Lowerer<'_> {
     }
 
     fn block(&mut self, items: &[StatementId], span: Span) {
-        let outer = (self.scope, std::mem::replace(&mut self.enclosing, span));
+        let scope = self.scope;
+        let region = self.region;
+        let enclosing = std::mem::replace(&mut self.enclosing, span);
         items.iter().for_each(|&item| self.statement(item));
-        (self.scope, self.enclosing) = outer;
+        if self.builder.is_open() && self.has_cleanups(region) {
+            // The calls are made at the closing brace, which is then a stop.
+            let start = if span.expansion.is_some() { span.start } else { span.end - 1 };
+            let closing = Span { start, ..span };
+            self.quiet_stop(closing);
+            self.unwind(region, self.origin(closing));
+        } else if self.builder.is_open() {
+            self.unwind(region, Origin::Artificial);
+        }
+        self.scope = scope;
+        self.region = region;
+        self.enclosing = enclosing;
     }
 
-    /// Opens a scope from the end of a declarator to the end of its block.
-    fn open_scope(&mut self, declarator: Span) {
-        let span = Span { start: declarator.end, ..declarator }.to(self.enclosing);
-        self.scope = self.builder.new_scope(self.scope, span);
+    fn jump(&mut self, target: TargetId, span: Span) {
+        self.unwind(self.tree.targets[target].region, self.origin(span));
+        self.terminate(span, Terminator::Goto(self.targets[target]));
     }
 
-    /// Makes a variable visible from here on.
-    fn reveal(&mut self, local: LocalId, declarator: Span) {
-        self.open_scope(declarator);
-        if let Some(variable) = &mut self.builder.local_mut(local).variable {
-            variable.scope = self.scope;
+    pub(super) fn leave_function(&mut self, value: Option<NodeId>, span: Span) {
+        let class = self.types.class(self.result);
+        let has_cleanups = self.has_cleanups(None);
+        let result = match value {
+            _ if class == Class::Void => {
+                value.into_iter().for_each(|value| self.discard(value));
+                None
+            }
+            Some(value) if has_cleanups && !class.is_simple() => {
+                let value = self.value(value);
+                Some(self.copy_of(Typed { value, ty: self.result }, span))
+            }
+            Some(value) => Some(self.value(value)),
+            // C asks for zero only from `main`; any other result must not be used.
+            None if class.is_simple() => Some(self.zero(self.result)),
+            None => Some(self.scratch(self.result, span)),
+        };
+        // The return itself frees the arrays.
+        if has_cleanups {
+            self.unwind(None, self.origin(span));
         }
-    }
-
-    pub(super) fn initialize(&mut self, local: LocalId, initial: InitialId, span: Span) {
-        let (initial, ty) = (&self.tree.initials[initial], self.tree.locals[local].1);
-        if self.types.class(ty).is_scalar() {
-            let value = self.value(initial.parts[0].1);
-            return self.builder.store(self.origin(span), Place::Local(local), value);
-        }
-        let start = self.emit(span, Scalar::Pointer, Op::AddressOf(local));
-        if initial.needs_zeroing {
-            self.builder.effect(self.origin(span), Op::Zero { to: start, layout: self.layout(ty) });
-        }
-        for &(offset, part) in &initial.parts {
-            let value = self.value(part);
-            let part = &self.tree.nodes[part];
-            let address = self.displace(start, offset as i64, part.span);
-            self.write(Place::at(address), value, part.ty, part.span);
-        }
+        self.terminate(span, Terminator::Return(result));
     }
 
     fn label(&mut self, target: TargetId) {
         let block = self.targets[target];
         self.start(block);
-        if let Some(label) = self.tree.targets[target] {
+        self.is_placed[target] = true;
+        if let Some(label) = self.tree.targets[target].label {
             let name = self.names[label.name].to_owned();
             // A label belongs to the whole function, and gdb looks for it nowhere else.
             let scope = ScopeId::FUNCTION;
@@ -131,7 +145,7 @@ impl Lowerer<'_> {
         is_constant(id)
     }
 
-    fn configured(&mut self, is_configured: bool, body: StatementId) {
+    pub(super) fn configured(&mut self, is_configured: bool, body: StatementId) {
         let outer = self.is_configured;
         self.is_configured |= is_configured;
         self.statement(body);
@@ -139,11 +153,12 @@ impl Lowerer<'_> {
     }
 
     fn if_statement(&mut self, arms: &[(Condition, StatementId)], otherwise: Option<StatementId>) {
-        let (end, outer) = (self.builder.new_block(), self.is_configured);
+        let end = self.builder.new_block();
+        let outer = self.is_configured;
         for (position, &(condition, body)) in arms.iter().enumerate() {
             let is_last = position + 1 == arms.len() && otherwise.is_none();
-            let (then, next) =
-                (self.builder.new_block(), if is_last { end } else { self.builder.new_block() });
+            let then = self.builder.new_block();
+            let next = if is_last { end } else { self.builder.new_block() };
             self.stop(condition.span);
             self.branch(condition.node, then, next);
             self.is_configured |= self.is_switched_by(condition);
@@ -159,25 +174,10 @@ impl Lowerer<'_> {
         self.start(end);
     }
 
-    fn dispatch(&mut self, value: Condition, cases: &[(i64, TargetId)], default: TargetId) {
-        self.stop(value.span);
-        let terminator = match self.tree.nodes[value.node].kind {
-            NodeKind::Integer(known) => {
-                let case = cases.iter().find(|case| case.0 == known);
-                Terminator::Goto(self.targets[case.map_or(default, |case| case.1)])
-            }
-            _ => Terminator::Switch {
-                value: self.value(value.node),
-                cases: cases.iter().map(|&(bits, target)| (bits, self.targets[target])).collect(),
-                default: self.targets[default],
-            },
-        };
-        self.terminate(value.span, terminator);
-    }
-
     fn repeat(&mut self, repetition: &Loop) {
         let Loop { tests_first, condition, step, body, next_round, end } = *repetition;
-        let (next_round, end) = (self.targets[next_round], self.targets[end]);
+        let next_round = self.targets[next_round];
+        let end = self.targets[end];
         let first = self.builder.new_block();
         if tests_first {
             let test = if step.is_some() { self.builder.new_block() } else { next_round };

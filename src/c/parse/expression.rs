@@ -1,8 +1,6 @@
 //! Expressions (C17 6.5).
 
 use super::*;
-use crate::c::gnu_extension;
-use crate::c::refuse_library_name;
 use crate::ir::BinaryOp;
 
 impl Parser<'_> {
@@ -49,11 +47,8 @@ impl Parser<'_> {
         if !self.eat(TokenKind::Question) {
             return Some(condition);
         }
-        if self.at(TokenKind::Colon) {
-            return self
-                .fail(gnu_extension(self.token.span, "conditionals with no middle operand"));
-        }
-        let then = self.nested(Self::expression)?;
+        let then =
+            if self.at(TokenKind::Colon) { None } else { Some(self.nested(Self::expression)?) };
         self.expect(TokenKind::Colon)?;
         let otherwise = self.nested(Self::conditional)?;
         Some(self.add_expression(start, ExpressionKind::Conditional(condition, then, otherwise)))
@@ -80,6 +75,8 @@ impl Parser<'_> {
             TokenKind::Identifier if !self.is_typedef(self.token) => ExpressionKind::Name(name),
             TokenKind::Number => ExpressionKind::Number { spelling: name, from_macro },
             TokenKind::Character => ExpressionKind::Character(name),
+            TokenKind::True | TokenKind::False => ExpressionKind::Boolean(self.at(TokenKind::True)),
+            TokenKind::Nullptr => ExpressionKind::NullPointer,
             TokenKind::OpenParen => return self.parenthesized(),
             _ => return self.prefixed(),
         };
@@ -97,25 +94,25 @@ impl Parser<'_> {
             TokenKind::Bang => UnaryOperator::Not,
             TokenKind::Star => UnaryOperator::Dereference,
             TokenKind::Ampersand => UnaryOperator::AddressOf,
+            TokenKind::Real => UnaryOperator::RealPart,
+            TokenKind::Imaginary => UnaryOperator::ImaginaryPart,
             TokenKind::PlusPlus | TokenKind::MinusMinus => {
                 let op = self.step_operator();
                 let operand = self.nested(Self::unary)?;
                 let kind = ExpressionKind::Step { op, is_postfix: false, operand };
                 return Some(self.add_expression(start, kind));
             }
-            TokenKind::Sizeof => return self.size_of(),
-            TokenKind::Alignof => return self.align_of(),
+            TokenKind::Sizeof => return self.measure(ExpressionKind::SizeOf),
+            TokenKind::Alignof => return self.measure(ExpressionKind::AlignOf),
             TokenKind::String => return self.string().and_then(|it| self.postfix(start, it)),
-            TokenKind::Generic => {
-                return self.nested(Self::generic).and_then(|it| self.postfix(start, it));
-            }
+            TokenKind::Generic => return self.keyword_call(Self::generic),
+            TokenKind::OffsetOf => return self.keyword_call(Self::offset_of),
+            TokenKind::VaArg => return self.keyword_call(Self::next_argument),
+            TokenKind::TypesCompatible => return self.keyword_call(Self::types_compatible),
             TokenKind::AndAnd => {
-                // Otherwise it is an `&&` that lacks its left operand.
-                let next = self.peek();
-                return match next.kind == TokenKind::Identifier && !next.follows_space {
-                    true => self.fail(gnu_extension(start, "addresses of labels")),
-                    false => self.expected("an expression"),
-                };
+                self.advance();
+                let label = self.identifier()?;
+                return Some(self.add_expression(start, ExpressionKind::LabelAddress(label)));
             }
             _ => return self.expected("an expression"),
         };
@@ -132,8 +129,13 @@ impl Parser<'_> {
     fn parenthesized(&mut self) -> Parsed<ExpressionId> {
         let start = self.take().span;
         if self.at(TokenKind::OpenBrace) {
-            let error = gnu_extension(start, "statement expressions");
-            return self.fail(error);
+            // A syntax error in the block must not be taken to leave an initialiser's braces open.
+            let unclosed_braces = std::mem::take(&mut self.unclosed_braces);
+            let block = self.statement();
+            self.unclosed_braces = unclosed_braces;
+            self.expect(TokenKind::CloseParen)?;
+            let whole = self.add_expression(start, ExpressionKind::Statements(block?));
+            return self.postfix(start, whole);
         }
         if !self.starts_specifiers(self.token) {
             let inner = self.nested(Self::expression)?;
@@ -148,7 +150,7 @@ impl Parser<'_> {
         Some(self.add_expression(start, ExpressionKind::Cast(ty, operand)))
     }
 
-    fn closed_type_name(&mut self) -> Parsed<TypeName> {
+    pub(super) fn closed_type_name(&mut self) -> Parsed<TypeName> {
         let ty = self.nested(Self::type_name)?;
         self.expect(TokenKind::CloseParen).map(|()| ty)
     }
@@ -159,42 +161,74 @@ impl Parser<'_> {
         self.postfix(start, literal)
     }
 
-    fn size_of(&mut self) -> Parsed<ExpressionId> {
+    /// `sizeof` or `_Alignof`.
+    fn measure(&mut self, kind: fn(TypeOrValue) -> ExpressionKind) -> Parsed<ExpressionId> {
         let start = self.take().span;
-        let next = self.peek();
-        let kind = if self.at(TokenKind::OpenParen) && self.starts_specifiers(next) {
+        let operand = if self.at(TokenKind::OpenParen) && self.next_starts_specifiers() {
             let opening = self.take().span;
             let ty = self.closed_type_name()?;
-            if self.at(TokenKind::OpenBrace) {
-                ExpressionKind::SizeOfValue(self.compound_literal(opening, ty)?)
-            } else {
-                ExpressionKind::SizeOfType(ty)
+            match self.at(TokenKind::OpenBrace) {
+                true => TypeOrValue::Value(self.compound_literal(opening, ty)?),
+                false => TypeOrValue::Type(ty),
             }
         } else {
-            ExpressionKind::SizeOfValue(self.nested(Self::unary)?)
+            TypeOrValue::Value(self.nested(Self::unary)?)
         };
-        Some(self.add_expression(start, kind))
+        Some(self.add_expression(start, kind(operand)))
     }
 
-    fn align_of(&mut self) -> Parsed<ExpressionId> {
+    /// A keyword that is written like a call. `operands` reads what is between the parentheses.
+    fn keyword_call(
+        &mut self,
+        operands: fn(&mut Self) -> Parsed<ExpressionKind>,
+    ) -> Parsed<ExpressionId> {
         let start = self.take().span;
         self.expect(TokenKind::OpenParen)?;
-        let ty = self.closed_type_name()?;
-        Some(self.add_expression(start, ExpressionKind::AlignOf(ty)))
+        let kind = self.nested(operands)?;
+        self.expect(TokenKind::CloseParen)?;
+        let whole = self.add_expression(start, kind);
+        self.postfix(start, whole)
     }
 
-    fn generic(&mut self) -> Parsed<ExpressionId> {
-        let start = self.take().span;
-        self.expect(TokenKind::OpenParen)?;
+    fn generic(&mut self) -> Parsed<ExpressionKind> {
         let control = self.assignment()?;
         let mut associations = Vec::new();
-        while associations.is_empty() || !self.eat(TokenKind::CloseParen) {
+        while associations.is_empty() || !self.at(TokenKind::CloseParen) {
             self.expect(TokenKind::Comma)?;
             let ty = if self.eat(TokenKind::Default) { None } else { Some(self.type_name()?) };
             self.expect(TokenKind::Colon)?;
             associations.push((ty, self.assignment()?));
         }
-        Some(self.add_expression(start, ExpressionKind::Generic(control, associations.into())))
+        Some(ExpressionKind::Generic(control, associations.into()))
+    }
+
+    fn offset_of(&mut self) -> Parsed<ExpressionKind> {
+        let ty = self.type_name()?;
+        self.expect(TokenKind::Comma)?;
+        let mut path = vec![Designator::Member(self.identifier()?)];
+        loop {
+            if self.eat(TokenKind::Dot) {
+                path.push(Designator::Member(self.identifier()?));
+            } else if self.eat(TokenKind::OpenBracket) {
+                path.push(Designator::Index(Range { first: self.expression()?, last: None }));
+                self.expect(TokenKind::CloseBracket)?;
+            } else {
+                return Some(ExpressionKind::OffsetOf(ty, path.into()));
+            }
+            self.check_depth(path.len())?;
+        }
+    }
+
+    fn next_argument(&mut self) -> Parsed<ExpressionKind> {
+        let list = self.assignment()?;
+        self.expect(TokenKind::Comma)?;
+        Some(ExpressionKind::NextArgument(list, self.type_name()?))
+    }
+
+    fn types_compatible(&mut self) -> Parsed<ExpressionKind> {
+        let first = self.type_name()?;
+        self.expect(TokenKind::Comma)?;
+        Some(ExpressionKind::TypesCompatible(first, self.type_name()?))
     }
 
     pub(super) fn string(&mut self) -> Parsed<ExpressionId> {
@@ -225,7 +259,6 @@ impl Parser<'_> {
         for length in 1.. {
             let kind = match self.token.kind {
                 TokenKind::OpenParen => {
-                    self.check_callee(operand)?;
                     ExpressionKind::Call(operand, self.nested(Self::arguments)?)
                 }
                 TokenKind::OpenBracket => {
@@ -250,19 +283,7 @@ impl Parser<'_> {
         Some(operand)
     }
 
-    /// Refuses a call before its arguments are read, since those of `offsetof` are no expressions.
-    fn check_callee(&mut self, callee: ExpressionId) -> Parsed<()> {
-        let Expression { ref kind, span } = self.ast.expressions[callee];
-        if let ExpressionKind::Name(name) = *kind
-            && self.scopes.get(name).is_none()
-            && let Some(refusal) = refuse_library_name(&self.preprocessor.names[name], span)
-        {
-            return self.fail(refusal);
-        }
-        Some(())
-    }
-
-    fn arguments(&mut self) -> Parsed<Box<[ExpressionId]>> {
+    pub(super) fn arguments(&mut self) -> Parsed<Box<[ExpressionId]>> {
         self.advance();
         let mut arguments = Vec::new();
         if !self.at(TokenKind::CloseParen) {

@@ -3,16 +3,24 @@
 //! It knows which names are typedefs, as C's grammar needs, and nothing else about meaning. After
 //! a syntax error it skips to the end of the statement or declaration.
 
+mod assembly;
+mod attributes;
 mod declaration;
+mod declarator;
 mod expression;
+mod initializer;
+mod recovery;
 mod specifiers;
 mod statement;
+mod tags;
 
 use super::ast::*;
 use super::names::{Name, Scopes};
-use super::preprocess::Preprocessor;
+use super::preprocess::{Preprocessor, Provenance};
 use super::token::{Token, TokenKind};
+use super::{Dialect, Standard, unsupported};
 use crate::diagnostic::{Diagnostic, MAX_NESTING, MAX_SUGGESTIONS, abbreviate};
+use crate::ir::Visibility;
 use crate::source::Span;
 use crate::support::with_stack;
 
@@ -31,12 +39,17 @@ pub struct Item {
     /// Names that text with a syntax error may have declared. Nobody should be told they are not.
     pub excused: Vec<Name>,
     pub diagnostics: Vec<Diagnostic>,
+    pub provenance: Provenance,
+    /// What `#pragma GCC visibility` said where it starts.
+    pub visibility: Option<Visibility>,
 }
 
 pub struct Parser<'a> {
     pub preprocessor: Preprocessor<'a>,
     pub ast: Ast,
     excused: Vec<Name>,
+    /// Those read before it was known that a declaration follows.
+    leading_attributes: Vec<Attribute>,
     token: Token,
     lookahead: Option<Token>,
     previous: Span,
@@ -59,11 +72,12 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(mut preprocessor: Preprocessor<'a>) -> Self {
-        let token = preprocessor.next();
+        let token = significant_token(&mut preprocessor);
         Self {
             preprocessor,
             ast: Ast::default(),
             excused: Vec::new(),
+            leading_attributes: Vec::new(),
             token,
             lookahead: None,
             previous: token.span,
@@ -90,6 +104,8 @@ impl<'a> Parser<'a> {
         if self.starts_specifiers(self.token) {
             self.external_start = self.token.span;
         }
+        let provenance = self.preprocessor.provenance();
+        let visibility = self.preprocessor.pragmas.visibility;
         let external = self.external().unwrap_or_else(|| {
             if self.unclosed_braces > 0 || !self.eat(TokenKind::CloseBrace) {
                 self.recover();
@@ -100,7 +116,13 @@ impl<'a> Parser<'a> {
             external,
             excused: std::mem::take(&mut self.excused),
             diagnostics: std::mem::take(&mut self.preprocessor.diagnostics),
+            provenance,
+            visibility,
         })
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.preprocessor.options.dialect
     }
 
     #[inline]
@@ -115,6 +137,9 @@ impl<'a> Parser<'a> {
             Some(token) => (self.token, self.lookahead) = (token, None),
             None => self.preprocessor.next_into(&mut self.token),
         }
+        if self.at(TokenKind::Extension) {
+            self.token = significant_token(&mut self.preprocessor);
+        }
     }
 
     #[inline]
@@ -125,7 +150,7 @@ impl<'a> Parser<'a> {
     }
 
     fn peek(&mut self) -> Token {
-        *self.lookahead.get_or_insert_with(|| self.preprocessor.next())
+        *self.lookahead.get_or_insert_with(|| significant_token(&mut self.preprocessor))
     }
 
     #[inline]
@@ -183,9 +208,6 @@ impl<'a> Parser<'a> {
                 self.syntax_errors += 1;
                 return None;
             }
-            UnsupportedType | UnsupportedQualifier | GnuType | GnuQualifier | GnuOperator => {
-                self.refusal_of_keyword()
-            }
             End => {
                 let message = format!("expected {description}, found the end of the file");
                 Diagnostic::error("syntax", self.previous, message)
@@ -197,17 +219,6 @@ impl<'a> Parser<'a> {
             ),
         };
         self.fail(error)
-    }
-
-    fn refusal_of_keyword(&self) -> Diagnostic {
-        let keyword = self.token.spelling(&self.preprocessor.names);
-        let subject = match self.token.kind {
-            TokenKind::UnsupportedType | TokenKind::UnsupportedQualifier => {
-                format!("`{keyword}` is")
-            }
-            _ => format!("the GNU extension `{keyword}` is"),
-        };
-        super::unsupported(self.token.span, &subject)
     }
 
     fn fail<T>(&mut self, error: Diagnostic) -> Parsed<T> {
@@ -254,88 +265,25 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    /// Skips past the end of the statement or declaration, or up to the `}` of the block it is in.
-    fn recover(&mut self) {
-        use TokenKind::*;
-        let mut unclosed = std::mem::take(&mut self.unclosed_braces);
-        let mut depth = 0usize;
-        loop {
-            match self.token.kind {
-                End => {
-                    self.failed_at = Some(self.token.span);
-                    return;
-                }
-                Semicolon if depth == 0 => return self.advance(),
-                OpenBrace => depth += 1,
-                CloseBrace if depth > 0 => {
-                    depth -= 1;
-                    let goes_on = matches!(self.peek().kind, Semicolon | Comma | CloseParen | Else);
-                    if depth == 0 && unclosed == 0 && !goes_on {
-                        return self.advance();
-                    }
-                }
-                CloseBrace if unclosed > 0 => unclosed -= 1,
-                CloseBrace => return,
-                _ => {}
-            }
-            self.skip_token();
-            if depth == 0 && unclosed == 0 && self.at_likely_statement() {
-                return;
-            }
+    /// One or more items between commas, after a `{` and up to and including its `}`.
+    fn braced_items(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        self.unclosed_braces += 1;
+        item(self)?;
+        while self.eat(TokenKind::Comma) && !self.at(TokenKind::CloseBrace) {
+            item(self)?;
         }
-    }
-
-    /// Whether `span` is further right than the present external declaration starts.
-    fn is_indented(&self, span: Span) -> bool {
-        self.preprocessor.column(span) > self.preprocessor.column(self.external_start)
-    }
-
-    /// After an error among the braces, what is left of a body looks like external declarations,
-    /// but for its indentation.
-    fn skip_remains(&mut self) {
-        let starts_afresh = !self.token.starts_line && self.starts_specifiers(self.token);
-        if starts_afresh || !self.is_indented(self.token.span) {
-            return;
-        }
-        while !self.at(TokenKind::End)
-            && (!self.token.starts_line || self.is_indented(self.token.span))
-        {
-            self.skip_token();
-        }
-        if self.eat(TokenKind::CloseBrace) {
-            self.eat(TokenKind::Semicolon);
-        }
-    }
-
-    /// Whether a line starts here with a keyword that hardly ever continues a statement.
-    fn at_likely_statement(&self) -> bool {
-        use TokenKind::*;
-        self.token.starts_line
-            && (matches!(
-                self.token.kind,
-                If | While | For | Do | Switch | Case | Return | Break | Continue | Goto
-            ) || (self.starts_specifiers(self.token) && !self.at(Identifier)))
-    }
-
-    /// Skips past the `)` that closes a `(` already taken, unless a block gets in the way.
-    fn recover_to_closing_parenthesis(&mut self) -> Parsed<()> {
-        let mut depth = 1usize;
-        while depth > 0 {
-            match self.token.kind {
-                TokenKind::End | TokenKind::OpenBrace | TokenKind::CloseBrace => return None,
-                TokenKind::OpenParen => depth += 1,
-                TokenKind::CloseParen => depth -= 1,
-                _ => {}
-            }
-            self.skip_token();
-        }
+        self.expect(TokenKind::CloseBrace)?;
+        self.unclosed_braces = self.unclosed_braces.saturating_sub(1);
         Some(())
     }
+}
 
-    fn skip_token(&mut self) {
-        if self.at(TokenKind::Identifier) {
-            self.excused.push(self.token.name);
+/// The next token other than `__extension__`, which only silences warnings that we do not give.
+fn significant_token(preprocessor: &mut Preprocessor) -> Token {
+    loop {
+        let token = preprocessor.next();
+        if token.kind != TokenKind::Extension {
+            return token;
         }
-        self.advance();
     }
 }

@@ -1,7 +1,6 @@
 //! Statements (C17 6.8).
 
 use super::*;
-use crate::c::gnu_extension;
 
 impl Parser<'_> {
     fn add_statement(&mut self, start: Span, kind: StatementKind) -> StatementId {
@@ -27,15 +26,18 @@ impl Parser<'_> {
     }
 
     fn block_item(&mut self) -> Parsed<StatementId> {
-        if !self.starts_declaration() {
-            return self.statement();
-        }
         let start = self.token.span;
-        let declaration = self.declaration()?;
-        Some(self.add_statement(start, StatementKind::Declaration(declaration)))
+        let kind = if self.attributes_stand_alone()? {
+            StatementKind::Empty
+        } else if self.starts_declaration() {
+            StatementKind::Declaration(self.declaration()?)
+        } else {
+            return self.statement();
+        };
+        Some(self.add_statement(start, kind))
     }
 
-    fn statement(&mut self) -> Parsed<StatementId> {
+    pub(super) fn statement(&mut self) -> Parsed<StatementId> {
         let start = self.token.span;
         let starts_label = self.starts_label();
         let kind = match self.token.kind {
@@ -67,10 +69,18 @@ impl Parser<'_> {
         } else if self.eat(TokenKind::Return) {
             StatementKind::Return(self.optional_expression(TokenKind::Semicolon)?)
         } else if self.eat(TokenKind::Goto) {
-            if self.at(TokenKind::Star) {
-                return self.fail(gnu_extension(self.token.span, "computed `goto`s"));
+            match self.eat(TokenKind::Star) {
+                true => StatementKind::ComputedGoto(self.expression()?),
+                false => StatementKind::Goto(self.identifier()?),
             }
-            StatementKind::Goto(self.identifier()?)
+        } else if self.at(TokenKind::Asm) {
+            StatementKind::Assembly(Box::new(self.assembly()?))
+        } else if self.eat(TokenKind::Label) {
+            let mut labels = vec![self.identifier()?];
+            while self.eat(TokenKind::Comma) {
+                labels.push(self.identifier()?);
+            }
+            StatementKind::LocalLabels(labels)
         } else {
             StatementKind::Expression(self.expression()?)
         })
@@ -94,6 +104,10 @@ impl Parser<'_> {
     }
 
     fn statement_not_declaration(&mut self) -> Parsed<StatementId> {
+        let start = self.token.span;
+        if self.attributes_stand_alone()? {
+            return Some(self.add_statement(start, StatementKind::Empty));
+        }
         if self.starts_declaration() {
             let message = "expected a statement, found a declaration";
             let error = Diagnostic::error("syntax", self.token.span, message);
@@ -158,7 +172,9 @@ impl Parser<'_> {
         let keyword = self.take().span;
         let clauses = self.header(|this| {
             let start = this.token.span;
-            let first = if this.starts_declaration() {
+            let first = if this.attributes_stand_alone()? {
+                StatementKind::Empty
+            } else if this.starts_declaration() {
                 StatementKind::Declaration(this.declaration()?)
             } else {
                 let expression = this.optional_expression(TokenKind::Semicolon)?;
@@ -190,15 +206,19 @@ impl Parser<'_> {
         while self.starts_label() {
             let Token { kind, name, span, .. } = self.take();
             labels.push(match kind {
-                TokenKind::Case => Label::Case(self.conditional()?),
+                TokenKind::Case => Label::Case(self.range()?),
                 TokenKind::Default => Label::Default(span),
                 _ => Label::Named(Identifier { name, span }),
             });
-            if self.at(TokenKind::Ellipsis) {
-                return self.fail(gnu_extension(self.token.span, "case ranges"));
-            }
             self.expect(TokenKind::Colon)?;
         }
-        Some(StatementKind::Labeled { labels, body: self.body()? })
+        let start = self.previous;
+        // As in C23, a label may stand before a declaration or at the end of a block.
+        let is_bare = self.attributes_stand_alone()?
+            || self.starts_declaration()
+            || self.at(TokenKind::CloseBrace);
+        let body =
+            if is_bare { self.add_statement(start, StatementKind::Empty) } else { self.body()? };
+        Some(StatementKind::Labeled { labels, body })
     }
 }

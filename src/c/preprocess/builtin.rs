@@ -8,6 +8,8 @@ use super::include::escape;
 use super::macros::{Form, Macro};
 use super::{Preprocessor, Provenance};
 use crate::c::Standard;
+use crate::c::attribute;
+use crate::c::check::has_builtin;
 use crate::c::token::{Token, TokenKind, spell};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,7 +76,11 @@ const GNU_FEATURES: [&str; 3] =
 fn answer(question: Question, name: &str, standard: Standard) -> u32 {
     let feature = name.trim_matches('_');
     match question {
-        Question::Attribute | Question::CAttribute | Question::Builtin => 0,
+        Question::Attribute => {
+            attribute::has_attribute(name.rsplit("::").next().unwrap_or(name)).into()
+        }
+        Question::CAttribute => attribute::has_c_attribute(name).unwrap_or(0),
+        Question::Builtin => has_builtin(name).into(),
         Question::Feature | Question::Extension => {
             let has_c11 = standard >= Standard::C11 || question == Question::Extension;
             (GNU_FEATURES.contains(&feature) || has_c11 && C11_FEATURES.contains(&feature)).into()

@@ -10,9 +10,6 @@ use crate::c::{Options, Reader};
 use crate::ir::{BUILT_IN_FOLDER, Target};
 use crate::source::{FileId, SourceFile, Sources};
 
-/// The parser cannot read the system's headers yet.
-const PREFERS_FALLBACK: bool = true;
-
 pub struct Search<'a> {
     reader: Reader<'a>,
     folders: Vec<Folder>,
@@ -52,7 +49,6 @@ impl<'a> Search<'a> {
         let built_in = |shelf| has_standard.then_some(Folder::BuiltIn(shelf));
         let mut system: Vec<_> =
             options.system_folders.iter().cloned().map(Folder::System).collect();
-        system.extend(built_in(Shelf::Fallback).filter(|_| PREFERS_FALLBACK));
         system.extend(built_in(Shelf::Compiler));
         system.extend(library_folders(options, reader).into_iter().map(Folder::System));
         system.extend(options.last_folders.iter().cloned().map(Folder::System));
