@@ -23,7 +23,8 @@ pub use self::table::{GROUPS, Group, Topic};
 use super::invocation::{Invocation, Stage};
 use super::link_options::LinkItem;
 use super::recipe::RecordedFlag;
-use crate::ir::{Architecture, Language, Target};
+use crate::c::Standard;
+use crate::ir::{Architecture, Language};
 
 /// The words of a command line that are still to be read.
 pub type Words = VecDeque<OsString>;
@@ -65,6 +66,7 @@ pub struct FlagReader {
     /// Whatever depends on the target or the standard is settled last, since they may come last.
     char_is_signed: Option<bool>,
     has_gnu89_inline: Option<bool>,
+    cpu: Option<String>,
     has_chosen_relocation: bool,
     /// A flag that only x86-64 has.
     x86_flag: Option<String>,
@@ -81,6 +83,7 @@ impl FlagReader {
             first_file_kind: None,
             char_is_signed: None,
             has_gnu89_inline: None,
+            cpu: None,
             has_chosen_relocation: false,
             x86_flag: None,
         }
@@ -186,14 +189,16 @@ impl FlagReader {
 
     fn settle_target(&mut self) -> Result<(), FlagError> {
         let options = &mut self.invocation.recipe.c;
-        let target: Target = options.target;
-        let is_c89 = options.dialect.standard == crate::c::Standard::C89;
+        let target = options.target;
+        let is_x86 = target.architecture == Architecture::X86_64;
+        let is_c89 = options.dialect.standard == Standard::C89;
         options.dialect.char_is_signed = self.char_is_signed.unwrap_or(target.char_is_signed());
         options.dialect.has_gnu89_inline = self.has_gnu89_inline.unwrap_or(is_c89);
+        if options.code.processor.is_none() && !is_x86 {
+            options.code.processor = self.cpu.take();
+        }
         match self.x86_flag.take() {
-            Some(flag) if target.architecture != Architecture::X86_64 => {
-                Err(FlagError::Refused { flag, reason: "only x86-64 has it" })
-            }
+            Some(flag) if !is_x86 => Err(FlagError::Refused { flag, reason: "only x86-64 has it" }),
             _ => Ok(()),
         }
     }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::c::{MacroOption, Standard};
+use crate::c::MacroOption;
 use crate::driver::Recipe;
 use crate::driver::recipe::SourceForm;
 use crate::ir::{DebugLevel, OptLevel, Relocation};
@@ -47,6 +47,8 @@ fn lines_that_mean_the_same() {
         ("-g3 -g1 -g", "-g"),
         ("-O3 -Os -O9", "-Ofast"),
         ("-fno-strict-overflow", "-fwrapv -fwrapv-pointer"),
+        ("-mcpu=native", "-mtune=native"),
+        ("-mcpu=neoverse-n1 --target aarch64", "--target aarch64 -march=neoverse-n1"),
         ("-shared", "-fPIC -shared"),
         ("-fno-signed-char", "-funsigned-char"),
         ("--target aarch64-linux-gnu", "-funsigned-char --target=aarch64-linux-gnu"),

@@ -126,11 +126,16 @@ const AVX512_PARTS: [&str; 11] =
 
 pub const PROCESSOR: &[Flag] = &[
     flag(
-        &["-march=<NAME>", "-mcpu=<NAME>"],
+        &["-march=<NAME>"],
         "Use all the instructions of this processor, which may be native",
         Meaning(|reader, given| {
             set(&mut reader.code().processor, Some(given.string()?.to_owned()))
         }),
+    ),
+    flag(
+        &["-mcpu=<NAME>"],
+        "The same if there is no -march; on x86-64 it only tunes, and is ignored",
+        Meaning(|reader, given| set(&mut reader.cpu, Some(given.string()?.to_owned()))),
     ),
     flag(X86_FEATURES, "Use an extension of x86-64, or do not", Meaning(add_feature)),
     flag(
