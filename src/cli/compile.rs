@@ -205,7 +205,8 @@ fn compiled(
         made.products.push(Product::file(path, contents));
     }
     if !recipe.inputs.is_empty() {
-        made.products.extend(Build::new(&made.program, recipe)?.files(form, output.as_deref())?);
+        let files = Build::new(&made.program, recipe)?.files(form, output.as_deref());
+        made.products.extend(made.program.absorb(files)?.into_iter().flatten());
     }
     phases.lap("code generation");
     Ok(made)
@@ -224,7 +225,8 @@ fn linked(invocation: &Invocation, phases: &mut Phases) -> super::Result<Made> {
     if made.has_errors() {
         return Ok(made);
     }
-    let compiled = Build::new(&made.program, recipe)?.objects_to_link(link)?;
+    let compiled = Build::new(&made.program, recipe)?.objects_to_link(link);
+    let Some(compiled) = made.program.absorb(compiled)? else { return Ok(made) };
     phases.lap("code generation");
     let objects = Objects { compiled, assembled };
     let output = invocation.output.as_deref().unwrap_or(Path::new(DEFAULT_OUTPUT));

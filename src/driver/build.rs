@@ -7,6 +7,7 @@ use super::link_options::{LinkItem, LinkOptions};
 use super::output::{Product, default_name};
 use super::recipe::SourceForm;
 use super::{Error, Program, Recipe, parallel};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Language, Module};
 use crate::llvm::{self, Form, Job};
 use crate::source::FileId;
@@ -42,7 +43,7 @@ impl<'a> Build<'a> {
                 opt_level: recipe.opt_level(),
                 debug,
                 hide_functions: false,
-                emulates_thread_locals: false,
+                runs_in_memory: false,
             }
         };
         let threads = recipe.thread_count();
@@ -117,5 +118,27 @@ impl<'a> Build<'a> {
             options.hide_functions = is_closed && module.language == Language::Kaleidoscope;
         }
         self.compile(&self.jobs())
+    }
+}
+
+impl Error {
+    /// The mistake in the program that this stands for, if it is one that has a place.
+    pub fn into_diagnostic(self) -> Result<Diagnostic, Self> {
+        match self {
+            Error::CodeGeneration(llvm::Error::Rejected { code, span, message }) => {
+                Ok(Diagnostic::error(code, span, message))
+            }
+            other => Err(other),
+        }
+    }
+}
+
+impl Program {
+    /// What code generation made; `None` if it found a mistake, which joins the diagnostics.
+    pub fn absorb<T>(&mut self, made: Result<T, Error>) -> Result<Option<T>, Error> {
+        made.map(Some).or_else(|error| {
+            self.diagnostics.push(error.into_diagnostic()?);
+            Ok(None)
+        })
     }
 }

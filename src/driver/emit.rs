@@ -3,7 +3,7 @@
 use super::build::Build;
 use super::{Error, Exports, Program, Recipe, externs, read_source};
 use crate::annotate::{self, Annotator};
-use crate::ir::Language;
+use crate::ir::{self, Language};
 use crate::llvm::{self, Form, Job};
 use crate::{c, kaleidoscope};
 
@@ -13,6 +13,8 @@ pub enum Emit {
     Tokens,
     /// The syntax tree, with locations
     Ast,
+    /// kaleidoc's own IR, with its scopes and stop points
+    Ir,
     /// Basic blocks, with their edges and source lines
     Cfg,
     /// The same graph for Graphviz
@@ -35,7 +37,7 @@ pub enum Emit {
 impl Emit {
     /// Whether it relates code to source, and so can be narrowed to some functions.
     pub fn is_annotated(self) -> bool {
-        !matches!(self, Emit::Tokens | Emit::Ast | Emit::LlvmIr | Emit::LlvmBc)
+        !matches!(self, Emit::Tokens | Emit::Ast | Emit::Ir | Emit::LlvmIr | Emit::LlvmBc)
     }
 }
 
@@ -66,10 +68,19 @@ pub fn text(
     }
     let build = Build::new(&program, recipe)?;
     let text = match form {
-        Emit::LlvmIr => llvm::whole(&build.jobs(), Form::LlvmIr).map_err(Error::from)?,
-        _ => annotated(form, &build.jobs(), view)?.into_bytes(),
+        Emit::Ir => {
+            let texts =
+                program.modules.iter().map(|module| ir::text::print(module, &program.sources));
+            Ok(texts.collect::<Vec<_>>().join("\n").into_bytes())
+        }
+        Emit::LlvmIr => llvm::whole(&build.jobs(), Form::LlvmIr),
+        _ => match annotated(form, &build.jobs(), view) {
+            Err(annotate::Error::CodeGeneration(error)) => Err(error),
+            other => Ok(other?.into_bytes()),
+        },
     };
-    Ok((program, Some(text)))
+    let text = program.absorb(text.map_err(Error::from))?;
+    Ok((program, text))
 }
 
 fn annotated(
@@ -85,7 +96,7 @@ fn annotated(
         Emit::AnnotatedAsm => annotator.annotated_assembly(),
         Emit::Html => annotator.html(),
         Emit::Changes => annotator.changes(),
-        Emit::Tokens | Emit::Ast | Emit::LlvmIr | Emit::LlvmBc => {
+        Emit::Tokens | Emit::Ast | Emit::Ir | Emit::LlvmIr | Emit::LlvmBc => {
             unreachable!("{form:?} is not annotated")
         }
     }

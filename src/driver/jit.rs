@@ -54,7 +54,17 @@ pub fn load(
 ) -> Result<Result<Loaded, LinkErrors>, Error> {
     let Invocation { recipe, link, .. } = invocation;
     let mut jit = open(Recovery::StackOverflow, recipe.target(), link)?;
-    let mut objects = Build::new(program, recipe)?.objects_to_link(link)?;
+    let mut build = Build::new(program, recipe)?;
+    build.options.iter_mut().for_each(|options| options.runs_in_memory = true);
+    let mut objects = match build.objects_to_link(link) {
+        Ok(objects) => objects,
+        Err(error) => {
+            return Ok(Err(LinkErrors {
+                located: vec![error.into_diagnostic()?],
+                other: Vec::new(),
+            }));
+        }
+    };
     objects.extend(assembled);
     match jit.link(objects, &["main"]) {
         Ok(entries) => Ok(Ok(Loaded { jit, main: entries[0] })),

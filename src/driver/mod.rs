@@ -47,6 +47,8 @@ pub enum Error {
         .0.display(), .1
     )]
     NoLinker(PathBuf, std::io::Error),
+    #[error("internal error in the front end: {0}")]
+    InvalidIr(#[from] crate::ir::Invalid),
     /// The options do not go together.
     #[error("{0}")]
     Usage(String),

@@ -93,7 +93,9 @@ impl Program {
         for module in &mut program.modules {
             module.settings = recipe.c.code.clone();
         }
-        debug_assert_eq!(program.modules.iter().try_for_each(ir::validate), Ok(()));
+        if !program.has_errors() {
+            program.modules.iter().try_for_each(ir::validate)?;
+        }
         Ok(program)
     }
 

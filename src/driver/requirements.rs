@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Exports, Program, Recipe};
 use crate::ir::{self, DebugLevel, Linkage, Op, OptLevel, Origin};
 use crate::source::{FileId, Sources, Span};
-use crate::support::Id;
+use crate::support::{Id, Table};
 use crate::verify::counts_characters;
 use crate::verify::requirements::*;
 
@@ -32,14 +32,23 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
     for module in &program.modules {
         let mut locals: FxHashMap<ir::FunctionId, Vec<Declaration>> = FxHashMap::default();
         let defined = module.globals.values().filter(|global| global.contents.is_some());
+        let mut with_stops = FxHashMap::default();
         for variable in defined.filter_map(|global| global.variable.as_ref()) {
             let declaration = places.declaration(&variable.name, variable.span);
-            if let Some((owner, _)) = variable.owner {
+            if let Some((owner, scope)) = variable.owner {
                 locals.entry(owner).or_default().extend(declaration.clone());
+                // No debugger can show a variable unless it can stop in its scope.
+                let scopes = with_stops
+                    .entry(owner)
+                    .or_insert_with(|| scopes_with_stops(&module.functions[owner]));
+                if scopes.as_ref().is_none_or(|scopes| !scopes[scope]) {
+                    continue;
+                }
             }
             statics.extend(declaration);
         }
-        let definitions: Vec<_> = module.definitions().collect();
+        let definitions: Vec<_> =
+            module.definitions().filter(|(_, it, _)| it.is_defined()).collect();
         functions.par_extend(definitions.into_par_iter().filter_map(|(id, function, body)| {
             let statics = locals.get(&id).cloned().unwrap_or_default();
             Some(Function { statics, ..places.function(&module.types, function, body)? })
@@ -55,6 +64,26 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
         has_variables: recipe.debug_level == DebugLevel::Full,
         is_optimised: recipe.opt_level() != OptLevel::O0,
     })
+}
+
+/// For each scope, whether a stop point that can be reached lies in it; `None` if the object has no
+/// code for the function.
+fn scopes_with_stops(function: &ir::Function) -> Option<Table<ir::ScopeId, bool>> {
+    let body = function.body.as_ref().filter(|_| function.is_defined())?;
+    let reachable = body.reachable();
+    let blocks = body.blocks.iter().filter(|&(id, _)| reachable[id]);
+    let mut has_stop = body.scopes.map(|_| false);
+    for operation in blocks.flat_map(|(_, block)| &block.operations) {
+        if let (Op::Stop, Origin::Source { scope, .. }) = (&operation.op, operation.origin) {
+            has_stop[scope] = true;
+        }
+    }
+    for (id, scope) in body.scopes.iter().rev() {
+        if let Some(parent) = scope.parent {
+            has_stop[parent] |= has_stop[id];
+        }
+    }
+    Some(has_stop)
 }
 
 /// Turns spans into places. Those in built-in headers have none.
@@ -125,12 +154,12 @@ impl<'a> Places<'a> {
         }
         let variables = body.locals.iter().filter_map(|(id, local)| {
             let variable = local.variable.as_ref()?;
-            let is_float = types.scalar(local.ty).is_some_and(ir::Scalar::is_float);
+            let is_float = matches!(types.resolve(local.ty), ir::Type::Floating(_));
             Some(Variable {
                 declaration: self.declaration(&variable.name, variable.span)?,
                 scope: variable.scope.index(),
                 is_parameter: id.index() < function.signature.parameters.len(),
-                shape: Shape { bytes: types.layout(local.ty)?.size, is_float },
+                shape: types.layout(local.ty).map(|layout| Shape { bytes: layout.size, is_float }),
             })
         });
         Some(Function {

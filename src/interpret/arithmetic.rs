@@ -24,6 +24,9 @@ pub fn binary(
         (BinaryOp::Subtract, ..) if share_an_object(left, right) => Certainty::Exact,
         (_, left, right) => left.max(right).derived(),
     };
+    if certainty == Certainty::Unset {
+        return Ok(partly_set(operator, signedness, scalar, left, right));
+    }
     if certainty >= Certainty::Opaque {
         return Ok(Value::ZERO.with(certainty));
     }
@@ -54,6 +57,36 @@ pub fn binary(
         BinaryOp::ShiftRight => a >> b,
     };
     Ok(Value::integer(scalar, result).with(certainty))
+}
+
+/// What is known of a result when an operand has unset bits: enough for the masks and shifts that
+/// reach a bit-field.
+fn partly_set(
+    operator: BinaryOp,
+    signedness: Signedness,
+    scalar: Scalar,
+    left: Value,
+    right: Value,
+) -> Value {
+    let [a, b] = [left.bits, right.bits];
+    let [set_a, set_b] = [left.exact_bits(), right.exact_bits()];
+    let is_shift_known = right.certainty == Certainty::Exact && b < width(scalar).into();
+    let (bits, set_bits) = match operator {
+        BinaryOp::And => (a & b, set_a & set_b | set_a & !a | set_b & !b),
+        BinaryOp::Or => (a | b, set_a & set_b | set_a & a | set_b & b),
+        BinaryOp::Xor => (a ^ b, set_a & set_b),
+        BinaryOp::ShiftLeft if is_shift_known => (a << b, !(!set_a << b)),
+        BinaryOp::ShiftRight if is_shift_known => {
+            let shifted = |bits| (extended(bits, scalar, signedness) >> b) as u64;
+            (shifted(a), !shifted(!set_a))
+        }
+        _ => (0, 0),
+    };
+    Value::partial(scalar, bits, set_bits)
+}
+
+fn extended(bits: u64, scalar: Scalar, signedness: Signedness) -> i128 {
+    Value::integer(scalar, bits.into()).as_integer(scalar, signedness)
 }
 
 fn float_binary(operator: BinaryOp, a: f64, b: f64) -> f64 {
@@ -114,6 +147,10 @@ pub fn convert(
     if from == Scalar::Pointer || to == Scalar::Pointer {
         return Ok(value);
     }
+    if value.certainty == Certainty::Unset && from.is_integer() && to.is_integer() {
+        let converted = |bits| extended(bits, from, signedness) as u64;
+        return Ok(Value::partial(to, converted(value.bits), !converted(!value.set_bits)));
+    }
     if value.certainty != Certainty::Exact {
         return Ok(Value::ZERO.with(value.certainty.derived()));
     }
@@ -157,6 +194,19 @@ mod tests {
         assert_eq!(int(BinaryOp::Remainder, Signedness::Signed, -7, 2), Some(-1));
         assert_eq!(int(BinaryOp::ShiftRight, Signedness::Signed, -8, 1), Some(-4));
         assert_eq!(int(BinaryOp::ShiftLeft, Signedness::Unsigned, 1, 32), None);
+    }
+
+    #[test]
+    fn a_bit_field_can_be_set_and_read_among_unset_bits() {
+        let apply = |operator, left, right| {
+            binary(operator, Signedness::Signed, Scalar::I32, left, Value::int(right)).unwrap()
+        };
+        let word = apply(BinaryOp::Or, apply(BinaryOp::And, Value::UNSET, !0x70), 0x50);
+        let field = |first: i32| {
+            apply(BinaryOp::ShiftRight, apply(BinaryOp::ShiftLeft, word, 29 - first), 29)
+        };
+        assert_eq!(field(4), Value::int(-3));
+        assert_eq!([field(3).certainty, field(5).certainty], [Certainty::Unset; 2]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::machine::Frame;
 use super::value::{Certainty, Value};
 use super::{Address, Machine};
-use crate::ir::{ScopeId, Type, TypeId, Types};
+use crate::ir::{Bits, Member, Scalar, ScopeId, Signedness, Type, TypeId, Types};
 use crate::source::Span;
 use crate::support::with_stack;
 
@@ -113,15 +113,35 @@ impl<'a> Reader<'_, 'a> {
             }
             Type::Struct(id) => match &self.types.structs[id].definition {
                 Some(definition) => {
-                    let members = definition.members.iter();
-                    Contents::Struct(
-                        members.map(|it| (&*it.name, part(it.ty, it.offset))).collect(),
-                    )
+                    let shown = definition
+                        .members
+                        .iter()
+                        .filter(|it| it.bits.is_none() || !it.name.is_empty());
+                    let read = |it: &Member| match it.bits {
+                        Some(bits) => self
+                            .bit_field(it.ty, address.plus(it.offset), bits)
+                            .unwrap_or(Contents::Unknown),
+                        None => part(it.ty, it.offset),
+                    };
+                    Contents::Struct(shown.map(|it| (&*it.name, read(it))).collect())
                 }
                 None => Contents::Unknown,
             },
             _ => self.scalar(ty, address, follow).unwrap_or(Contents::Unknown),
         }
+    }
+
+    fn bit_field(&self, ty: TypeId, address: Address, bits: Bits) -> Option<Contents<'a>> {
+        let mut number = 0i128;
+        for bit in (0..u64::from(bits.width)).rev().map(|bit| bit + u64::from(bits.start)) {
+            let byte = self.machine.memory.load(address.plus(bit / 8), Scalar::I8).ok()?;
+            let mask = 1 << (bit % 8);
+            number = number << 1
+                | i128::from((byte.exact_bits() & mask != 0).then_some(byte.bits & mask != 0)?);
+        }
+        let spare = i128::BITS - u32::from(bits.width);
+        let is_signed = self.types.signedness(ty)? == Signedness::Signed;
+        Some(Contents::Integer(if is_signed { number << spare >> spare } else { number }))
     }
 
     fn scalar(&self, ty: TypeId, address: Address, follow: bool) -> Option<Contents<'a>> {

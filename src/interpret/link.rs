@@ -6,7 +6,10 @@ use super::libc::Library;
 use super::memory::{Memory, Storage};
 use super::value::Value;
 use super::{Address, Fault};
-use crate::ir::{Body, Data, Function, FunctionId, GlobalId, Linkage, Module, Scalar};
+use crate::ir::{
+    self, BlockId, Body, Data, Definitions, Function, FunctionId, Global, GlobalId, LandingId,
+    Linkage, Module, Scalar, Symbol,
+};
 use crate::support::Table;
 
 /// A function with a body.
@@ -19,37 +22,37 @@ pub struct Definition<'a> {
     pub body: &'a Body,
 }
 
-/// A module, and what its names stand for. `None` is a name that no module defines.
+/// What the address of some code stands for. Each is an object of no size.
+#[derive(Clone, Copy)]
+pub enum Code<'a> {
+    Defined(Definition<'a>),
+    /// A function that no module defines.
+    Library(&'a str),
+    Label(Definition<'a>, BlockId),
+}
+
+/// A module, and what its names stand for. `None` is a name that nothing is known to define.
 pub struct Unit<'a> {
     pub module: &'a Module,
-    pub functions: Table<FunctionId, Option<Definition<'a>>>,
+    functions: Table<FunctionId, Option<Address>>,
     pub globals: Table<GlobalId, Option<Address>>,
+    landings: FxHashMap<(FunctionId, LandingId), Address>,
 }
 
 pub struct Program<'a> {
     pub units: Vec<Unit<'a>>,
+    pub code: FxHashMap<Address, Code<'a>>,
     pub main: Definition<'a>,
 }
 
-/// The definitions that other modules can see.
-struct Exports<'a, T>(FxHashMap<&'a str, (Linkage, T)>);
+/// The address of each thing that one module defines.
+type Addresses = FxHashMap<ir::Definition, Address>;
 
-impl<'a, T: Copy> Exports<'a, T> {
-    fn add(&mut self, symbol: &'a str, linkage: Linkage, item: T) -> Result<(), Fault> {
-        match (self.0.get(symbol), linkage) {
-            (_, Linkage::Internal) | (Some(_), Linkage::Weak) => {}
-            (Some((Linkage::External, _)), _) => {
-                return Err(Fault::Link(format!("`{symbol}` is defined twice")));
-            }
-            _ => drop(self.0.insert(symbol, (linkage, item))),
-        }
-        Ok(())
-    }
-
-    fn resolve(&self, symbol: &str, linkage: Linkage, own: Option<T>) -> Option<T> {
-        let exported = || self.0.get(symbol).map(|&(_, item)| item);
-        if linkage == Linkage::Internal { own } else { exported() }
-    }
+struct Linker<'a, 'm> {
+    memory: &'m mut Memory,
+    code: FxHashMap<Address, Code<'a>>,
+    /// The definitions that other modules can see.
+    exports: FxHashMap<&'a str, (Linkage, Address)>,
 }
 
 pub fn link<'a>(
@@ -57,62 +60,181 @@ pub fn link<'a>(
     memory: &mut Memory,
     library: &Library,
 ) -> Result<Program<'a>, Fault> {
-    let (mut functions, mut globals) = (Exports(Default::default()), Exports(Default::default()));
+    let mut linker = Linker { memory, code: FxHashMap::default(), exports: FxHashMap::default() };
     let mut units = Vec::new();
+    let mut defined = Vec::new();
     for (index, module) in modules.iter().enumerate() {
-        let (own_functions, own_globals) =
-            (module.functions.map(|_| None), module.globals.map(|_| None));
-        let mut unit = Unit { module, functions: own_functions, globals: own_globals };
-        for (id, function, body) in module.definitions() {
-            let definition = Definition { unit: index, id, function, body };
-            functions.add(&function.symbol, function.linkage, definition)?;
-            unit.functions[id] = Some(definition);
-        }
-        for (id, global) in module.globals.iter().filter(|(_, it)| it.contents.is_some()) {
-            let size = module.types.layout(global.ty).ok_or(Fault::MemoryLimit)?.size;
-            let address = memory.allocate(Storage::Static, size)?;
-            memory.fill(address, size, Value::ZERO)?;
-            globals.add(&global.symbol, global.linkage, address)?;
-            unit.globals[id] = Some(address);
-        }
+        refuse_what_runs_unasked(module)?;
+        let mut unit = Unit {
+            module,
+            functions: Table::default(),
+            globals: Table::default(),
+            landings: FxHashMap::default(),
+        };
+        defined.push(linker.define(index, &mut unit)?);
         units.push(unit);
     }
-    for unit in &mut units {
-        let own_globals = unit.globals.clone();
-        for (id, function) in unit.module.functions.iter() {
-            let own = unit.functions[id];
-            unit.functions[id] = functions.resolve(&function.symbol, function.linkage, own);
-        }
+    for (unit, own) in units.iter_mut().zip(&defined) {
+        linker.resolve(unit, own, library)?;
         for (id, global) in unit.module.globals.iter() {
-            let defined = globals.resolve(&global.symbol, global.linkage, own_globals[id]);
-            unit.globals[id] = defined.or_else(|| library.global(&global.symbol));
-        }
-        for (id, address) in own_globals.iter() {
-            address.map_or(Ok(()), |address| unit.initialise(id, address, memory))?;
+            if let Some(&address) = own.get(&ir::Definition::Global(id)) {
+                unit.initialise(global, address, linker.memory)?;
+            }
         }
     }
-    let main = functions.resolve("main", Linkage::External, None);
-    let main = main.ok_or_else(|| Fault::Link("the program has no entry point".to_owned()))?;
-    Ok(Program { units, main })
+    match linker.exports.get("main").and_then(|(_, address)| linker.code.get(address)) {
+        Some(&Code::Defined(main)) => Ok(Program { units, code: linker.code, main }),
+        _ => Err(Fault::Link("the program has no entry point".to_owned())),
+    }
+}
+
+fn refuse_what_runs_unasked(module: &Module) -> Result<(), Fault> {
+    if !module.assembly.is_empty() {
+        return Err(Fault::unsupported("`asm`"));
+    }
+    let mut behaviours = module.definitions().map(|(_, function, _)| &function.behaviour);
+    if behaviours.any(|it| it.constructor.or(it.destructor).is_some()) {
+        return Err(Fault::unsupported("constructors and destructors"));
+    }
+    Ok(())
+}
+
+impl<'a> Linker<'a, '_> {
+    fn add_code(&mut self, code: Code<'a>) -> Result<Address, Fault> {
+        let address = self.memory.allocate(Storage::ReadOnly, 0)?;
+        self.code.insert(address, code);
+        Ok(address)
+    }
+
+    fn define(&mut self, index: usize, unit: &mut Unit<'a>) -> Result<Addresses, Fault> {
+        let module = unit.module;
+        let definitions = Definitions::new(module);
+        let mut own = Addresses::default();
+        for definition in module.defined() {
+            let address = match definition {
+                ir::Definition::Function(id) => self.define_function(index, id, unit)?,
+                ir::Definition::Global(id) => {
+                    let size = module.globals[id].size(&module.types);
+                    let address = self.memory.allocate(Storage::Static, size)?;
+                    self.memory.fill(address, size, Value::ZERO)?;
+                    address
+                }
+                // Aliases come last.
+                ir::Definition::Alias(_) => {
+                    own[&definitions
+                        .behind_aliases(module, definition)
+                        .expect("the validator requires a target")]
+                }
+            };
+            own.insert(definition, address);
+            self.export(module.symbol(definition), module.linkage(definition), address)?;
+        }
+        Ok(own)
+    }
+
+    fn define_function(
+        &mut self,
+        index: usize,
+        id: FunctionId,
+        unit: &mut Unit<'a>,
+    ) -> Result<Address, Fault> {
+        let function = &unit.module.functions[id];
+        let body = function.body.as_ref().expect("it is defined");
+        let definition = Definition { unit: index, id, function, body };
+        for (landing, &block) in body.landings.iter() {
+            unit.landings.insert((id, landing), self.add_code(Code::Label(definition, block))?);
+        }
+        self.add_code(Code::Defined(definition))
+    }
+
+    fn export(&mut self, symbol: &'a str, linkage: Linkage, address: Address) -> Result<(), Fault> {
+        let gives_way = match (self.exports.get(symbol), linkage) {
+            (_, Linkage::Internal) | (Some(_), Linkage::Weak) => true,
+            (Some((Linkage::External, _)), Linkage::External) => {
+                return Err(Fault::Link(format!("`{symbol}` is defined twice")));
+            }
+            (Some((Linkage::External, _)), _) => true,
+            (Some(&(Linkage::Common, other)), Linkage::Common) => {
+                self.memory.size(other) >= self.memory.size(address)
+            }
+            _ => false,
+        };
+        if !gives_way {
+            self.exports.insert(symbol, (linkage, address));
+        }
+        Ok(())
+    }
+
+    fn resolve(
+        &mut self,
+        unit: &mut Unit<'a>,
+        own: &Addresses,
+        library: &Library,
+    ) -> Result<(), Fault> {
+        let module = unit.module;
+        let definitions = Definitions::new(module);
+        let internal = |symbol| {
+            let definition = definitions.of(symbol)?;
+            (module.linkage(definition) == Linkage::Internal).then(|| own[&definition])
+        };
+        for (id, global) in module.globals.iter() {
+            let defined = internal(Symbol::Global(id)).or_else(|| self.exported(&global.symbol));
+            unit.globals.push(defined.or_else(|| library.global(&global.symbol)));
+        }
+        for (id, function) in module.functions.iter() {
+            let mut address =
+                internal(Symbol::Function(id)).or_else(|| self.exported(&function.symbol));
+            // Whether a weak one is null depends on the libraries.
+            if address.is_none() && function.linkage != Linkage::Weak {
+                let added = self.add_code(Code::Library(&function.symbol))?;
+                self.export(&function.symbol, Linkage::Weak, added)?;
+                address = Some(added);
+            }
+            unit.functions.push(address);
+        }
+        Ok(())
+    }
+
+    fn exported(&self, symbol: &str) -> Option<Address> {
+        self.exports.get(symbol).map(|&(_, address)| address)
+    }
 }
 
 impl Unit<'_> {
-    pub fn address_of(&self, global: GlobalId) -> Result<Address, Fault> {
-        let symbol = &self.module.globals[global].symbol;
-        self.globals[global].ok_or_else(|| Fault::Unsupported(format!("the variable `{symbol}`")))
+    pub fn address_of(&self, symbol: Symbol) -> Result<Address, Fault> {
+        let (address, kind, name) = match symbol {
+            Symbol::Global(id) => {
+                (self.globals[id], "the variable", &self.module.globals[id].symbol)
+            }
+            Symbol::Function(id) => {
+                (self.functions[id], "the function", &self.module.functions[id].symbol)
+            }
+            Symbol::Landing(id, landing) => (
+                self.landings.get(&(id, landing)).copied(),
+                "the labels of",
+                &self.module.functions[id].symbol,
+            ),
+        };
+        address.ok_or_else(|| Fault::unsupported(format!("{kind} `{name}`")))
     }
 
-    fn initialise(&self, id: GlobalId, address: Address, memory: &mut Memory) -> Result<(), Fault> {
-        let global = &self.module.globals[id];
+    fn initialise(
+        &self,
+        global: &Global,
+        address: Address,
+        memory: &mut Memory,
+    ) -> Result<(), Fault> {
         for piece in global.contents.iter().flatten() {
             let place = address.plus(piece.offset);
             match piece.data {
                 Data::Bytes(ref bytes) => memory.write(place, bytes)?,
-                Data::Address { symbol: crate::ir::Symbol::Global(global), addend } => {
-                    let pointer = memory.offset(self.address_of(global)?.value(), addend.into())?;
+                Data::Address { symbol, addend } => {
+                    let pointer = memory.offset(self.address_of(symbol)?.value(), addend.into())?;
                     memory.store(place, Scalar::Pointer, pointer)?;
                 }
-                _ => return Err(Fault::Unsupported("pointers to code".into())),
+                Data::Distance { .. } => {
+                    return Err(Fault::unsupported("distances between labels"));
+                }
             }
         }
         if global.read_only {

@@ -1,13 +1,13 @@
 //! Runs one operation at a time. The call stack is data, so a deep recursion needs none of ours.
 
-use super::libc::{Library, Returned};
-use super::link::{Definition, Program, link};
+use super::libc::Library;
+use super::link::{Code, Definition, Program, link};
 use super::memory::{Memory, Storage};
-use super::value::Value;
+use super::value::{Value, require_narrow};
 use super::{Address, Exit, Fault, arithmetic};
 use crate::ir::*;
 use crate::source::Span;
-use crate::support::{Id, Table};
+use crate::support::Table;
 
 /// What is happening in the innermost frame. Only code with a source causes events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,24 +39,53 @@ pub(super) struct Frame<'a> {
     /// The source that ran last; `None` until some has.
     pub position: Option<(Span, ScopeId)>,
     pub locals: Table<LocalId, Address>,
-    temps: Table<Temp, Value>,
+    /// What it has taken from the stack since it began, in order.
+    pub allocations: Vec<Address>,
+    /// The unnamed arguments of a variadic function.
+    pub unnamed: Option<Address>,
+    pub temps: Table<Temp, Value>,
     block: BlockId,
     /// The index of the next operation in `block`.
     next: usize,
     has_jumped_back: bool,
 }
 
+impl<'a> Frame<'a> {
+    pub fn new(
+        definition: Definition<'a>,
+        locals: Table<LocalId, Address>,
+        temps: Table<Temp, Value>,
+    ) -> Self {
+        Self {
+            definition,
+            position: None,
+            locals,
+            allocations: Vec::new(),
+            unnamed: None,
+            temps,
+            block: BlockId::ENTRY,
+            next: 0,
+            has_jumped_back: false,
+        }
+    }
+
+    /// The operation that has begun last, such as the call that the frame is waiting in.
+    pub fn latest_operation(&self) -> &'a Operation {
+        &self.definition.body.blocks[self.block].operations[self.next - 1]
+    }
+}
+
 pub struct Machine<'a> {
     pub(super) program: Program<'a>,
     pub(super) memory: Memory,
     pub(super) frames: Vec<Frame<'a>>,
-    library: Library,
+    pub(super) library: Library,
 }
 
-type Observer<'o, 'a> = &'o mut dyn FnMut(&Machine<'a>, Event) -> Result<(), Fault>;
+pub(super) type Observer<'o, 'a> = &'o mut dyn FnMut(&Machine<'a>, Event) -> Result<(), Fault>;
 
 /// The exit status, once the program has ended.
-type Progress = Result<Option<u8>, Fault>;
+pub(super) type Progress = Result<Option<u8>, Fault>;
 
 impl<'a> Machine<'a> {
     pub(super) fn new(modules: &'a [Module]) -> Result<Self, Fault> {
@@ -94,11 +123,11 @@ impl<'a> Machine<'a> {
         self.frames.len()
     }
 
-    fn frame(&self) -> &Frame<'a> {
+    pub(super) fn frame(&self) -> &Frame<'a> {
         self.frames.last().expect("a running program has a frame")
     }
 
-    fn frame_mut(&mut self) -> &mut Frame<'a> {
+    pub(super) fn frame_mut(&mut self) -> &mut Frame<'a> {
         self.frames.last_mut().expect("a running program has a frame")
     }
 
@@ -122,6 +151,9 @@ impl<'a> Machine<'a> {
         if let Op::Call(call) = &operation.op {
             return self.call(call, operation.result, observe);
         }
+        if let Some(temp) = operation.result {
+            require_narrow(self.scalar(Operand::Temp(temp)))?;
+        }
         let value = self.compute(operation)?;
         match (operation.result, &operation.op) {
             (Some(temp), _) => self.frame_mut().temps[temp] = value,
@@ -131,7 +163,7 @@ impl<'a> Machine<'a> {
         Ok(None)
     }
 
-    fn announce(
+    pub(super) fn announce(
         &mut self,
         origin: Origin,
         event: Event,
@@ -147,26 +179,28 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn scalar(&self, operand: Operand) -> Scalar {
+    pub(super) fn scalar(&self, operand: Operand) -> Scalar {
         operand.scalar(&self.frame().definition.body.temps)
     }
 
-    fn value(&self, operand: Operand) -> Result<Value, Fault> {
+    pub(super) fn value(&self, operand: Operand) -> Result<Value, Fault> {
         let frame = self.frame();
-        Ok(match operand {
-            Operand::Temp(temp) => frame.temps[temp],
-            Operand::Integer(scalar, number) => Value::integer(scalar, number.into()),
-            Operand::Float(scalar, number) => Value::float(scalar, number),
-            Operand::Global(id) => {
-                self.program.units[frame.definition.unit].address_of(id)?.value()
+        let symbol = match operand {
+            Operand::Temp(temp) => return Ok(frame.temps[temp]),
+            Operand::Integer(scalar, number) => {
+                return Ok(Value::integer(require_narrow(scalar)?, number.into()));
             }
-            Operand::Function(_) | Operand::Landing(_) => {
-                return Err(Fault::Unsupported("pointers to code".into()));
+            Operand::Float(scalar, number) => {
+                return Ok(Value::float(require_narrow(scalar)?, number));
             }
-        })
+            Operand::Global(id) => Symbol::Global(id),
+            Operand::Function(id) => Symbol::Function(id),
+            Operand::Landing(id) => Symbol::Landing(frame.definition.id, id),
+        };
+        Ok(self.program.units[frame.definition.unit].address_of(symbol)?.value())
     }
 
-    fn target(&self, pointer: Operand) -> Result<Address, Fault> {
+    pub(super) fn target(&self, pointer: Operand) -> Result<Address, Fault> {
         self.memory.resolve(self.value(pointer)?)
     }
 
@@ -217,69 +251,12 @@ impl<'a> Machine<'a> {
             Op::Zero { to, layout } => {
                 self.memory.fill(self.target(to)?, layout.size, Value::ZERO).map(done)
             }
-            _ => Err(Fault::Unsupported("this operation".into())),
+            Op::ThreadAddress(global) => self.value(Operand::Global(global)),
+            Op::Constant(_) => unreachable!("its scalar has been refused"),
+            Op::Intrinsic(intrinsic, ref operands) => self.intrinsic(intrinsic, operands),
+            Op::NextArgument { list, ty, to } => self.next_argument(list, ty, to),
+            Op::Assembly(_) => Err(Fault::unsupported("`asm`")),
         }
-    }
-
-    fn call(&mut self, call: &Call, result: Option<Temp>, observe: Observer<'_, 'a>) -> Progress {
-        let Operand::Function(callee) = call.callee else {
-            return Err(Fault::Unsupported("pointers to code".into()));
-        };
-        let typed = |it: &Argument| Ok((self.scalar(it.value), self.value(it.value)?));
-        let arguments = call.arguments.iter().map(typed).collect::<Result<Vec<_>, Fault>>()?;
-        let result = result.map(|temp| self.scalar(Operand::Temp(temp)));
-        let unit = &self.program.units[self.frame().definition.unit];
-        let symbol = &unit.module.functions[callee].symbol;
-        let Some(definition) = unit.functions[callee] else {
-            return match self.library.call(symbol, &arguments, result, &mut self.memory)? {
-                Returned::Value(value) => self.resume(value, observe),
-                Returned::Exit(status) => Ok(Some(status)),
-            };
-        };
-        let types = &self.program.units[definition.unit].module.types;
-        let signature = &definition.function.signature;
-        let parameters = signature.parameters.iter().map(|&ty| types.scalar(ty));
-        if !parameters.eq(arguments.iter().map(|&(scalar, _)| Some(scalar)))
-            || result.is_some() && result != types.scalar(signature.result)
-        {
-            return Err(Fault::undefined(format!("`{symbol}` is defined with another type")));
-        }
-        self.enter(definition, arguments.into_iter().map(|(_, value)| value))?;
-        Ok(None)
-    }
-
-    fn enter(
-        &mut self,
-        definition: Definition<'a>,
-        arguments: impl Iterator<Item = Value>,
-    ) -> Result<(), Fault> {
-        let types = &self.program.units[definition.unit].module.types;
-        let allocate = |local: &Local| {
-            let layout = types.layout(local.ty).ok_or(Fault::MemoryLimit)?;
-            self.memory.allocate(Storage::Stack, layout.size)
-        };
-        let locals = definition.body.locals.values().map(allocate).collect::<Result<_, _>>()?;
-        let mut temps = definition.body.temps.map(|_| Value::UNSET);
-        arguments.enumerate().for_each(|(index, value)| temps[Temp::new(index)] = value);
-        self.frames.push(Frame {
-            definition,
-            position: None,
-            locals,
-            temps,
-            block: BlockId::ENTRY,
-            next: 0,
-            has_jumped_back: false,
-        });
-        Ok(())
-    }
-
-    /// Hands `value` to the call that the innermost frame is waiting in.
-    fn resume(&mut self, value: Value, observe: Observer<'_, 'a>) -> Progress {
-        let frame = self.frame_mut();
-        let call = &frame.definition.body.blocks[frame.block].operations[frame.next - 1];
-        call.result.into_iter().for_each(|temp| frame.temps[temp] = value);
-        self.announce(call.origin, Event::Returned, observe)?;
-        Ok(None)
     }
 
     fn terminate(&mut self, terminator: &Terminator, observe: Observer<'_, 'a>) -> Progress {
@@ -287,7 +264,18 @@ impl<'a> Machine<'a> {
         let target = match *terminator {
             Terminator::Goto(target) => target,
             Terminator::ComputedGoto { .. } => {
-                return Err(Fault::Unsupported("computed `goto`".into()));
+                match self.program.code.get(&self.memory.resolve(value)?) {
+                    Some(&Code::Label(owner, block))
+                        if std::ptr::eq(owner.body, self.frame().definition.body) =>
+                    {
+                        block
+                    }
+                    _ => {
+                        return Err(Fault::undefined(
+                            "a jump to what is not a label of this function",
+                        ));
+                    }
+                }
             }
             Terminator::Unreachable => return Err(Fault::undefined("unreachable code is reached")),
             Terminator::Branch { then, otherwise, .. } => {
@@ -301,11 +289,7 @@ impl<'a> Machine<'a> {
             Terminator::Return(_) if self.frames.len() == 1 => {
                 return Ok(Some(value.exact("the exit status")?.bits as u8));
             }
-            Terminator::Return(_) => {
-                let finished = self.frames.pop().expect("a running program has a frame");
-                finished.locals.values().for_each(|&local| self.memory.release(local));
-                return self.resume(value, observe);
-            }
+            Terminator::Return(_) => return self.leave(value, observe),
         };
         let frame = self.frame_mut();
         frame.has_jumped_back |= target <= frame.block;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Fault;
-use super::value::{Certainty, Value};
+use super::value::{Certainty, Value, require_narrow};
 use crate::ir::Scalar;
 use crate::support::{Id, Table, define_id};
 
@@ -17,7 +17,7 @@ define_id!(
 
 /// A place in an object. As a value it is the object's number above the offset, so that a pointer
 /// keeps its provenance through `memcpy` and through an integer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     pub object: ObjectId,
     pub offset: u32,
@@ -32,7 +32,7 @@ impl Address {
 
     pub(super) fn value(self) -> Value {
         let bits = (self.object.index() as u64 + 1) << 32 | u64::from(self.offset);
-        Value { bits, certainty: Certainty::Address }
+        Value { bits, certainty: Certainty::Address, set_bits: 0 }
     }
 
     /// `bytes` further on. The next access checks the bounds.
@@ -52,9 +52,25 @@ pub enum Storage {
     Dead,
 }
 
+/// One byte of a [`Value`].
+#[derive(Clone, Copy)]
+struct Byte {
+    bits: u8,
+    certainty: Certainty,
+    exact_bits: u8,
+}
+
+impl Byte {
+    fn of(value: Value, index: usize) -> Self {
+        let exact_bits = value.exact_bits().to_le_bytes()[index];
+        let certainty = if exact_bits == u8::MAX { Certainty::Exact } else { value.certainty };
+        Self { bits: value.bits.to_le_bytes()[index], certainty, exact_bits }
+    }
+}
+
 struct Object {
     storage: Storage,
-    bytes: Vec<(u8, Certainty)>,
+    bytes: Vec<Byte>,
 }
 
 #[derive(Default)]
@@ -70,7 +86,7 @@ impl Memory {
             return Err(Fault::MemoryLimit);
         }
         self.alive += size;
-        let bytes = vec![(0, Certainty::Unset); size as usize];
+        let bytes = vec![Byte::of(Value::UNSET, 0); size as usize];
         Ok(Address { object: self.objects.push(Object { storage, bytes }), offset: 0 })
     }
 
@@ -128,15 +144,11 @@ impl Memory {
         Ok(start as usize..(start + length) as usize)
     }
 
-    fn bytes(&self, address: Address, length: u64) -> Result<&[(u8, Certainty)], Fault> {
+    fn bytes(&self, address: Address, length: u64) -> Result<&[Byte], Fault> {
         Ok(&self.objects[address.object].bytes[self.range(address, length)?])
     }
 
-    fn bytes_mut(
-        &mut self,
-        address: Address,
-        length: u64,
-    ) -> Result<&mut [(u8, Certainty)], Fault> {
+    fn bytes_mut(&mut self, address: Address, length: u64) -> Result<&mut [Byte], Fault> {
         if self.storage(address) == Storage::ReadOnly {
             return Err(Fault::undefined("a write to a constant"));
         }
@@ -145,24 +157,25 @@ impl Memory {
     }
 
     pub fn load(&self, address: Address, scalar: Scalar) -> Result<Value, Fault> {
-        let bytes = self.bytes(address, scalar.size())?;
-        Ok(bytes.iter().rev().fold(Value::ZERO, |value, &(byte, certainty)| Value {
-            bits: value.bits << 8 | u64::from(byte),
-            certainty: value.certainty.max(certainty),
-        }))
+        let mut value = Value::ZERO;
+        for byte in self.bytes(address, require_narrow(scalar)?.size())?.iter().rev() {
+            value.bits = value.bits << 8 | u64::from(byte.bits);
+            value.set_bits = value.set_bits << 8 | u64::from(byte.exact_bits);
+            value.certainty = value.certainty.max(byte.certainty);
+        }
+        Ok(if value.certainty == Certainty::Unset { value } else { value.with(value.certainty) })
     }
 
     pub fn store(&mut self, address: Address, scalar: Scalar, value: Value) -> Result<(), Fault> {
-        let slots = self.bytes_mut(address, scalar.size())?;
-        for (slot, byte) in slots.iter_mut().zip(value.bits.to_le_bytes()) {
-            *slot = (byte, value.certainty);
+        for (index, slot) in self.bytes_mut(address, scalar.size())?.iter_mut().enumerate() {
+            *slot = Byte::of(value, index);
         }
         Ok(())
     }
 
     /// Sets `length` bytes to the low byte of `value`.
     pub fn fill(&mut self, address: Address, length: u64, value: Value) -> Result<(), Fault> {
-        self.bytes_mut(address, length)?.fill((value.bits as u8, value.certainty));
+        self.bytes_mut(address, length)?.fill(Byte::of(value, 0));
         Ok(())
     }
 
@@ -175,7 +188,7 @@ impl Memory {
 
     pub fn write(&mut self, address: Address, bytes: &[u8]) -> Result<(), Fault> {
         for (slot, &byte) in self.bytes_mut(address, bytes.len() as u64)?.iter_mut().zip(bytes) {
-            *slot = (byte, Certainty::Exact);
+            *slot = Byte::of(Value::int(byte.into()), 0);
         }
         Ok(())
     }

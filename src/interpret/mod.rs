@@ -6,7 +6,9 @@
 //! not know all end the run with a [`Halt`].
 
 mod arithmetic;
+mod call;
 mod inspect;
+mod intrinsic;
 mod libc;
 mod link;
 mod machine;
@@ -50,6 +52,10 @@ pub enum Fault {
 }
 
 impl Fault {
+    fn unsupported(what: impl Into<String>) -> Self {
+        Fault::Unsupported(what.into())
+    }
+
     fn undefined(what: impl Into<String>) -> Self {
         Fault::Undefined(what.into())
     }

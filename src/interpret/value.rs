@@ -22,16 +22,18 @@ pub struct Value {
     /// Zero above the scalar's own size.
     pub bits: u64,
     pub certainty: Certainty,
+    /// Of an `Unset` value, the bits that are exact all the same. Assigning one bit-field of a new
+    /// struct gives such a value.
+    pub set_bits: u64,
 }
 
 impl Value {
-    pub const UNSET: Value = Value { bits: 0, certainty: Certainty::Unset };
-    pub const ZERO: Value = Value { bits: 0, certainty: Certainty::Exact };
+    pub const UNSET: Value = Value::ZERO.with(Certainty::Unset);
+    pub const ZERO: Value = Value { bits: 0, certainty: Certainty::Exact, set_bits: 0 };
 
     /// `number` wrapped to the size of `scalar`.
     pub fn integer(scalar: Scalar, number: i128) -> Self {
-        let bits = number as u64 & u64::MAX >> (64 - width(scalar));
-        Self { bits, certainty: Certainty::Exact }
+        Self { bits: number as u64 & mask(scalar), ..Self::ZERO }
     }
 
     pub fn int(number: i32) -> Self {
@@ -44,11 +46,25 @@ impl Value {
             Scalar::F32 => (number as f32).to_bits().into(),
             _ => number.to_bits(),
         };
-        Self { bits, certainty: Certainty::Exact }
+        Self { bits, ..Self::ZERO }
     }
 
-    pub fn with(self, certainty: Certainty) -> Self {
-        Self { certainty, ..self }
+    /// A value of which only `set_bits` have been assigned.
+    pub fn partial(scalar: Scalar, bits: u64, set_bits: u64) -> Self {
+        let set_bits = set_bits & mask(scalar);
+        if set_bits == mask(scalar) {
+            return Self::integer(scalar, bits.into());
+        }
+        Self { bits: bits & set_bits, certainty: Certainty::Unset, set_bits }
+    }
+
+    pub const fn with(self, certainty: Certainty) -> Self {
+        Self { bits: self.bits, certainty, set_bits: 0 }
+    }
+
+    /// The bits that a compiled program would have too.
+    pub fn exact_bits(self) -> u64 {
+        if self.certainty == Certainty::Exact { u64::MAX } else { self.set_bits }
     }
 
     pub fn as_integer(self, scalar: Scalar, signedness: Signedness) -> i128 {
@@ -88,4 +104,17 @@ impl Certainty {
 /// The number of bits in `scalar`.
 pub fn width(scalar: Scalar) -> u32 {
     if scalar == Scalar::Bool { 1 } else { scalar.size() as u32 * 8 }
+}
+
+fn mask(scalar: Scalar) -> u64 {
+    u64::MAX >> (64 - width(scalar))
+}
+
+/// Refuses the scalars that a [`Value`] is too narrow for.
+pub fn require_narrow(scalar: Scalar) -> Result<Scalar, Fault> {
+    match scalar {
+        Scalar::I128 => Err(Fault::unsupported("`__int128`")),
+        Scalar::F80 | Scalar::F128 => Err(Fault::unsupported("`long double` and `__float128`")),
+        _ => Ok(scalar),
+    }
 }

@@ -19,6 +19,7 @@ pub mod runtime;
 mod settings;
 mod symbols;
 mod target;
+pub mod text;
 mod types;
 mod validate;
 
@@ -32,7 +33,7 @@ pub use settings::*;
 pub use symbols::{Definition, Definitions};
 pub use target::{Architecture, Target};
 pub use types::*;
-pub use validate::validate;
+pub use validate::{Invalid, validate};
 
 use crate::source::{FileId, Span};
 use crate::support::{Table, define_id};

@@ -26,10 +26,10 @@ pub fn mark_module<'ctx>(context: &'ctx Context, module: &Module<'ctx>, job: Job
     };
     // Code for an executable gets no "PIE Level" and no `dso_local`, so that its object can still go
     // into a shared library. The linker takes the indirections out of an executable.
-    if settings.relocation != Relocation::Fixed {
+    if job.relocation() != Relocation::Fixed {
         flag("PIC Level", 2);
     }
-    if settings.relocation == Relocation::Library {
+    if job.relocation() == Relocation::Library {
         flag("SemanticInterposition", 1);
     }
     if settings.protects_control_flow {

@@ -147,14 +147,14 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
     }
 
     pub fn is_emulated(&self, global: &Global) -> bool {
-        global.is_thread_local && self.job.options.emulates_thread_locals
+        global.is_thread_local && self.job.options.runs_in_memory
     }
 
     pub fn make_thread_local(&self, value: GlobalValue) {
-        if self.job.options.emulates_thread_locals {
+        if self.job.options.runs_in_memory {
             return;
         }
-        value.set_thread_local_mode(Some(match self.job.module.settings.relocation {
+        value.set_thread_local_mode(Some(match self.job.relocation() {
             Relocation::Library => ThreadLocalMode::GeneralDynamicTLSModel,
             Relocation::Fixed | Relocation::Executable => ThreadLocalMode::InitialExecTLSModel,
         }));

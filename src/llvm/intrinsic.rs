@@ -110,7 +110,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         if !self.unit.job.module.globals[id].is_thread_local {
             return Ok(address);
         }
-        let own = if self.unit.job.options.emulates_thread_locals {
+        let own = if self.unit.job.options.runs_in_memory {
             let finder = self.unit.thread_local_finder();
             self.builder.build_call(finder, &[address.into()], "own")?.try_as_basic_value().basic()
         } else {

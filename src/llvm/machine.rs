@@ -40,7 +40,7 @@ impl Machine {
             OptLevel::Og | OptLevel::O2 => OptimizationLevel::Default,
             OptLevel::O3 => OptimizationLevel::Aggressive,
         };
-        let is_fixed = job.module.settings.relocation == Relocation::Fixed;
+        let is_fixed = job.relocation() == Relocation::Fixed;
         let settings = TargetMachineOptions::new()
             .set_cpu(&processor.name)
             .set_features(&processor.features.join(","))
@@ -121,7 +121,7 @@ fn check_processor(job: Job, own_features: &[String]) -> Result<(), Error> {
     let name = warning.split('\'').nth(1).unwrap_or(&processor.name);
     Err(Error::Unsupported(match name.strip_prefix(['+', '-']) {
         Some(feature) => format!("the processor feature `{feature}` is not known for this target"),
-        None => format!("the processor `{name}` is not known for this target"),
+        None => format!("the processor `{name}` of -march or -mcpu is not known for this target"),
     }))
 }
 

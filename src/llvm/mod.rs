@@ -37,7 +37,7 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-use crate::ir::{self, DebugLevel, OptLevel};
+use crate::ir::{self, DebugLevel, OptLevel, Relocation};
 use crate::source::{FileId, Sources, Span};
 pub use imports::need_only_libc;
 use machine::Machine;
@@ -72,8 +72,9 @@ pub struct Options {
     pub debug: DebugOptions,
     /// Keep functions out of the dynamic symbol table, where they could replace the C library's.
     pub hide_functions: bool,
-    /// Reach thread-locals through libgcc, for code that no dynamic loader will see.
-    pub emulates_thread_locals: bool,
+    /// The code is for the JIT, which puts it anywhere and has no thread-local storage. libgcc
+    /// emulates that.
+    pub runs_in_memory: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -115,6 +116,13 @@ pub enum Form {
 }
 
 impl Job<'_> {
+    fn relocation(self) -> Relocation {
+        match self.module.settings.relocation {
+            Relocation::Fixed if self.options.runs_in_memory => Relocation::Executable,
+            asked => asked,
+        }
+    }
+
     /// The optimised LLVM module for one of the job's units.
     fn optimised<'ctx>(
         self,

@@ -252,7 +252,7 @@ fn words_in_assembly(module: &Module) -> FxHashSet<String> {
 fn can_be_copied(job: Job, definitions: &Definitions, id: FunctionId, body: &Body) -> bool {
     let functions = &job.module.functions;
     let function = &functions[id];
-    let can_be_replaced = job.module.settings.relocation == Relocation::Library
+    let can_be_replaced = job.relocation() == Relocation::Library
         && function.placement.visibility == Visibility::Default;
     let is_final = match function.linkage {
         Linkage::Internal => true,

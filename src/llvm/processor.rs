@@ -66,7 +66,9 @@ impl Processor {
     }
 
     fn choose(&mut self, name: &str) -> Result<(), Error> {
-        let refuse = |reason| Err(Error::Unsupported(format!("the processor `{name}` {reason}")));
+        let refuse = |reason| {
+            Err(Error::Unsupported(format!("the processor `{name}` of -march or -mcpu {reason}")))
+        };
         match self.architecture {
             _ if name == "native" && self.architecture != Target::HOST.architecture => {
                 return refuse("is not one of this target");

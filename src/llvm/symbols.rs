@@ -92,7 +92,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         linkage: ir::Linkage,
         is_thread_local: bool,
     ) -> Cow<'a, str> {
-        let is_emulated = is_thread_local && self.job.options.emulates_thread_locals;
+        let is_emulated = is_thread_local && self.job.options.runs_in_memory;
         if is_emulated && linkage != ir::Linkage::Internal {
             format!("__emutls_v.{symbol}").into()
         } else {
@@ -120,7 +120,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             ir::Linkage::Common => Linkage::Common,
             ir::Linkage::InlineOnly => Linkage::AvailableExternally,
         });
-        let is_fixed = self.job.module.settings.relocation == Relocation::Fixed;
+        let is_fixed = self.job.relocation() == Relocation::Fixed;
         if is_fixed && value.get_visibility() == GlobalVisibility::Default {
             // The C API cannot set `dso_local`, but a value that has once been hidden keeps it.
             value.set_visibility(GlobalVisibility::Hidden);

@@ -3,8 +3,11 @@
 mod bytes;
 mod math;
 mod printf;
+mod tables;
 
 use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::memory::{self, Memory, Storage};
 use super::value::{Certainty, Value};
@@ -28,6 +31,8 @@ pub struct Library {
     pub has_called_libm: bool,
     /// For each of [`STREAMS`], the variable and the `FILE` it points at.
     streams: Vec<(Address, Address)>,
+    /// By the function that gives each.
+    tables: FxHashMap<String, Address>,
     random: Random,
 }
 
@@ -86,7 +91,14 @@ impl Library {
             streams.push((variable, file));
         }
         let (stdout, stderr) = Default::default();
-        Ok(Self { stdout, stderr, has_called_libm: false, streams, random: Random::new(1) })
+        Ok(Self {
+            stdout,
+            stderr,
+            has_called_libm: false,
+            streams,
+            tables: FxHashMap::default(),
+            random: Random::new(1),
+        })
     }
 
     pub fn global(&self, symbol: &str) -> Option<Address> {
@@ -104,15 +116,16 @@ impl Library {
         let arguments = &mut Arguments { function: name, rest: arguments };
         match name {
             "exit" => return Ok(Returned::Exit(arguments.int()? as u8)),
-            "abort" => return Err(Fault::Abort),
+            "abort" | "__assert_fail" => return Err(Fault::Abort),
             _ => {}
         }
         type Family = fn(&mut Library, &mut Arguments, &mut Memory) -> Answer;
-        let families: [Family; 6] = [
+        let families: [Family; 7] = [
             Self::stdio,
             |_, arguments, memory| bytes::heap(arguments, memory),
             |_, arguments, memory| bytes::copying(arguments, memory),
             |_, arguments, memory| bytes::searching(arguments, memory),
+            Self::table,
             Self::numbers,
             Self::math,
         ];
@@ -160,7 +173,7 @@ impl Library {
             }
             "fflush" => return int(0),
             // Standard input is empty.
-            "getchar" | "scanf" => return int(EOF),
+            "getchar" | "scanf" | "__isoc99_scanf" | "__isoc23_scanf" => return int(EOF),
             _ => return Ok(None),
         };
         let output = match self.streams.iter().position(|&(_, file)| file == stream) {
@@ -173,6 +186,14 @@ impl Library {
             return Err(Fault::MemoryLimit);
         }
         Ok(Some((Scalar::I32, result)))
+    }
+
+    fn table(&mut self, arguments: &mut Arguments, memory: &mut Memory) -> Answer {
+        if !self.tables.contains_key(arguments.function) {
+            let Some(table) = tables::make(arguments.function, memory)? else { return Ok(None) };
+            self.tables.insert(arguments.function.to_owned(), table);
+        }
+        pointer(Some(self.tables[arguments.function]))
     }
 
     fn numbers(&mut self, arguments: &mut Arguments, memory: &mut Memory) -> Answer {

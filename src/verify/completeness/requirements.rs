@@ -55,7 +55,8 @@ pub struct Variable {
     pub declaration: Declaration,
     pub scope: usize,
     pub is_parameter: bool,
-    pub shape: Shape,
+    /// `None` for a variable-length array.
+    pub shape: Option<Shape>,
 }
 
 /// What a debugger must know of a type to read a value at all.

@@ -36,8 +36,11 @@ fn key_of(variable: &Variable) -> Key<'_> {
     (variable.declaration.name.as_bytes(), variable.declaration.place.line, variable.is_parameter)
 }
 
-/// `None` for anything but a named variable in the frame.
+/// `None` for anything but a named variable of the source in the frame.
 fn key_of_entry(die: Die<'_>) -> Option<Key<'_>> {
+    if die.flags.is_artificial && die.declaration().is_none_or(|place| place.line == 0) {
+        return None;
+    }
     if !die.is_variable() || matches!(die.location, Location::Single(Storage::Static(_))) {
         return None;
     }
@@ -65,8 +68,8 @@ pub fn match_variables<'a>(
     let mut tally = Tally::default();
     for variable in &function.variables {
         let counts = tally.entry(key_of(variable)).or_default();
-        counts.shape = Some(variable.shape)
-            .filter(|&shape| counts.written == 0 || counts.shape == Some(shape));
+        counts.shape =
+            variable.shape.filter(|&shape| counts.written == 0 || counts.shape == Some(shape));
         counts.written += 1;
     }
     let statics: FxHashSet<Key> = function

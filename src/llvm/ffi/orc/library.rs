@@ -73,6 +73,9 @@ impl SystemLibraries {
             "pthread_atfork" => Some(libc::pthread_atfork as *const () as usize),
             // Only its address is used, and C++ needs that within 2 GiB of the code. Ours is not.
             "__dso_handle" => self.original("__cxa_atexit"),
+            _ if symbol.starts_with("__atomic_") => {
+                SharedLibrary::open(Path::new("libatomic.so.1")).ok()?.find(symbol)
+            }
             _ => self.original(symbol).and(SharedLibrary::find_anywhere(symbol)),
         }
     }
