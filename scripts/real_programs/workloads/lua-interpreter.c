@@ -43,6 +43,6 @@ int main(void) {
 //> finish => precallC
 //> finish => luaD_precall
 //> finish => luaV_execute
-//> print (int) (i & 127) == (int) OP_CALL => true or 1
+//> print (OpCode) (i & 127) => OP_CALL
 //> print ra->val => {value_ = {gc = _, p = _, f = _, i = _, n = 10.5}, tt_ = 19}
 //> continue => exit 42
