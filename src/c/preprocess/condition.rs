@@ -1,10 +1,11 @@
 //! Evaluates the condition of `#if` and `#elif`, in which every integer is 64 bits wide.
 
 use super::Preprocessor;
-use crate::c::Standard;
+use crate::c::literal::{self, Encoding};
 use crate::c::token::{Token, TokenKind};
+use crate::c::{Options, Standard};
 use crate::diagnostic::{Diagnostic, MAX_NESTING, abbreviate};
-use crate::ir::Architecture;
+use crate::ir::Signedness;
 use crate::source::Span;
 use crate::support::with_stack;
 
@@ -149,30 +150,39 @@ impl Evaluator<'_, '_> {
                 Some(Value::signed(has_true && spelling == "true"))
             }
             Character => self.character(token),
-            Number => integer(spelling).or_else(|| {
-                self.fail(token.span, "a condition can only use integers of up to 64 bits")
-            }),
+            Number => self.number(token),
             Invalid => None,
             _ => self.fail(token.span, "expected a value in this condition"),
         }
     }
 
+    fn number(&mut self, token: Token) -> Evaluated {
+        let spelling = token.spelling(&self.preprocessor.names);
+        match literal::number(spelling, token.span, self.preprocessor.options.target) {
+            // `0xffffffff` is signed here, since it fits.
+            Ok(literal::Number::Integer(bits, ..)) => {
+                let is_unsigned = spelling.contains(['u', 'U']) || bits > i64::MAX as u64;
+                Some(Value { bits, is_unsigned })
+            }
+            Ok(_) => self.fail(token.span, "a condition can only use integers"),
+            Err(error) => {
+                self.preprocessor.report(*error);
+                None
+            }
+        }
+    }
+
     fn character(&mut self, token: Token) -> Evaluated {
-        let options = self.preprocessor.options;
-        let (prefix, rest) = token.spelling(&self.preprocessor.names).split_once('\'')?;
-        let units = code_units(&rest[..rest.len() - 1], matches!(prefix, "" | "u8"));
-        Some(match (prefix, units.as_deref()) {
-            (_, None | Some([])) => return self.fail(token.span, "invalid character constant"),
-            ("", Some(&[unit])) if options.dialect.char_is_signed => Value::signed(unit as i8),
-            ("", Some(&[unit])) => Value { bits: unit.into(), is_unsigned: true },
-            ("", Some(units)) => {
-                Value::signed(units.iter().fold(0, |all, unit| all << 8 | unit & 0xff) as i32)
-            }
-            ("L", Some(&[.., unit])) if options.target.architecture != Architecture::AArch64 => {
-                Value::signed(unit as i32)
-            }
-            (_, Some(&[.., unit])) => Value { bits: unit.into(), is_unsigned: true },
-        })
+        let Preprocessor { names, options, diagnostics, .. } = &mut *self.preprocessor;
+        let Options { target, dialect, .. } = options;
+        let spelling = token.spelling(names);
+        let is_unsigned = match Encoding::of(spelling) {
+            Encoding::Plain => !dialect.char_is_signed,
+            encoding => encoding.character_type(*target).1 == Signedness::Unsigned,
+        };
+        let value = literal::character(spelling, token.span, *target, dialect, diagnostics);
+        let bits = value.map_err(|error| self.preprocessor.report(*error)).ok()? as u64;
+        Some(Value { bits, is_unsigned })
     }
 
     fn defined(&mut self) -> Evaluated {
@@ -238,59 +248,4 @@ fn apply(operator: TokenKind, left: Value, right: Value) -> Value {
         Slash => arithmetic(left.checked_div(right).unwrap_or(0)),
         _ => arithmetic(left.checked_rem(right).unwrap_or(0)),
     }
-}
-
-fn integer(spelling: &str) -> Option<Value> {
-    let text = spelling.replace('\'', "").to_ascii_lowercase();
-    let body = text.trim_end_matches(['u', 'l']);
-    let suffix = &text[body.len()..];
-    if !matches!(suffix, "" | "u" | "l" | "ul" | "lu" | "ll" | "ull" | "llu") {
-        return None;
-    }
-    let (digits, radix) = match body.as_bytes() {
-        [b'0', b'x', ..] => (&body[2..], 16),
-        [b'0', b'b', ..] => (&body[2..], 2),
-        [b'0', ..] => (body, 8),
-        _ => (body, 10),
-    };
-    let bits = u64::from_str_radix(digits, radix).ok()?;
-    Some(Value { bits, is_unsigned: suffix.contains('u') || bits > i64::MAX as u64 })
-}
-
-/// The value of a number that is not in a condition, such as that of `#pragma pack`.
-pub fn integer_value(spelling: &str) -> Option<u64> {
-    integer(spelling).map(|value| value.bits)
-}
-
-/// What stands between the quotes of a character constant: bytes if it is narrow, else characters.
-fn code_units(mut text: &str, is_narrow: bool) -> Option<Vec<u32>> {
-    let mut units = Vec::new();
-    while let Some(first) = text.chars().next() {
-        text = &text[first.len_utf8()..];
-        if first != '\\' {
-            match is_narrow {
-                true => units.extend(first.to_string().bytes().map(u32::from)),
-                false => units.push(first.into()),
-            }
-            continue;
-        }
-        let escape = text.chars().next()?;
-        let (skipped, radix, most) = match escape {
-            '0'..='7' => (0, 8, 3),
-            'x' => (1, 16, usize::MAX),
-            'u' => (1, 16, 4),
-            'U' => (1, 16, 8),
-            _ => {
-                let control = "abtnvfr".find(escape).map(|at| at as u32 + 7);
-                units.push(control.unwrap_or(if escape == 'e' { 27 } else { escape.into() }));
-                text = &text[escape.len_utf8()..];
-                continue;
-            }
-        };
-        text = &text[skipped..];
-        let length = text.chars().take(most).take_while(|it| it.is_digit(radix)).count();
-        units.push(u32::from_str_radix(&text[..length], radix).ok()?);
-        text = &text[length..];
-    }
-    Some(units)
 }

@@ -1,7 +1,8 @@
 //! `#define` and `#undef` (C17 6.10.3).
 
 use super::macros::{Element, Form, Macro, MacroId, Parameters, Role};
-use super::{Preprocessor, Provenance, header_declaring};
+use super::namesakes::is_feature_test;
+use super::{Preprocessor, Provenance};
 use crate::c::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::source::Span;
@@ -146,14 +147,12 @@ impl Preprocessor<'_> {
     fn check_redefinition(&mut self, earlier: MacroId, later: MacroId) {
         let Macro { name, span, .. } = self.macros[later];
         let name = &self.names[name];
-        // A program could not know that `<stdlib.h>` brings in `BIG_ENDIAN`, say.
-        let is_incidental = self.macros[earlier].provenance == Provenance::StandardHeader
-            && self.macros[later].provenance == Provenance::Program
-            && header_declaring(name).is_none();
         match self.macros[earlier].form {
             Form::Builtin(_) => return self.warn_if_builtin(earlier, span),
             Form::SystemName => return,
-            _ if is_incidental || self.macros.are_same(earlier, later) => return,
+            _ if self.takes_over_macro(earlier, later) || self.macros.are_same(earlier, later) => {
+                return;
+            }
             _ => {}
         }
         let message = format!("macro `{}` is redefined", abbreviate(name));
@@ -169,11 +168,6 @@ impl Preprocessor<'_> {
             self.report(warning.switch("builtin-macro-redefined"));
         }
     }
-}
-
-/// Whether a macro asks the C library for another set of declarations, as `_GNU_SOURCE` does.
-fn is_feature_test(name: &str) -> bool {
-    name.starts_with('_') && name.ends_with("_SOURCE") && name != "_FORTIFY_SOURCE"
 }
 
 struct Mistake {

@@ -10,7 +10,7 @@
 
 use super::macros::{Form, MacroId};
 use super::substitute::{Argument, Invocation};
-use super::{Preprocessor, Provenance, starts_directive};
+use super::{Preprocessor, starts_directive};
 use crate::c::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, abbreviate, count};
 use crate::source::Span;
@@ -137,7 +137,7 @@ impl Preprocessor<'_> {
             Form::Object | Form::SystemName => {}
             Form::Function(_) => {
                 let next = self.unexpanded();
-                if next.kind != TokenKind::OpenParen {
+                if next.kind != TokenKind::OpenParen || self.starts_parameters(id, next) {
                     self.pending = Some(next);
                     return Some(name);
                 }
@@ -152,19 +152,6 @@ impl Preprocessor<'_> {
         self.pending_space = name.follows_space;
         self.contexts.push(Context { replaces: Some(id), tokens: tokens.into_iter(), end });
         None
-    }
-
-    /// A program may `#define y1 3` before it includes `<math.h>`, unaware that glibc declares a
-    /// function of that name there.
-    fn would_break_standard_header(&self, id: MacroId) -> bool {
-        use TokenKind::*;
-        let definition = &self.macros[id];
-        self.file.provenance == Provenance::StandardHeader
-            && definition.provenance == Provenance::Program
-            && !self.file.lexer.in_directive
-            && self.names[definition.name].starts_with(|it: char| it.is_ascii_lowercase())
-            && self.macros.tokens(id).any(|it| matches!(it.kind, Number | Character | String))
-            && self.macros.tokens(id).all(|it| it.kind != Identifier)
     }
 
     /// Reads from after the opening parenthesis to the closing one.

@@ -16,15 +16,19 @@ macro_rules! headers {
 }
 
 // None of these may define a function: a debugger could not show its source.
+// `complex.h`, `math.h` and `string.h` only add to the C library's.
 const COMPILER: &[(&str, &str)] = headers!("include":
-    "cpuid.h" "float.h" "iso646.h" "limits.h" "math.h" "stdalign.h" "stdarg.h"
+    "complex.h" "cpuid.h" "float.h" "iso646.h" "limits.h" "math.h" "stdalign.h" "stdarg.h"
     "stdatomic.h" "stdbool.h" "stdckdint.h" "stddef.h" "stdint.h" "stdnoreturn.h" "string.h"
     "tgmath.h" "unwind.h"
 );
 
-const FALLBACK: &[(&str, &str)] = headers!("fallback":
-    "stddef.h" "stdio.h" "stdlib.h" "string.h" "math.h" "ctype.h" "limits.h" "stdint.h"
-);
+const FALLBACK: &[(&str, &str)] =
+    headers!("fallback": "stdio.h" "stdlib.h" "string.h" "math.h" "ctype.h");
+
+/// The headers whose common names are known without reading them.
+const STANDARD: [&str; 8] =
+    ["stddef.h", "stdio.h", "stdlib.h", "string.h", "math.h", "ctype.h", "limits.h", "stdint.h"];
 
 const OTHER_INTRINSICS: [&str; 9] = [
     "arm_acle.h",
@@ -48,7 +52,7 @@ pub fn text(shelf: Shelf, name: &str) -> Option<&'static str> {
 
 /// Whether `name` is one of the headers that [`header_declaring`] knows.
 pub fn is_standard(name: &str) -> bool {
-    text(Shelf::Fallback, name).is_some()
+    STANDARD.contains(&name)
 }
 
 pub fn holds_intrinsics(name: &str) -> bool {
@@ -60,11 +64,16 @@ pub fn header_declaring(name: &str) -> Option<&'static str> {
     let declares = |line: &str| {
         let declared = match line.strip_prefix("#define ") {
             Some(definition) => definition.split(' ').next(),
+            None if line.starts_with(['#', '/']) => None,
             None => line.split_once(['(', ';']).and_then(|it| it.0.rsplit([' ', '*']).next()),
         };
         declared == Some(name)
     };
-    let header =
-        FALLBACK.iter().find(|(_, text)| text.contains(name) && text.lines().any(declares));
-    header.map(|&(header, _)| header)
+    STANDARD.into_iter().find(|&header| {
+        if header == "stddef.h" {
+            return matches!(name, "NULL" | "ptrdiff_t" | "size_t");
+        }
+        let text = text(Shelf::Fallback, header).or_else(|| text(Shelf::Compiler, header));
+        text.is_some_and(|text| text.contains(name) && text.lines().any(declares))
+    })
 }

@@ -16,6 +16,7 @@ mod history;
 mod include;
 mod listing;
 mod macros;
+mod namesakes;
 mod pragma;
 mod predefined;
 mod search;

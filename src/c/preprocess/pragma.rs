@@ -1,9 +1,9 @@
 //! `#pragma` and `_Pragma`. One that is not known here is ignored, as the standard asks.
 
-use super::condition::integer_value;
 use super::listing::Marker;
 use super::{Preprocessor, Provenance};
 use crate::c::ast::Identifier;
+use crate::c::literal::{self, Number};
 use crate::c::names::Name;
 use crate::c::token::{Token, TokenKind};
 use crate::c::unsupported;
@@ -222,7 +222,9 @@ impl Preprocessor<'_> {
             match *operand {
                 [] if operands.is_empty() => size = Some(0),
                 [word @ Token { kind: TokenKind::Identifier, .. }] => words.push(word),
-                [number] => size = Some(integer_value(number.spelling(&self.names))?),
+                [number @ Token { kind: TokenKind::Number, .. }] => {
+                    size = Some(self.integer(number)?)
+                }
                 _ => return None,
             }
         }
@@ -253,6 +255,13 @@ impl Preprocessor<'_> {
             *pack = (size > 0).then_some(size);
         }
         Some(())
+    }
+
+    fn integer(&self, token: Token) -> Option<u64> {
+        match literal::number(token.spelling(&self.names), token.span, self.options.target) {
+            Ok(Number::Integer(value, ..)) => Some(value),
+            _ => None,
+        }
     }
 
     fn visibility(&mut self, operands: &[Token]) -> Option<()> {

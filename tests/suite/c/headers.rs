@@ -67,6 +67,15 @@ fn the_compilers_headers_do_what_gccs_do() {
 }
 
 #[test]
+fn nothing_standard_is_kept_for_a_newer_gcc() {
+    let sandbox = Sandbox::new();
+    let source = "#include <complex.h>\n#include <math.h>\ndouble complex z = CMPLX(1, INFINITY);\n\
+        int f(double x) { return fpclassify(x) + isnan(x) + isinf(x) + isfinite(x) + signbit(x); }";
+    sandbox.write("a.c", source).kaleidoc(&["-std=c11", "-c", "a.c"]).success();
+    assert_eq!(sandbox.run("nm", &["--undefined-only", "a.o"]).success().stdout, "");
+}
+
+#[test]
 fn checked_arithmetic_reports_overflow() {
     let sandbox = Sandbox::new();
     let body =
@@ -105,7 +114,7 @@ fn each_limit_has_the_value_and_the_type_that_gcc_gives_it() {
 fn an_object_needs_no_headers_of_its_target() {
     let sandbox = Sandbox::new();
     let source = includes("stdio stdlib string math ctype limits stddef stdint stdarg").concat()
-        + "int32_t f(char *s) { sscanf(s, \"%s\", s); return abs(isdigit(*s)) + strlen(s) * M_PI + CHAR_MAX; }";
+        + "int64_t big = INT64_C(1); int32_t f(char *s) { sscanf(s, \"%s\", s); return abs(isdigit(*s)) + strlen(s) * M_PI + CHAR_MAX; }";
     sandbox.write("a.c", source);
     for target in ["--target=aarch64-linux-gnu", "--target=riscv64-linux-gnu"] {
         for root in [&[][..], &[NO_LIBRARY]] {
@@ -119,7 +128,8 @@ fn an_object_needs_no_headers_of_its_target() {
 fn a_program_may_use_the_names_that_glibc_adds() {
     let sandbox = Sandbox::new();
     let program = "#define j0 1\n#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
-        #include <string.h>\n#define BIG_ENDIAN 2\n\
+        #include <string.h>\n#include <ctype.h>\n#define BIG_ENDIAN 2\n\
+        int isdigit(int c) { return c; } int isascii(int c) { return c; }\n\
         int y1 = 4, index = 8; int getline(int n) { return n; }\n\
         int main(void) { return j0 + BIG_ENDIAN + y1 + getline(index); }";
     run_with_kaleidoc(sandbox.write("a.c", program), "a.c", &["-Werror"]).expect_status(15);

@@ -10,3 +10,19 @@
 #define M_PI_4 0.78539816339744830962
 #define M_SQRT2 1.41421356237309504880
 #endif
+
+/* For gcc 4.2, glibc would call its library to classify a number. */
+#if defined __GLIBC__ && defined fpclassify
+#undef fpclassify
+#undef isfinite
+#undef isinf
+#undef isnan
+#undef isnormal
+#undef signbit
+#define fpclassify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
+#define isfinite(x) __builtin_isfinite(x)
+#define isinf(x) __builtin_isinf_sign(x)
+#define isnan(x) __builtin_isnan(x)
+#define isnormal(x) __builtin_isnormal(x)
+#define signbit(x) __builtin_signbit(x)
+#endif

@@ -103,6 +103,8 @@ fn conditions_follow_the_standard_and_gcc() {
         "ID(2) * CAT(1, 0) == 0x14 && 0b101 == 05 && (0, 1)",
         r"'\377' < 0 && 'ab' == 0x6162 && L'é' == 233 && u'\xffff' > 0 && '\e' == 27",
         "-1 >> 70 == -1 && 1 << 64 == 0 && 4 << -1 == 2 && -1 > 0u",
+        "__has_attribute(__packed__) && !__has_attribute(none) && __has_attribute(gnu::aligned)",
+        "__has_builtin(__builtin_expect) && !__has_builtin(ID(none)) && __has_c_attribute(nodiscard)",
         "linux && defined unix && !true",
         "__has_include(<stdio.h>) && __has_include(\"a.c\") && !__has_include(<no//such.h>)",
         "__has_include(HEADER) && __has_include(SHOW(a.c))",
