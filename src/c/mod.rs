@@ -132,3 +132,9 @@ fn suggest_declaration<'a>(
 fn unsupported(span: Span, subject: &str) -> Diagnostic {
     Diagnostic::error("unsupported", span, format!("{subject} not supported"))
 }
+
+/// What `-pedantic` says of `constructs`, a plural, that the chosen standard does not have.
+fn extension(span: Span, constructs: &str) -> Diagnostic {
+    let message = format!("{constructs} are not in the chosen standard");
+    Diagnostic::warning("extension", span, message).switch("pedantic")
+}

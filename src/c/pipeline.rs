@@ -130,6 +130,9 @@ impl Consumer {
                 merge_stops_of_macros(&mut lowered.body);
                 unit.output.functions[definition.function].body = Some(lowered.body);
             }
+            if item.admits_extensions {
+                unit.diagnostics.extract_if(earlier.., |it| it.code == "extension").for_each(drop);
+            }
             unit.diagnostics[earlier..]
                 .sort_by_key(|it| (it.primary.span.file, it.primary.span.start));
         }

@@ -71,6 +71,23 @@ fn constant_conditions_stop_and_leave_the_other_branch_dead() {
 }
 
 #[test]
+fn one_use_of_a_macro_is_one_stop() {
+    let swap = "\n#define SWAP(x, y) do { int t = x; x = y; y = t; } while (0)\n";
+    check(
+        &format!("{swap} int a = 1, b; SWAP(a, b); SWAP(b, a);"),
+        &["a = 1", "SWAP(a, b)|a|b", "SWAP(b, a)|a|b", "}|a|b"],
+    );
+    // The step is reached from the body, which is written outside the macro.
+    let each = "\n#define EACH(i) for (i = 0; i < 2; i++)\n";
+    check(&format!("{each} int i; EACH(i) f();"), &["EACH(i)|i", "f();|i", "EACH(i)|i", "}|i"]);
+}
+
+#[test]
+fn a_cleanup_makes_the_closing_brace_a_stop() {
+    check("void g(int *); { int a __attribute__((cleanup(g))); } { int b; }", &["}|a", "}"]);
+}
+
+#[test]
 fn constants_cost_no_operations() {
     let source = "int a[4]; int *f(void) { return 1 + 2 * 3 > 4.5 ? (int *)0 : &a[sizeof a / 8]; }";
     let module = translated(source).1.module.unwrap();
@@ -85,6 +102,10 @@ fn damaged_programs_give_a_module_or_an_error() {
         include_str!("../../tests/c/programs/statements.c"),
         include_str!("../../tests/c/programs/pointers.c"),
         include_str!("../../tests/c/programs/initializers.c"),
+        include_str!("../../tests/c/programs/unions_and_bits.c"),
+        include_str!("../../tests/c/programs/variable_arrays.c"),
+        include_str!("../../tests/c/gnu/syntax.c"),
+        include_str!("../../tests/c/gnu/attributes.c"),
     ];
     let mut rng = fastrand::Rng::with_seed(1);
     for program in programs.into_iter().cycle().take(600) {

@@ -212,6 +212,10 @@ impl Checker<'_> {
         let span = self.span_of(length);
         let value = self.constant_candidate(length)?;
         match self.known_integer(value).map(u64::try_from) {
+            Some(Ok(0)) => {
+                self.note_extension(None, span, "arrays of length zero");
+                return Some(Extent::Fixed(0));
+            }
             Some(Ok(length)) => return Some(Extent::Fixed(length)),
             Some(Err(_)) => {
                 return self.fail("invalid-type", span, "the length of an array must be positive");
@@ -223,6 +227,7 @@ impl Checker<'_> {
             return self.not_constant(value, "the length of an array");
         };
         let function = function.id?;
+        self.note_extension(Some(Standard::C99), span, "variable-length arrays");
         let value = self.convert(value, self.unit.types.size);
         let local = self.temporary(self.unit.types.size);
         let target = self.local_value(local, span);

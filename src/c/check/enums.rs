@@ -100,6 +100,8 @@ impl Checker<'_> {
     fn typed_enumerator(&mut self, constant: Constant, fixed: Option<TypeId>) -> Checked<Constant> {
         let Constant { name, value, ty: written } = constant;
         let usual = if self.holds_value(TypeId::INT, value) { TypeId::INT } else { written };
+        // Counting on from the greatest `int` takes a wider type.
+        let usual = if self.holds_value(usual, value) { usual } else { self.unit.types.long };
         let ty = fixed.unwrap_or(usual);
         if self.holds_value(ty, value) {
             return Some(Constant { ty, ..constant });

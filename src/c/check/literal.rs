@@ -20,8 +20,15 @@ impl Checker<'_> {
                 Err(error) => return self.report(*error),
             },
         };
+        if matches!(self.names[spelling].as_bytes(), [b'0', b'b' | b'B', ..]) {
+            self.note_extension(Some(Standard::C23), span, "binary constants");
+        }
         Some(match number {
             Number::Integer(bits, width, sign) => {
+                if width == ir::Width::Int128 {
+                    let message = "this integer is too large for `long long`: give it a `u`";
+                    self.warn("invalid-literal", PEDANTIC_DEFAULT, span, message);
+                }
                 let ty = self.unit.types.integer(width, sign);
                 self.add(NodeKind::Integer(bits.into()), ty, span)
             }

@@ -48,7 +48,7 @@ use super::parse::Item;
 use super::preprocess::{Provenance, header_declaring};
 use super::typed::{Definition, Node, NodeId, NodeKind, Tree};
 use super::types::{Class, Extent, Qualifiers, Types};
-use super::{Dialect, Options, Standard, unsupported};
+use super::{Dialect, Options, Standard, extension, unsupported};
 use crate::diagnostic::{Diagnostic, MAX_SUGGESTIONS, abbreviate};
 use crate::ir::{self, Access, GlobalId, LocalId, StructId, TypeId};
 use crate::source::Span;
@@ -239,6 +239,14 @@ impl Checker<'_> {
     #[cold]
     fn tolerate(&mut self, diagnostic: Diagnostic, switch: &'static str) {
         self.unit.diagnostics.push(diagnostic.switch(switch));
+    }
+
+    /// Notes `constructs` that came with `standard`, or that no standard has.
+    #[cold]
+    fn note_extension(&mut self, standard: Option<Standard>, span: Span, constructs: &str) {
+        if standard.is_none_or(|standard| self.unit.dialect.standard < standard) {
+            self.unit.diagnostics.push(extension(span, constructs));
+        }
     }
 
     /// `subject` ends in its verb: "vectors are".

@@ -12,6 +12,7 @@ impl Checker<'_> {
     /// The size of a type, as a `size_t` that is constant unless the type is variable.
     pub(super) fn size_of(&mut self, mut ty: TypeId, span: Span, subject: &str) -> Checked<NodeId> {
         if matches!(self.unit.types.class(ty), Class::Void | Class::Function(_)) {
+            self.tolerate(extension(span, "the sizes of `void` and of functions"), "pointer-arith");
             return Some(self.size_constant(1, span));
         }
         self.sized(ty, span, subject)?;

@@ -48,6 +48,16 @@ impl Lowerer<'_> {
         let condition = match kind {
             NodeKind::Integer(bits) => return self.terminate(span, known(bits != 0)),
             NodeKind::Float(value) => return self.terminate(span, known(!value.is_zero())),
+            // Each choice goes its own way, so `ok ? (n = 1, 1) : 0` is seen to set `n`.
+            NodeKind::Conditional(condition, first, second) => {
+                let arms = [first, second].map(|arm| (arm, self.builder.new_block()));
+                with_stack(|| self.branch(condition, arms[0].1, arms[1].1));
+                for (arm, block) in arms {
+                    self.start(block);
+                    with_stack(|| self.branch(arm, then, otherwise));
+                }
+                return;
+            }
             NodeKind::Compare(predicate, signedness, left, right) => {
                 let left = self.typed(left);
                 let right = self.value(right);

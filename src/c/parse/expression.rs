@@ -49,6 +49,9 @@ impl Parser<'_> {
         }
         let then =
             if self.at(TokenKind::Colon) { None } else { Some(self.nested(Self::expression)?) };
+        if then.is_none() {
+            self.note_extension(self.token.span, "conditionals with no middle operand");
+        }
         self.expect(TokenKind::Colon)?;
         let otherwise = self.nested(Self::conditional)?;
         Some(self.add_expression(start, ExpressionKind::Conditional(condition, then, otherwise)))
@@ -111,6 +114,7 @@ impl Parser<'_> {
             TokenKind::TypesCompatible => return self.keyword_call(Self::types_compatible),
             TokenKind::AndAnd => {
                 self.advance();
+                self.note_extension(start, "addresses of labels");
                 let label = self.identifier()?;
                 return Some(self.add_expression(start, ExpressionKind::LabelAddress(label)));
             }
@@ -129,6 +133,7 @@ impl Parser<'_> {
     fn parenthesized(&mut self) -> Parsed<ExpressionId> {
         let start = self.take().span;
         if self.at(TokenKind::OpenBrace) {
+            self.note_extension(start, "statement expressions");
             // A syntax error in the block must not be taken to leave an initialiser's braces open.
             let unclosed_braces = std::mem::take(&mut self.unclosed_braces);
             let block = self.statement();
@@ -156,6 +161,7 @@ impl Parser<'_> {
     }
 
     fn compound_literal(&mut self, start: Span, ty: TypeName) -> Parsed<ExpressionId> {
+        self.note_since(Standard::C99, start, "compound literals");
         let list = self.nested(Self::initializer_list)?;
         let literal = self.add_expression(start, ExpressionKind::CompoundLiteral(ty, list));
         self.postfix(start, literal)

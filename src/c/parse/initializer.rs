@@ -14,7 +14,9 @@ impl Parser<'_> {
     pub(super) fn initializer_list(&mut self) -> Parsed<ListId> {
         let start = self.take().span;
         let mut items = Vec::new();
-        if !self.eat(TokenKind::CloseBrace) {
+        if self.eat(TokenKind::CloseBrace) {
+            self.note_since(Standard::C23, start, "empty initialisers");
+        } else {
             self.braced_items(|this| {
                 items.push((this.designators()?, this.initializer()?));
                 Some(())
@@ -27,8 +29,12 @@ impl Parser<'_> {
     fn designators(&mut self) -> Parsed<Vec<Designator>> {
         if self.at(TokenKind::Identifier) && self.peek().kind == TokenKind::Colon {
             let member = self.identifier()?;
+            self.note_extension(member.span, "designators with a colon");
             self.advance();
             return Some(vec![Designator::Member(member)]);
+        }
+        if matches!(self.token.kind, TokenKind::Dot | TokenKind::OpenBracket) {
+            self.note_since(Standard::C99, self.token.span, "designators");
         }
         let mut designators = Vec::new();
         loop {
@@ -53,6 +59,9 @@ impl Parser<'_> {
     pub(super) fn range(&mut self) -> Parsed<Range> {
         let first = self.conditional()?;
         let last = if self.eat(TokenKind::Ellipsis) { Some(self.conditional()?) } else { None };
+        if last.is_some() {
+            self.note_extension(self.ast.expressions[first].span, "ranges");
+        }
         Some(Range { first, last })
     }
 }

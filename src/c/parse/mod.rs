@@ -18,7 +18,7 @@ use super::ast::*;
 use super::names::{Name, Scopes};
 use super::preprocess::{Preprocessor, Provenance};
 use super::token::{Token, TokenKind};
-use super::{Dialect, Standard, unsupported};
+use super::{Dialect, Standard, extension, unsupported};
 use crate::diagnostic::{Diagnostic, MAX_NESTING, MAX_SUGGESTIONS, abbreviate};
 use crate::ir::Visibility;
 use crate::source::Span;
@@ -40,6 +40,8 @@ pub struct Item {
     pub excused: Vec<Name>,
     pub diagnostics: Vec<Diagnostic>,
     pub provenance: Provenance,
+    /// It holds `__extension__`, which excuses all of it from `-pedantic`.
+    pub admits_extensions: bool,
     /// What `#pragma GCC visibility` said where it starts.
     pub visibility: Option<Visibility>,
 }
@@ -68,11 +70,14 @@ pub struct Parser<'a> {
     failed_at: Option<Span>,
     /// The input was halted inside this declaration, so it is not worth checking.
     is_cut_short: bool,
+    /// `__extension__` has been read since the present declaration started.
+    has_extension_mark: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(mut preprocessor: Preprocessor<'a>) -> Self {
-        let token = significant_token(&mut preprocessor);
+        let mut has_extension_mark = false;
+        let token = significant_token(&mut preprocessor, &mut has_extension_mark);
         Self {
             preprocessor,
             ast: Ast::default(),
@@ -90,6 +95,7 @@ impl<'a> Parser<'a> {
             has_lost_brace: false,
             failed_at: None,
             is_cut_short: false,
+            has_extension_mark,
         }
     }
 
@@ -104,6 +110,8 @@ impl<'a> Parser<'a> {
         if self.starts_specifiers(self.token) {
             self.external_start = self.token.span;
         }
+        // The mark that starts a declaration is read along with the end of the one before.
+        let starts_with_mark = std::mem::take(&mut self.has_extension_mark);
         let provenance = self.preprocessor.provenance();
         let visibility = self.preprocessor.pragmas.visibility;
         let external = self.external().unwrap_or_else(|| {
@@ -117,6 +125,7 @@ impl<'a> Parser<'a> {
             excused: std::mem::take(&mut self.excused),
             diagnostics: std::mem::take(&mut self.preprocessor.diagnostics),
             provenance,
+            admits_extensions: starts_with_mark || self.has_extension_mark,
             visibility,
         })
     }
@@ -138,7 +147,8 @@ impl<'a> Parser<'a> {
             None => self.preprocessor.next_into(&mut self.token),
         }
         if self.at(TokenKind::Extension) {
-            self.token = significant_token(&mut self.preprocessor);
+            self.has_extension_mark = true;
+            self.token = significant_token(&mut self.preprocessor, &mut self.has_extension_mark);
         }
     }
 
@@ -150,7 +160,9 @@ impl<'a> Parser<'a> {
     }
 
     fn peek(&mut self) -> Token {
-        *self.lookahead.get_or_insert_with(|| significant_token(&mut self.preprocessor))
+        *self.lookahead.get_or_insert_with(|| {
+            significant_token(&mut self.preprocessor, &mut self.has_extension_mark)
+        })
     }
 
     #[inline]
@@ -230,6 +242,18 @@ impl<'a> Parser<'a> {
         None
     }
 
+    /// Notes `constructs` that no standard has.
+    fn note_extension(&mut self, span: Span, constructs: &str) {
+        self.preprocessor.report(extension(span, constructs));
+    }
+
+    /// Notes `constructs` that came with `standard`.
+    fn note_since(&mut self, standard: Standard, span: Span, constructs: &str) {
+        if self.dialect().standard < standard {
+            self.note_extension(span, constructs);
+        }
+    }
+
     /// Reports a mistake that does not disturb the parse.
     fn report(&mut self, error: Diagnostic) {
         self.syntax_errors += 1;
@@ -278,12 +302,13 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The next token other than `__extension__`, which only silences warnings that we do not give.
-fn significant_token(preprocessor: &mut Preprocessor) -> Token {
+/// The next token other than `__extension__`, which can stand almost anywhere.
+fn significant_token(preprocessor: &mut Preprocessor, has_extension_mark: &mut bool) -> Token {
     loop {
         let token = preprocessor.next();
         if token.kind != TokenKind::Extension {
             return token;
         }
+        *has_extension_mark = true;
     }
 }

@@ -13,7 +13,10 @@ impl Parser<'_> {
         let mut items = Vec::new();
         while !self.at(TokenKind::CloseBrace) && !self.at(TokenKind::End) {
             match self.block_item() {
-                Some(item) => items.push(item),
+                Some(item) => {
+                    self.note_late_declaration(items.last().copied(), item);
+                    items.push(item);
+                }
                 None => self.recover(),
             }
         }
@@ -23,6 +26,21 @@ impl Parser<'_> {
             self.fail::<()>(error.related(opening, "this block is never closed"));
         }
         Block { items, opening, closing: self.previous }
+    }
+
+    fn note_late_declaration(&mut self, previous: Option<StatementId>, item: StatementId) {
+        let declares = |id: StatementId| {
+            matches!(
+                self.ast.statements[id].kind,
+                StatementKind::Declaration(_) | StatementKind::LocalLabels(_)
+            )
+        };
+        if self.dialect().standard == Standard::C89
+            && declares(item)
+            && !previous.is_none_or(declares)
+        {
+            self.note_extension(self.ast.statements[item].span, "declarations after statements");
+        }
     }
 
     fn block_item(&mut self) -> Parsed<StatementId> {
@@ -213,6 +231,9 @@ impl Parser<'_> {
             self.expect(TokenKind::Colon)?;
         }
         let start = self.previous;
+        if self.at(TokenKind::CloseBrace) || self.starts_declaration() && !self.at_attributes() {
+            self.note_since(Standard::C23, start, "labels with no statement");
+        }
         // As in C23, a label may stand before a declaration or at the end of a block.
         let is_bare = self.attributes_stand_alone()?
             || self.starts_declaration()

@@ -66,6 +66,9 @@ impl Parser<'_> {
     }
 
     fn members(&mut self) -> Vec<Declaration> {
+        if self.at(TokenKind::CloseBrace) {
+            self.note_extension(self.previous, "structs with no members");
+        }
         let mut members = Vec::new();
         while !self.at(TokenKind::CloseBrace) && !self.at(TokenKind::End) {
             if self.eat(TokenKind::Semicolon) {

@@ -137,8 +137,16 @@ impl<'a> Policy<'a> {
         let is_constraint = diagnostic.is_error() && !self.is_allowed_in_c89(diagnostic)
             || diagnostic.switch.is_some_and(|it| CONSTRAINTS.contains(&it));
         // To gcc, a message is a note and no warning.
-        self.raises_all && diagnostic.code != "pragma-message"
+        self.raises_all && diagnostic.code != "pragma-message" && !self.is_news_to_build(diagnostic)
             || self.raises_constraints && is_constraint
+    }
+
+    /// A build that asks for gcc's `-Wall` was kept clean of gcc's warnings. It cannot be expected
+    /// to be clean of these two, which gcc does not give for the same code.
+    fn is_news_to_build(&self, diagnostic: &Diagnostic) -> bool {
+        self.enabled.get("all") == Some(&true)
+            && (diagnostic.code == "unreachable-code"
+                || diagnostic.switch == Some("maybe-uninitialized"))
     }
 
     fn is_allowed_in_c89(&self, diagnostic: &Diagnostic) -> bool {

@@ -24,15 +24,15 @@ void operands(void) {
   1 - p;                           // error: `-` cannot be applied
   p - pl;                          // error: `-` cannot be applied to `int *` and `long *`
   opaque + 1;                      // error: incomplete type `struct opaque`
-  p == pl;                         // error: `==` cannot be applied
-  p == 1;                          // error: `==` cannot be applied
-  p < 0;                           // error: `<` cannot be applied
-  p < any;                         // error: `<` cannot be applied
+  p == pl;                         // warning: needs a cast
+  p == 1;                          // warning: needs a cast
+  p < 0;
+  p < any;
   nothing() + 1;                   // error: `+` cannot be applied to `void`
   i ? p : pl;                      // error: `?:` cannot be applied
   i ? p : 1;                       // error: `?:` cannot be applied
   i ? s : t;                       // error: `?:` cannot be applied
-  i ? nothing() : 1;               // error: `?:` cannot be applied
+  i ? nothing() : 1;
   i = 65536 * 65536;               // warning: does not fit in its signed type
   s ? 1 : 2;                       // error: expected a number or a pointer
 }
@@ -52,7 +52,7 @@ void objects(register int fast) {
   s->a;                            // error: `->` needs a pointer to a struct
   s.b;                             // error: `struct s` has no member `b`
   opaque->a;                       // error: incomplete type
-  sizeof(void);                    // error: incomplete type `void`
+  sizeof(void);
   sizeof *opaque;                  // error: incomplete type
   _Generic(i, long: 1);            // error: no association matches `int`
   _Generic(i, int: 1, signed: 2);  // error: covers the same case
@@ -81,8 +81,8 @@ void assignments(const struct t *fixed) {
   p = i;                           // error: cannot assign `int` to `int *`
   p = pl;                          // error: cannot assign `long *` to `int *`
   p = &array;                      // error: cannot assign `int (*)[2]` to `int *`
-  p = to_constant;                 // error: cannot assign `const int *` to `int *`
-  any = to_constant;               // error: cannot assign
+  p = to_constant;                 // warning: should not assign `const int *` to `int *`
+  any = to_constant;               // warning: should not assign
   i = nothing();                   // error: cannot assign `void`
   i += p;                          // error: `+=` cannot be applied
   p -= p;                          // error: `-=` cannot be applied
@@ -93,7 +93,7 @@ void casts_and_calls(void) {
   (double)p;                       // error: cannot cast `int *` to `double`
   (int *)d;                        // error: cannot cast
   (int)s;                          // error: cannot cast
-  (struct t)t;                     // error: cannot cast
+  (struct t)t;
   (int[2])p;                       // error: cannot cast
   (int)nothing();                  // error: cannot cast
   two(1);                          // error: `two` takes 2 arguments, but is given 1

@@ -6,19 +6,19 @@ int copy = one;                    // error: must be a constant
 int called = function();           // error: must be a constant
 int sequence = (1, 2);             // error: must be a constant
 int narrow = (int)&one;            // error: must be a constant
-int scalar = {1, 2};               // error: too many initialisers for `int`
-int array[2] = {1, 2, 3};          // error: too many initialisers for `int[2]`
-int nested[1][1] = {{1, 2}};       // error: too many initialisers for `int[1]`
-struct point p = {1, 2, 3};        // error: too many initialisers for `struct point`
-struct text t = {1, "a"};          // error: too many initialisers
+int scalar = {1, 2};               // warning: too many initialisers for `int`
+int array[2] = {1, 2, 3};          // warning: too many initialisers for `int[2]`
+int nested[1][1] = {{1, 2}};       // warning: too many initialisers for `int[1]`
+struct point p = {1, 2, 3};        // warning: too many initialisers for `struct point`
+struct text t = {1, "a"};
 int bare[2] = 1;                   // error: needs an initialiser in braces
 int wide[4] = "abc";               // error: needs an initialiser in braces
-char small[2] = "abc";             // error: a string of 3 bytes does not fit
+char small[2] = "abc";             // warning: a string of 3 bytes does not fit
 struct point q = 1;                // error: cannot initialise `struct point` with `int`
 int *pointer = 1;                  // error: cannot initialise `int *` with `int`
 int *zero = 0.0;                   // error: cannot initialise `int *` with `double`
-signed char *sign = "abc";         // error: cannot initialise `signed char *` with `char *`
-int beyond[2] = {[2] = 1};         // error: has no room here
+signed char *sign = "abc";
+int beyond[2] = {[2] = 1};         // error: has no element 2
 int before[2] = {[-1] = 1};        // error: has no element -1
 int varying[2] = {[one] = 1};      // error: must be a constant
 int member[2] = {.x = 1};          // error: has no member `x`

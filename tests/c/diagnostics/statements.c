@@ -18,8 +18,8 @@ void conditions(int n, double d) {
   while (s) n++;                   // error: expected a number or a pointer
   do n++; while ((void)0);         // error: found `void`
   for (; s;) n++;                  // error: expected a number or a pointer
-  for (static int i;;) n++;        // error: only automatic variables
-  for (int f(void);;) n++;         // error: only automatic variables
+  for (static int i;;) n++;
+  for (int f(void);;) n++;
   for (int i = 0;;) n++;
   i++;                             // error: undeclared name `i`
   switch (d) { case 1:; }          // error: expected an integer, found `double`

@@ -18,7 +18,7 @@ void statements(int n) {
   do n++; until (n);               // error: expected `while`
   else n = 4;                      // error: expected an expression, found `else`
   if (n) int late = 1;             // error: found a declaration
-  label: int after;                // error: found a declaration
+  label: int after;
   goto 3;                          // error: expected a name
   n = n ? 1;                       // error: expected `:`
   n = sizeof int;                  // error: expected an expression, found `int`
@@ -27,7 +27,7 @@ void statements(int n) {
   int 2x;                          // error: expected a name
   int return;                      // error: expected a name
   n = (int x)1;                    // error: expected `)`, found `x`
-  last: }                          // error: expected a statement, found `}`
+  last: }
 
 struct open { int a; }             // error: expected `;`, found `int`
 int after_struct;
@@ -47,7 +47,7 @@ signed unsigned undecided;                     // error: do not go together
 static extern int twice;                       // error: only one storage class
 return 0;                                      // error: expected a declaration
 }                                              // error: expected a declaration
-;                                              // warning: declares nothing
+;
 
 int uses(struct members *m) {
   return m->b + ONE + TWO + trailing(1) + implicit() + name + wide + after_struct;

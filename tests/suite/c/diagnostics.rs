@@ -51,3 +51,35 @@ fn help_names_the_likely_fix() {
         assert!(output.stderr.contains(help), "{source}\n{}", output.stderr);
     }
 }
+
+#[test]
+fn pedantic_names_what_the_standard_lacks() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("c17", "int f(void) { return ({ 1; }); }", "statement expressions"),
+        ("c17", "int none[0];", "arrays of length zero"),
+        ("c17", "int n = 0b1;", "binary constants"),
+        ("c17", "void *f(void *p) { return p + 1; }", "sizes of `void`"),
+        ("c89", "int f(int n) { n++; { int a[n]; return sizeof a; } }", "variable-length arrays"),
+        ("c89", "int f(int n) { n++; int m = n; return m; }", "declarations after statements"),
+    ];
+    for (standard, source, constructs) in cases {
+        let standard = format!("-std={standard}");
+        let check = |source: &str, flag| {
+            sandbox.write("a.c", source).kaleidoc(&["check", &standard, flag, "a.c"])
+        };
+        check(source, "-Werror").success();
+        assert!(check(source, "-pedantic-errors").expect_status(1).stderr.contains(constructs));
+        check(&format!("__extension__ {source}"), "-pedantic-errors").success();
+    }
+}
+
+#[test]
+fn a_build_kept_clean_for_gcc_is_not_failed_by_what_only_we_warn_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", "int f(int c) { int n; if (c) n = 1; return c ? n : 0; return 0; }");
+    sandbox.kaleidoc(&["-c", "-Werror", "a.c"]).expect_status(1);
+    let output = sandbox.kaleidoc(&["-c", "-Wall", "-Werror", "a.c"]).success();
+    assert_eq!(output.stderr.matches(": warning: ").count(), 2, "{output:?}");
+    sandbox.kaleidoc(&["-c", "-Wall", "-Werror=unreachable-code", "a.c"]).expect_status(1);
+}

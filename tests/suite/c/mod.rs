@@ -1,4 +1,4 @@
-//! Small C, held against gcc for what programs do and against clang for what debuggers show.
+//! C, held against gcc for what programs do and against clang for what debuggers show.
 
 mod abi;
 mod debug_types;
@@ -15,7 +15,8 @@ use crate::support::{Output, Sandbox};
 /// What `source` does when gcc builds it. It must be strictly valid C17.
 #[track_caller]
 fn run_with_gcc(sandbox: &Sandbox, source: &str, flags: &[&str]) -> Output {
-    let arguments = ["-std=c17", "-pedantic-errors", "-w", source, "-o", "by-gcc", "-lm"];
+    let arguments =
+        ["-std=c17", "-pedantic-errors", "-w", source, "-o", "by-gcc", "-lm", "-latomic"];
     sandbox.run("gcc", &[&arguments, flags].concat()).success();
     sandbox.run(sandbox.path("by-gcc"), &[])
 }

@@ -1,7 +1,7 @@
 //! Valid programs print what gcc's build prints, and end as it does.
 
 use super::{generator, run_with_gcc, run_with_kaleidoc};
-use crate::support::{Sandbox, files_in};
+use crate::support::{Sandbox, checkout, files_in};
 
 #[track_caller]
 fn assert_behaves_as_with_gcc(sandbox: &Sandbox, source: &str, gcc_flags: &[&str]) {
@@ -26,6 +26,44 @@ fn written_programs_behave_as_with_gcc() {
             run_with_kaleidoc(&sandbox, source, &["-Og", "-Werror"])
         );
     }
+}
+
+#[test]
+fn gnu_programs_behave_as_with_gcc() {
+    let sandbox = Sandbox::new();
+    for path in files_in("tests/c/gnu", "c") {
+        let source = path.to_str().unwrap();
+        sandbox.run("gcc", &["-w", source, "-o", "by-gcc", "-lm"]).success();
+        let expected = sandbox.run(sandbox.path("by-gcc"), &[]).success();
+        for level in ["-O0", "-Og", "-O2"] {
+            let actual = run_with_kaleidoc(&sandbox, source, &["-g", "-Werror", level]);
+            assert_eq!(actual, expected, "{source} at {level}");
+            sandbox.kaleidoc(&["verify", "by-kaleidoc"]).success();
+        }
+    }
+}
+
+/// gcc 12 has too little of C23 to be asked, so the program checks itself.
+#[test]
+fn c23_takes_effect_only_when_it_is_chosen() {
+    let sandbox = Sandbox::new();
+    let source = checkout("tests/c/standards/c23.c");
+    let source = source.to_str().unwrap();
+    let flags = ["-std=c23", "-pedantic-errors", "-Werror"];
+    assert_eq!(run_with_kaleidoc(&sandbox, source, &flags).success().stdout, "all hold\n");
+    sandbox.kaleidoc(&["check", source]).expect_status(1);
+    sandbox.write("old.c", "typedef int bool; bool nullptr, true; int f(); int f(int);");
+    sandbox.kaleidoc(&["check", "old.c"]).success();
+}
+
+#[test]
+fn c89_needs_no_declarations() {
+    let sandbox = Sandbox::new();
+    let source = checkout("tests/c/standards/c89.c");
+    let source = source.to_str().unwrap();
+    let expected = run_with_gcc(&sandbox, source, &["-std=gnu89", "-Wno-pedantic"]).success();
+    assert_eq!(run_with_kaleidoc(&sandbox, source, &["-std=gnu89", "-Werror"]), expected);
+    sandbox.kaleidoc(&["check", source]).expect_status(1);
 }
 
 /// `KALEIDOC_C_SEEDS=1000` tries more.
