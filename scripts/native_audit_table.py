@@ -81,6 +81,8 @@ def audit(subject: Subject, pair: list[Path], level: str, options: argparse.Name
 
 def put_in_page(row: list[str]) -> None:
     lines = PAGE.read_text().splitlines()
+    if table_line(COLUMNS) not in lines:
+        lines += ["", table_line(COLUMNS), "|---|---|" + "---:|" * (len(COLUMNS) - 2)]
     start = end = lines.index(table_line(COLUMNS)) + 2
     while end < len(lines) and lines[end].startswith("|"):
         end += 1
@@ -102,7 +104,7 @@ def main() -> None:
     add("--compiler", action="append", choices=COMPILERS, help="all by default")
     add("-O", dest="levels", action="append", metavar="LEVEL", help="g by default")
     add("--debugger", choices=["gdb", "lldb"], default="gdb")
-    add("--hits", type=int, default=1, metavar="N", help="for each line; 1 by default")
+    add("--hits", type=int, default=3, metavar="N", help="for each line; 3 by default")
     add("--kaleidoc", type=Path, default=ROOT / "target/release/kaleidoc", metavar="PATH")
     add("--cache", type=Path, default=ROOT / "target/real-programs", metavar="DIR")
     add("--keep-builds", action="store_true", help="reuse kaleidoc's builds, as the others' are")

@@ -164,7 +164,7 @@ impl<'a> Places<'a> {
         });
         Some(Function {
             declaration: self.declaration(&function.name, name)?,
-            is_exported: function.linkage != Linkage::Internal,
+            is_exported: !matches!(function.linkage, Linkage::Internal | Linkage::InlineOnly),
             scopes: body.scopes.values().map(|scope| scope.parent.map(Id::index)).collect(),
             variables: variables.collect(),
             statics: Vec::new(),

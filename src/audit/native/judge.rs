@@ -244,7 +244,20 @@ impl<'a> Judge<'a> {
             first: View { stop: stops.first, executable: reference },
             second: View { stop: stops.second, executable: reference },
         };
-        compare(expected, View { stop: stops.subject, executable: subject }, *standard)
+        let seen = View { stop: stops.subject, executable: subject };
+        let mut checks = compare(expected, seen, *standard);
+        // Other compilers may stop within a statement, or just after it.
+        let may_be_late = |check: &&mut Check| {
+            let lines = &self.builds.lines;
+            let frame = stops.first.frames.get(check.level).filter(|_| !standard.is_strict);
+            let line = frame.and_then(|frame| lines.line_of(&frame.place));
+            check.verdict == Verdict::Wrong && line.is_some_and(|it| lines.assigns(it, check.name))
+        };
+        for check in checks.iter_mut().filter(may_be_late) {
+            check.verdict = Verdict::NotComparable;
+            check.contrast = None;
+        }
+        checks
     }
 
     fn pair_of_stops(&mut self, stops: Runs<&'a Snapshot>) {

@@ -120,6 +120,11 @@ impl Lines {
         ))
     }
 
+    /// Whether it seems to assign to `name`, or to a part of it.
+    pub fn assigns(&self, line: Line, name: &str) -> bool {
+        self.text(line).is_some_and(|text| assigns(text, name))
+    }
+
     /// Whether it computes nothing, so that another compiler need have no stop for it.
     pub fn is_idle(&self, line: Line) -> bool {
         const IDLE_WORDS: [&str; 7] = ["", "break", "continue", "return", "do", "else", "default"];
@@ -138,4 +143,33 @@ fn shortest_name(path: &Path, all: &[PathBuf]) -> PathBuf {
     let mut ends = (0..parts.len()).rev().map(|start| parts[start..].iter().collect::<PathBuf>());
     let is_unique = |end: &PathBuf| all.iter().all(|other| other == path || !other.ends_with(end));
     ends.find(is_unique).unwrap_or_else(|| path.to_owned())
+}
+
+fn assigns(text: &str, name: &str) -> bool {
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+    text.match_indices(name).any(|(at, _)| {
+        let before = &text[..at];
+        let after = &text[at + name.len()..];
+        if before.ends_with(is_letter) || before.ends_with('.') || after.starts_with(is_letter) {
+            return false;
+        }
+        let rest = after.trim_start_matches(|it| is_letter(it) || ".[] \t".contains(it));
+        let operand = rest.trim_start_matches(['+', '-', '*', '/', '%', '&', '|', '^']);
+        let operators = ["++", "--", "<<=", ">>="];
+        operand.starts_with('=') && !operand.starts_with("==")
+            || operators.iter().any(|it| rest.starts_with(it) || before.ends_with(it))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_assignment_is_told_from_a_use() {
+        for text in ["n = 1;", "f(n++)", "--n", "n.x[i] += 2", "n >>= 1"] {
+            assert!(super::assigns(text, "n"), "{text}");
+        }
+        for text in ["m = n;", "n == 1", "n <= 1", "n != 1", "len = 1", "s.n = 1", "n->x = 1"] {
+            assert!(!super::assigns(text, "n"), "{text}");
+        }
+    }
 }

@@ -81,8 +81,10 @@ pub fn written_name(die: Die) -> Option<Vec<u8>> {
     if !producer.is_plain() {
         name.truncate(name.iter().position(|&byte| byte == b'<').unwrap_or(name.len()));
     }
-    let is_reserved = name.starts_with(b"__")
-        && (producer.compiler != Compiler::Kaleidoc || name == b"__toplevel");
+    // In C the macros of a compiler's own headers declare such names, and those may be on no disk.
+    let is_our_kaleidoscope =
+        producer.compiler == Compiler::Kaleidoc && producer.language == Language::Kaleidoscope;
+    let is_reserved = name.starts_with(b"__") && (!is_our_kaleidoscope || name == b"__toplevel");
     let is_operator = producer.language == Language::Cpp && name == b"operator";
     let is_identifier = !name.is_empty() && name.iter().all(|&byte| is_word_byte(byte));
     (is_identifier && !is_reserved && !is_operator).then_some(name)

@@ -19,7 +19,7 @@ const KEYWORDS: &str = "auto break case char const continue default do double el
     true false asm typeof __attribute__ __asm__ __typeof__ __extension__ __inline __restrict \
     include define undef ifdef ifndef endif pragma";
 
-/// Headers that come with the compiler, wherever that is. Their macros declare nothing.
+/// Headers that come with the compiler, wherever that is. Their macros declare only reserved names.
 const COMPILER_HEADERS: &str = "float.h iso646.h limits.h stdalign.h stdarg.h stdatomic.h \
     stdbool.h stddef.h stdint.h stdnoreturn.h";
 

@@ -212,3 +212,14 @@ fn functions_in_headers_are_found_however_their_paths_are_spelled() {
     );
     Verdict::of(&sandbox, "--deny all --require completeness relative absolute").passes();
 }
+
+#[test]
+fn what_headers_and_macros_bring_in_is_not_held_against_the_source() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", include_str!("programs/borrowed.c"));
+    sandbox.write("body.inc", "int included = a;\nincluded++;\n");
+    for level in ["-O0", "-Og", "-O2"] {
+        run(&sandbox, &format!("kaleidoc -g {level} a.c"));
+        Verdict::of(&sandbox, "--deny all --require missing-function a.out").passes();
+    }
+}
