@@ -11,6 +11,13 @@ fn the_library_behaves_as_glibc_does() {
     Audit::run(&Sandbox::new(), &arguments).expect_clean();
 }
 
+#[test]
+fn bit_fields_aggregates_and_pointers_to_code_behave_as_with_gcc() {
+    let program = checkout("tests/suite/audit/language.c").display().to_string();
+    let arguments = ["--cc", "gcc -g -w", "--debugger", "gdb", "--mode", "step", &program];
+    Audit::run(&Sandbox::new(), &arguments).expect_clean();
+}
+
 /// `body` is the second line of `main`, and must be refused there with `reason`.
 #[track_caller]
 fn check_refusal(body: &str, reason: &str) {
@@ -37,6 +44,7 @@ fn undefined_behaviour_is_located() {
     check_refusal("int n; free(&n);", "what `malloc` did not give");
     check_refusal("char *s = \"a\"; *s = 0;", "a write to a constant");
     check_refusal("int n, m = n + 1; if (m) return 1;", "never set");
+    check_refusal("struct { int a : 2, b : 2; } s; s.a = 1; if (s.b) return 1;", "never set");
     check_refusal("printf(\"%d\", 1.5);", "wrong types");
 }
 
@@ -45,6 +53,9 @@ fn what_it_cannot_know_is_refused() {
     check_refusal("return getpid();", "does not know the function `getpid`");
     check_refusal("int n; printf(\"%p\", &n);", "depends on an address");
     check_refusal("int n; if ((long)&n & 64) return 1;", "depends on an address");
+    check_refusal("long double x = 1;", "does not know `long double`");
+    check_refusal("__int128 n = 1;", "does not know `__int128`");
+    check_refusal("__asm__(\"nop\");", "does not know `asm`");
     check_refusal("malloc(1L << 40);", "limit of 256 MiB");
     check_refusal("for (;;) {}", "step limit");
 }

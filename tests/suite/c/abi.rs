@@ -50,3 +50,10 @@ fn the_sign_of_char_follows_the_target() {
         assert!(ir.contains(parameter) && ir.contains(conversion), "{target}:\n{ir}");
     }
 }
+
+#[test]
+fn random_aggregates_and_variadic_arguments_pass_both_ways_on_every_target() {
+    let script = checkout("scripts/abi");
+    let said = Sandbox::new().run(script, &["1", "--levels", "0", "2", "--kaleidoc", KALEIDOC]);
+    assert_eq!(said.success().stdout, "3 of 3 programs agree with gcc\n");
+}

@@ -2,8 +2,10 @@
 
 use object::{Object, ObjectSection};
 
+use super::code::{sample, with_gcc};
+use super::debug_values::gdb;
 use super::{build_and_run, dwarf, run_a_out, write_twins};
-use crate::support::{KALEIDOC, Output, Sandbox};
+use crate::support::{KALEIDOC, Output, Sandbox, assert_contains};
 
 fn with_twins() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -147,4 +149,70 @@ fn fast_instruction_selection_never_falls_back() {
             )
             .success();
     }
+}
+
+/// A function that fills most of a unit, so that what stands on either side of it is kept apart.
+fn filler(number: usize) -> String {
+    let statements = "sink = sink * 3 + 1; ".repeat(700);
+    format!("void filler{number}(unsigned n) {{ volatile unsigned sink = n; {statements}}}\n")
+}
+
+#[test]
+fn symbols_of_every_kind_work_across_units() {
+    let mut fillers = (0..).map(filler);
+    let spread = |line: &str| {
+        let is_cut = [
+            "static void *worker",
+            "__attribute__((constructor))",
+            "static int interpret",
+            "int main",
+        ];
+        let before =
+            if is_cut.iter().any(|it| line.starts_with(it)) { fillers.next() } else { None };
+        before.unwrap_or_default() + line + "\n"
+    };
+    let sandbox =
+        super::with_file("a.c", sample("symbols.c").lines().map(spread).collect::<String>());
+    let expected = with_gcc(&sandbox);
+    for options in [&["-O0", "-fcommon", "-ffunction-sections"][..], &["-O1", "-fPIC"]] {
+        assert_eq!(build_and_run(&sandbox, &[options, &["a.c"]].concat()), expected);
+        assert!(
+            dwarf::read(&sandbox.read("a.out")).versions.len() > 1,
+            "the program was not split"
+        );
+    }
+    assert_eq!(sandbox.kaleidoc(&["run", "a.c"]).success().stdout, expected);
+}
+
+#[test]
+fn a_static_has_one_address_and_a_macro_its_text_in_every_unit() {
+    let source = format!(
+        "#define LIMIT 12\n#define SQUARE(x) ((x) * (x))\n\
+         static int f(void) {{ return 1; }}\nstatic int n;\nstatic int (*stored)(void) = f;\n\
+         static void *early(int which) {{ return which ? (void *)f : &n; }}\n{}{}{}\
+         int main(void) {{\n asm(\"incl n(%rip)\");\n\
+         return early(1) != f || early(0) != &n || stored != f || *(volatile int *)&n != 1; }}\n",
+        filler(0),
+        filler(1),
+        filler(2)
+    );
+    let sandbox = super::with_file("a.c", source);
+    for level in ["-O2", "-O0"] {
+        assert_eq!(build_and_run(&sandbox, &[level, "-g3", "a.c"]), "");
+        assert!(
+            dwarf::read(&sandbox.read("a.out")).versions.len() > 1,
+            "the program was not split"
+        );
+    }
+    let script = [
+        "break main",
+        "break early",
+        "run",
+        "print LIMIT",
+        "continue",
+        "print SQUARE(LIMIT)",
+        "info macro SQUARE",
+    ];
+    let said = gdb(&sandbox, &script.map(String::from));
+    assert_contains(&said, &["$1 = 12\n", "$2 = 144\n", "a.c:2\n#define SQUARE(x) ((x) * (x))"]);
 }
