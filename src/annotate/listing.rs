@@ -118,6 +118,17 @@ impl Line {
         Self { kind, code: code.to_owned(), ..Self::default() }
     }
 
+    /// The text without what debug information changes: attachments, and the numbers of the labels
+    /// that LLVM gives to blocks whose addresses are taken.
+    fn comparable(&self) -> String {
+        let text = self.without_attachments();
+        let mut pieces = text.split(".Ltmp");
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |text, piece| {
+            text + piece.trim_start_matches(|it: char| it.is_ascii_digit())
+        })
+    }
+
     pub fn without_attachments(&self) -> String {
         [&self.code[..self.attachments.start], &self.code[self.attachments.end..]].concat()
     }
@@ -206,7 +217,7 @@ impl Code {
     /// code alone, only the instructions before the first difference and after the last get a
     /// source, and no variable gets a place: a likely match in between could be a false one.
     fn learn_from(&mut self, twin: Code) {
-        let texts = |code: &Code| code.instructions().map(Line::without_attachments).collect();
+        let texts = |code: &Code| code.instructions().map(Line::comparable).collect();
         let (ours, theirs): (Vec<_>, Vec<_>) = (texts(self), texts(&twin));
         let before = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
         let ends = ours[before..].iter().rev().zip(theirs[before..].iter().rev());

@@ -126,7 +126,8 @@ pub enum Terminator {
         cases: Box<[(i64, BlockId)]>,
         default: BlockId,
     },
-    /// Jumps to the address of one of `targets`, which are distinct landings.
+    /// Jumps to the address of one of `targets`, which are distinct landings. A function should
+    /// have only one, since LLVM cannot split its edges and optimises several badly.
     ComputedGoto {
         address: Operand,
         targets: Box<[BlockId]>,

@@ -26,6 +26,7 @@ mod validate;
 pub use assembly::*;
 pub use body::*;
 pub use builder::{BodyBuilder, Parameter};
+pub use dominators::Dominators;
 pub use intrinsic::*;
 pub use numbering::Numbering;
 pub use op::*;

@@ -10,8 +10,8 @@ use inkwell::values::{BasicValueEnum, FunctionValue, IntValue};
 
 pub use frame::Slot;
 
-use super::computed_goto::Dispatchers;
 use super::debug_info::FunctionDebugInfo;
+use super::lifetimes::{self, Markers};
 use super::locations::{Location, Plan, Preface, Step, Style, scopes};
 use super::unit::{Destination, UnitBuilder};
 use super::{abi, ffi, names};
@@ -35,7 +35,7 @@ pub struct FunctionBuilder<'f, 'a, 'ctx> {
     pub body: &'a Body,
     pub style: Style,
     pub slots: Table<LocalId, Slot<'ctx>>,
-    pub dispatchers: Dispatchers<'a, 'ctx>,
+    pub lifetimes: Markers,
     pub temps: Table<Temp, Option<BasicValueEnum<'ctx>>>,
     /// `None` for an unreachable block.
     blocks: Table<BlockId, Option<BasicBlock<'ctx>>>,
@@ -60,7 +60,10 @@ pub fn generate<'f, 'a, 'ctx>(
     let mut this = FunctionBuilder {
         value: function,
         convention: unit.convention(&unit.job.module.functions[id].signature),
-        dispatchers: Dispatchers::default(),
+        lifetimes: match style {
+            Style::Optimised => lifetimes::markers(unit.job.module, body),
+            _ => Markers::default(),
+        },
         unit,
         builder: context.create_builder(),
         id,
@@ -91,7 +94,7 @@ pub fn generate<'f, 'a, 'ctx>(
 }
 
 impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
-    pub fn block(&self, id: BlockId) -> BasicBlock<'ctx> {
+    fn block(&self, id: BlockId) -> BasicBlock<'ctx> {
         self.blocks[id].expect("what a reachable block jumps to is reachable")
     }
 
@@ -200,6 +203,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             if let (Op::Stop, Origin::Source { span, scope }) = (&operation.op, operation.origin) {
                 self.enter_file(span.file, scope)?;
             }
+            self.mark_lifetimes(id, index)?;
             if !step.is_emitted {
                 continue;
             }
@@ -260,7 +264,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         Ok(self.unit.context.insert_basic_block_after(here, name))
     }
 
-    fn terminator(&mut self, terminator: &'a Terminator) -> Built {
+    fn terminator(&mut self, terminator: &Terminator) -> Built {
         match *terminator {
             Terminator::Goto(target) => self.builder.build_unconditional_branch(self.block(target)),
             Terminator::Branch { condition, then, otherwise } => {
@@ -288,7 +292,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             }
             Terminator::Unreachable => self.builder.build_unreachable(),
             Terminator::ComputedGoto { address, ref targets } => {
-                return self.computed_goto(address, targets);
+                let address = self.operand(address);
+                let targets: Vec<_> = targets.iter().map(|&target| self.block(target)).collect();
+                self.builder.build_indirect_branch(address, &targets)
             }
             Terminator::Return(value) => return self.leave(value),
         }

@@ -94,7 +94,7 @@ fn own_locations(body: &Body) -> Plan {
     let locate = |origin, is_call| match origin {
         Origin::Source { span, scope } => Location::At(span, scope),
         // LLVM requires a location on every call that it might inline.
-        Origin::Artificial if is_call => Location::NoLine(ScopeId::FUNCTION),
+        Origin::Artificial | Origin::Prologue if is_call => Location::NoLine(ScopeId::FUNCTION),
         Origin::Artificial | Origin::Prologue => Location::None,
     };
     let mark_used = |is_used: &mut Table<Temp, bool>, operand| {

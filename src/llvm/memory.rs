@@ -5,10 +5,11 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, PointerValue};
 
 use super::function::{Built, FunctionBuilder};
+use super::lifetimes::Marker;
 use super::locations::Style;
 use super::{abi, ffi};
 use crate::ir::abi::Part;
-use crate::ir::{Layout, Scalar};
+use crate::ir::{BlockId, Layout, Scalar};
 
 /// A pointer, and the alignment that it is known to have.
 #[derive(Clone, Copy)]
@@ -45,6 +46,19 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             builder.build_alloca(abi::bytes_type(self.unit.context, layout.size), "passed")?;
         set_alignment(instruction_of(pointer), layout.align);
         Ok(Address { pointer, align: layout.align })
+    }
+
+    /// Starts and ends the lifetimes that change before the operation at `index` in `block`.
+    pub fn mark_lifetimes(&self, block: BlockId, index: usize) -> Built {
+        for &marker in self.lifetimes.get(&(block, index)).into_iter().flatten() {
+            let (name, local) = match marker {
+                Marker::Start(local) => ("llvm.lifetime.start", local),
+                Marker::End(local) => ("llvm.lifetime.end", local),
+            };
+            let slot = self.slots[local].address;
+            self.call_intrinsic(name, &[slot.get_type().into()], &[slot.into()])?;
+        }
+        Ok(())
     }
 
     pub fn displace(&self, address: Address<'ctx>, bytes: u64) -> Built<Address<'ctx>> {

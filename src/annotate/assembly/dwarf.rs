@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use gimli::{AttributeValue, DebugInfoOffset, constants as dw};
-use object::{Object, ObjectSection};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarget};
 use rustc_hash::FxHashMap;
 
 use super::places::{Describer, Reader};
@@ -77,11 +77,16 @@ fn debug_sections(functions: &[Code], outside: &[Line]) -> (String, Vec<usize>) 
 
 fn relocated<'d>(object: &object::File<'d>, name: &str) -> object::Result<Cow<'d, [u8]>> {
     let Some(section) = object.section_by_name(name) else { return Ok(Cow::Borrowed(&[])) };
-    let (mut bytes, map) = (section.data()?.to_vec(), section.relocation_map()?);
-    for (offset, relocation) in section.relocations() {
+    let mut bytes = section.data()?.to_vec();
+    // The others give the offsets of thread-locals, which are not needed here.
+    for (offset, relocation) in
+        section.relocations().filter(|(_, it)| it.kind() == RelocationKind::Absolute)
+    {
+        let RelocationTarget::Symbol(symbol) = relocation.target() else { continue };
+        let value =
+            object.symbol_by_index(symbol)?.address().wrapping_add_signed(relocation.addend());
         let size = usize::from(relocation.size() / 8);
-        bytes[offset as usize..][..size]
-            .copy_from_slice(&map.relocate(offset, 0).to_le_bytes()[..size]);
+        bytes[offset as usize..][..size].copy_from_slice(&value.to_le_bytes()[..size]);
     }
     Ok(bytes.into())
 }

@@ -107,13 +107,19 @@ fn split(syntax: Syntax, text: &str) -> Vec<Part> {
     let mut parts = Vec::new();
     let (mut announced, mut function) = (None, None::<Code>);
     let mut is_debug_section = false;
+    let mut is_beginning = false;
     for text in text.lines() {
         let directive = text.trim_start();
         if [".section", ".text", ".data", ".bss"].iter().any(|name| directive.starts_with(name)) {
             is_debug_section = directive.starts_with(".section\t.debug_");
         }
+        // An alias, or the program's own assembly, has a `.type` too, but no such comment.
+        is_beginning |= text
+            .split_once(syntax.comment)
+            .is_some_and(|(_, it)| it.starts_with(" -- Begin function "));
         if let Some((symbol, _)) =
             directive.strip_prefix(".type\t").and_then(|it| it.split_once(",@function"))
+            && std::mem::take(&mut is_beginning)
         {
             announced = Some(symbol);
         }
@@ -159,6 +165,7 @@ fn line_of_function(syntax: Syntax, text: &str) -> Option<Line> {
             return Some(Line::new(Kind::Metadata, text));
         }
         "" => Kind::Other,
+        _ if comment == "Block address taken" => Kind::Other,
         directive if is_metadata(directive) => Kind::Metadata,
         _ if code.starts_with(".LBB") => Kind::Label,
         directive if directive.starts_with('.') || !code.starts_with('\t') => Kind::Other,

@@ -52,8 +52,8 @@ impl Describer<'_> {
 
     pub fn is_static(&self, expression: Expression) -> bool {
         matches!(
-            self.operations(expression).first(),
-            Some(Operation::Address { .. } | Operation::AddressIndex { .. })
+            self.operations(expression)[..],
+            [Operation::Address { .. } | Operation::AddressIndex { .. }, ..] | [.., Operation::TLS]
         )
     }
 
@@ -155,6 +155,12 @@ impl Describer<'_> {
     }
 
     fn constant_bytes(&self, bytes: &[u8]) -> String {
+        if bytes.len() > 8 {
+            return bytes
+                .iter()
+                .rev()
+                .fold("0x".to_owned(), |text, byte| text + &format!("{byte:02x}"));
+        }
         self.constant(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
     }
 
@@ -162,7 +168,7 @@ impl Describer<'_> {
         match self.variable.scalar {
             Some(Scalar::F64) => excerpt::number(f64::from_bits(bits)),
             Some(Scalar::F32) => excerpt::number(f32::from_bits(bits as u32)),
-            Some(scalar) => {
+            Some(scalar) if scalar.size() <= 8 => {
                 let unused = 64 - 8 * scalar.size();
                 if self.variable.is_signed {
                     ((bits << unused) as i64 >> unused).to_string()
@@ -170,8 +176,8 @@ impl Describer<'_> {
                     (bits << unused >> unused).to_string()
                 }
             }
-            // A part of an aggregate, whose type is not at hand.
-            None => format!("{bits:#x}"),
+            // A part of an aggregate or of a wide number, whose type is not at hand.
+            _ => format!("{bits:#x}"),
         }
     }
 }

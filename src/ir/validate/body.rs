@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 
 use super::operation::Typing;
 use super::{Rule, check_alignment, require};
-use crate::ir::dominators::Dominators;
 use crate::ir::*;
 use crate::support::{Id, Table};
 

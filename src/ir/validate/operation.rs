@@ -115,7 +115,6 @@ impl<'a> Typing<'a> {
             },
             (Op::Call(call), result) => {
                 self.is_pointer(call.callee)
-                    && operation.origin != Origin::Prologue
                     && call.named.is_none_or(|named| named <= call.arguments.len())
                     && call.arguments.iter().all(|it| self.carries(it.value, it.ty))
                     && self.delivers(call.result, result, call.result_address)

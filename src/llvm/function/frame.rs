@@ -131,7 +131,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         // A typedef may lower a scalar's alignment, which its loads and stores do not expect.
         let align = usual.max(about.align.unwrap_or(1)).max(scalar.map_or(1, Scalar::size));
         let is_watched = self.style == Style::Anchored && is_seen;
-        let is_volatile = is_watched && (is_pointed_at || scalar.is_none());
+        // A copy is described as a value, and DWARF computes no value wider than an address.
+        let fits_a_copy = scalar.is_some_and(|scalar| scalar.size() <= Scalar::Pointer.size());
+        let is_volatile = is_watched && (is_pointed_at || !fits_a_copy);
         // As bytes, a slot keeps its `#dbg_declare`: LLVM rewrites those of scalars into values.
         let ty: BasicTypeEnum = match scalar.filter(|_| !is_volatile) {
             Some(scalar) => abi::scalar_type(self.unit.context, scalar),

@@ -36,10 +36,30 @@ fn the_samples_have_annotated_forms() {
         for level in ["-O0", "-O2"] {
             for form in ["annotated-ir", "annotated-asm"] {
                 let text = sandbox.kaleidoc(&[level, "--emit", form, "a.c"]).success().stdout;
-                assert_contains(&text, &["main, from a.c:", "^^^"]);
+                assert_contains(&text, &["scope in main", "^^^"]);
+                assert!(!text.contains("source unknown"), "{name} {level} {form}:\n{text}");
             }
         }
+        sandbox
+            .kaleidoc(&["--emit", "annotated-asm", "--hide-metadata", "a.c", "-o", "a.s"])
+            .success();
+        sandbox.run("gcc", &["a.s"]).success();
     }
+}
+
+#[test]
+fn optimised_code_shares_the_stack_between_blocks() {
+    let source = "void use(char *);\n\
+        void f(int n) {\n  if (n) {\n    char a[4000];\n    use(a);\n  }\n\
+          while (n--) {\n    char b[4000] = {1};\n    use(b);\n  }\n\
+          switch (n) {\n  case 0:;\n    char skipped[500];\n  case 1:\n    use(skipped);\n  }\n}\n";
+    let sandbox = with_file("a.c", source);
+    let ir = sandbox.kaleidoc(&["-O1", "--emit", "llvm-ir", "a.c"]).success().stdout;
+    let is_marked =
+        |name| ir.lines().any(|line| line.contains("lifetime.start") && line.contains(name));
+    assert_eq!(["%a.", "%b.", "%skipped."].map(is_marked), [true, true, false]);
+    let assembly = sandbox.kaleidoc(&["-O1", "-S", "a.c", "-o", "-"]).success().stdout;
+    assert_contains(&assembly, &["subq\t$40"]);
 }
 
 #[test]
@@ -114,7 +134,7 @@ fn an_unknown_processor_or_feature_is_refused_by_name() {
 #[test]
 fn bad_assembly_is_a_located_error() {
     let mistakes = [
-        (r#"asm("frobnicate %0" : "+r"(n));"#, "frobnicate"),
+        (r#"asm volatile("frobnicate %0" : "+r"(n));"#, "frobnicate"),
         (r#"asm("jmp .Lnowhere");"#, ".Lnowhere"),
         (r#"asm("" : "=j"(n));"#, "`=j`"),
         (r#"asm("" : : "i"(n));"#, "constraint 'i'"),

@@ -17,11 +17,14 @@ static long sum(int count, ...) {
   return total;
 }
 
+static int width(int size) { return size + 1; }
+static int corner(int size, int grid[][width(size)]) { return grid[size - 1][size]; }
+
 static int trace(int size) {
   int grid[size][size + 1];
   for (int i = 0; i < size; i++)
     for (int j = 0; j <= size; j++) grid[i][j] = i * j;
-  int total = (unsigned long)grid % 16;
+  int total = (unsigned long)grid % 16 + corner(size, grid);
   for (int i = 0; i < size; i++) total += grid[i][i];
   return total;
 }
