@@ -44,7 +44,9 @@ pub fn type_attribute(context: &Context, name: &str, ty: BasicTypeEnum) -> Attri
 pub fn carrier<'ctx>(context: &'ctx Context, passing: &Passing) -> Option<BasicTypeEnum<'ctx>> {
     let of = |part: &Part| scalar_type(context, part.scalar);
     Some(match passing {
-        Passing::Ignored | Passing::Copied { .. } | Passing::Reference => return None,
+        Passing::Ignored | Passing::Padding | Passing::Copied { .. } | Passing::Reference => {
+            return None;
+        }
         Passing::Scalar(scalar, _) => scalar_type(context, *scalar),
         Passing::Parts(parts) if parts.len() == 1 => of(&parts[0]),
         Passing::Parts(parts) => {
@@ -119,7 +121,7 @@ impl<'ctx> Prototype<'ctx> {
                 let place = self.push(pointer);
                 self.point_at(place, "byval", Layout { align, ..layout(types, ty) });
             }
-            Passing::Reference => drop(self.push(pointer)),
+            Passing::Padding | Passing::Reference => drop(self.push(pointer)),
         }
     }
 

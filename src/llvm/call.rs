@@ -37,6 +37,10 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             let value = match passing {
                 Passing::Scalar(..) | Passing::Copied { .. } | Passing::Reference => next(name),
                 Passing::Ignored => gathered()?.pointer.into(),
+                Passing::Padding => {
+                    next(name);
+                    gathered()?.pointer.into()
+                }
                 Passing::Parts(parts) => {
                     let whole = gathered()?;
                     parts.iter().try_for_each(|&part| self.store_part(whole, part, next(name)))?;
@@ -58,7 +62,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         let ty = module.functions[self.id].signature.result;
         let passing = self.convention.result.clone();
         let value = match (result, passing) {
-            (None, _) | (_, Passing::Ignored) => None,
+            (None, _) | (_, Passing::Ignored | Passing::Padding) => None,
             (Some(value), Passing::Scalar(..)) => Some(self.operand(value)),
             (
                 Some(address),
@@ -167,6 +171,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         };
         match *passing {
             Passing::Ignored | Passing::Scalar(..) => {}
+            Passing::Padding => values.push(self.unit.integer(Scalar::Pointer, 0).into()),
             Passing::Parts(ref parts) => {
                 for &part in parts {
                     values.push(self.load_part(whole, part)?.into());

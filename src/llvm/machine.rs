@@ -52,6 +52,8 @@ impl Machine {
         let machine = target.create_target_machine_from_options(&triple, settings);
         let machine = machine.ok_or_else(|| Error::Internal(format!("no machine for {triple}")))?;
         machine.set_asm_verbosity(true);
+        // AArch64 would use it at `-O0`, where it misplaces a packed `long double` on the stack.
+        ffi::disable_global_selector(&machine);
         let Options { opt_level, ref debug, .. } = *options;
         let keeps_lines_exact = opt_level == OptLevel::Og && !debug.adds_no_code;
         Ok(Self { machine, opt_level, keeps_lines_exact, is_numbered: debug.number_operations })
@@ -81,10 +83,23 @@ impl Machine {
     pub fn emit(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
         let buffer = self.machine.write_to_memory_buffer(module, file_type);
         if let Some(complaint) = ffi::take_error() {
-            return Err(Error::Unsupported(complaint));
+            return Err(Error::Unsupported(without_place(&complaint).trim_end().to_owned()));
         }
         Ok(buffer.map_err(Error::internal)?.as_slice().to_vec())
     }
+}
+
+/// LLVM may start an error with a place of its own, such as `<inline asm>:1:2: `.
+fn without_place(error: &str) -> &str {
+    let first_line = error.lines().next().unwrap_or_default();
+    let ends_place = |&(at, _): &(usize, &str)| {
+        let before = error[..at].trim_end_matches(|it: char| it.is_ascii_digit());
+        before.len() < at && before.ends_with(':')
+    };
+    first_line
+        .match_indices(": ")
+        .find(ends_place)
+        .map_or(error, |(at, gap)| &error[at + gap.len()..])
 }
 
 /// Refuses a processor or a feature that LLVM does not know, in the settings or on a function.

@@ -23,6 +23,10 @@ const NARROW_X86: [&str; 14] = [
     "athlon-xp",
 ];
 
+/// How the RISC-V extensions start that need 32 bits, or that take the place of F or D.
+const UNFIT_RISCV: [&str; 11] =
+    ["e", "zfinx", "zdinx", "zhinx", "zce", "zcf", "zcm", "zclsd", "zilsd", "xq", "xw"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Processor {
     pub name: String,
@@ -89,8 +93,12 @@ impl Processor {
             }
             Architecture::RiscV64 if let Some(extensions) = name.strip_prefix("rv64") => {
                 self.choose_riscv(extensions);
-                if !self.features.iter().any(|feature| feature == "+d") {
-                    return refuse("lacks the D extension, which the calling convention needs");
+                let is_unfit =
+                    |feature: &String| UNFIT_RISCV.iter().any(|it| feature[1..].starts_with(it));
+                if !self.features.iter().any(|feature| feature == "+d")
+                    || self.features.iter().any(is_unfit)
+                {
+                    return refuse("does not go with the calling convention LP64D");
                 }
             }
             _ => self.name = name.to_owned(),

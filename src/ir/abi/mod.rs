@@ -27,6 +27,8 @@ pub struct Part {
 pub enum Passing {
     /// `void`, or an aggregate with nothing in it.
     Ignored,
+    /// An aggregate with nothing in it, whose alignment skips a word of the stack.
+    Padding,
     /// With the way that the sender widens it to fill a register, if it must.
     Scalar(Scalar, Option<Signedness>),
     /// Each part in the next register of its kind. There are enough of them.
@@ -124,7 +126,7 @@ impl Unnamed {
         let is_by_reference = passing == Passing::Reference;
         let own = plain_layout(types, ty);
         let (mut parts, size, align) = match passing {
-            Passing::Ignored => (Vec::new(), 0, WORD),
+            Passing::Ignored | Passing::Padding => (Vec::new(), 0, WORD),
             Passing::Scalar(Scalar::F80, _) => (Vec::new(), own.size, own.align),
             Passing::Scalar(scalar, _) => (vec![Part::whole(0, scalar)], own.size, own.align),
             Passing::Parts(parts) => (parts, own.size, own.align),

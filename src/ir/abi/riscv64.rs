@@ -17,15 +17,19 @@ pub fn convention(
     arguments: impl Iterator<Item = TypeId>,
     named: Option<usize>,
 ) -> Convention {
-    let result = Free { integers: 2, floats: 2 }.pass(types, result);
+    let result = Free { integers: 2, floats: 2, stacked: 0 }.pass(types, result);
     let integers = REGISTERS - u64::from(result == Passing::Reference);
-    let mut free = Free { integers, floats: REGISTERS };
+    let mut free = Free { integers, floats: REGISTERS, stacked: 0 };
     let argument = |(index, ty)| {
         // An unnamed argument never goes in a floating register.
         if Some(index) == named {
             free.floats = 0;
         }
-        free.pass(types, ty)
+        match free.pass(types, ty) {
+            // gcc's `va_arg` skips nothing for an empty aggregate.
+            Passing::Padding if named.is_some_and(|named| index >= named) => Passing::Ignored,
+            passing => passing,
+        }
     };
     Convention { result, arguments: arguments.enumerate().map(argument).collect() }
 }
@@ -34,13 +38,15 @@ pub fn convention(
 struct Free {
     integers: u64,
     floats: u64,
+    /// The words that have gone on the stack.
+    stacked: u64,
 }
 
 impl Free {
     fn pass(&mut self, types: &Types, ty: TypeId) -> Passing {
         if let Some(scalar) = types.scalar(ty) {
             if !self.take(&[Part::whole(0, scalar)]) {
-                self.take_words(scalar.size());
+                self.take_words(scalar.layout());
             }
             // Even an unsigned 32-bit value is kept sign-extended.
             let extension = (scalar == Scalar::I32).then_some(Signedness::Signed);
@@ -48,17 +54,19 @@ impl Free {
         }
         let layout = plain_layout(types, ty);
         if layout.size == 0 {
-            return Passing::Ignored;
+            let before = self.stacked;
+            self.take_words(layout);
+            return if self.stacked == before { Passing::Ignored } else { Passing::Padding };
         }
         let fields = Flattener { types, known: FxHashMap::default() }.flatten(ty);
         if let Some(parts) = fields.or_else(|| sole_float(types, ty)).filter(|it| self.take(it)) {
             return Passing::Parts(parts);
         }
         if layout.size > 2 * WORD {
-            self.take_words(WORD);
+            self.take_words(Scalar::Pointer.layout());
             return Passing::Reference;
         }
-        self.take_words(layout.size);
+        self.take_words(layout);
         in_integers(layout.size, layout.align)
     }
 
@@ -75,8 +83,13 @@ impl Free {
         fits
     }
 
-    fn take_words(&mut self, size: u64) {
-        self.integers = self.integers.saturating_sub(size.div_ceil(WORD));
+    fn take_words(&mut self, layout: Layout) {
+        if self.integers == 0 && layout.align > WORD {
+            self.stacked = self.stacked.next_multiple_of(2);
+        }
+        let words = layout.size.div_ceil(WORD);
+        self.stacked += words.saturating_sub(self.integers);
+        self.integers = self.integers.saturating_sub(words);
     }
 }
 

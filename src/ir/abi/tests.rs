@@ -66,6 +66,16 @@ fn x86_64_keeps_misaligned_members_and_x87_arguments_in_memory() {
 }
 
 #[test]
+fn riscv_aligns_the_stack_even_for_an_empty_struct() {
+    let mut types = Types::default();
+    let empty = aggregate(&mut types, false, 0, &[]);
+    let definition = types.structs.values_mut().find_map(|it| it.definition.as_mut());
+    definition.unwrap().layout.align = 16;
+    let passings = [7, 8, 9].map(|count| after(RiscV64, &types, &vec![INT; count], empty));
+    assert_eq!(passings, ["Ignored", "Ignored", "Padding"]);
+}
+
+#[test]
 fn unions_of_unions_take_linear_time() {
     let mut types = Types::default();
     let nested = (0..100).fold(DOUBLE, |ty, _| aggregate(&mut types, true, 8, &[(0, ty), (0, ty)]));

@@ -37,15 +37,9 @@ pub fn locate(error: Error, job: Job, unit: &Unit, machine: &Machine) -> Error {
     Error::Rejected { code: "invalid-asm", span: spans[last], message }
 }
 
-/// The first line, without the place in the assembler's own input: `<inline asm>:1:2: `.
+/// The first line. The others quote the assembly, whose registers may differ from build to build.
 fn complaint(text: &str) -> &str {
-    let line = text.lines().next().unwrap_or_default();
-    let line = if line.starts_with('<') {
-        line.split_once(": ").map_or(line, |(_, rest)| rest)
-    } else {
-        line
-    };
-    line.trim_start_matches("error: ")
+    text.lines().next().unwrap_or_default()
 }
 
 /// In order.

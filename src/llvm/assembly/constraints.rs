@@ -194,10 +194,12 @@ impl Binder<'_> {
         let own = self.scalar(operand);
         let is_also_read = operand.constraint.contains('+') && is_output;
         let allows = |wanted| options.iter().any(|&(class, _)| class == wanted);
-        let fits = |&&(class, _): &&(Class, String)| {
+        let fits = |&&(class, ref code): &&(Class, String)| {
             let is_usable = match class {
                 Class::Immediate => !is_output && !matches!(operand.value, Operand::Float(..)),
                 Class::Flag => is_output && !is_also_read,
+                // An output must say where on the x87's stack it is left.
+                Class::X87 => !is_output || code != "f",
                 _ => true,
             };
             is_usable
@@ -219,7 +221,9 @@ impl Binder<'_> {
             Some((_, code)) => {
                 Ok(Binding { code: format!("*{code}"), register: None, own, is_also_read })
             }
-            None if allows(Class::Immediate) && is_output => Err(Refusal::NotWritable(whole())),
+            None if is_output && (allows(Class::Immediate) || allows(Class::X87)) => {
+                Err(Refusal::NotWritable(whole()))
+            }
             None if allows(Class::Immediate) => Err(Refusal::NotConstant(whole())),
             None => Err(Refusal::Unfit(whole())),
         }

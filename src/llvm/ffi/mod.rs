@@ -16,7 +16,8 @@ pub mod orc;
 use std::ffi::CStr;
 
 use inkwell::context::Context;
-use inkwell::llvm_sys::{core, support};
+use inkwell::llvm_sys::{core, support, target_machine};
+use inkwell::targets::TargetMachine;
 
 pub use code::*;
 pub use debug::*;
@@ -35,6 +36,11 @@ pub fn set_llvm_options(options: &[&CStr]) {
             c"".as_ptr(),
         )
     }
+}
+
+/// Keeps `machine` from using GlobalISel.
+pub fn disable_global_selector(machine: &TargetMachine) {
+    unsafe { target_machine::LLVMSetTargetMachineGlobalISel(machine.as_mut_ptr(), 0) }
 }
 
 /// Stops LLVM keeping the names of values and blocks.

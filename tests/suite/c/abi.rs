@@ -52,6 +52,22 @@ fn the_sign_of_char_follows_the_target() {
 }
 
 #[test]
+fn a_packed_long_double_is_not_padded_on_the_stack_of_aarch64() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.c",
+        "struct __attribute__((packed)) wide { long double value; };\n\
+         struct four { double values[4]; } four;\n\
+         int last(struct four a, struct four b, float c, struct wide d)\n\
+         #ifdef CALLER\n; int main(void) { return last(four, four, 1, (struct wide){42}); }\n\
+         #else\n{ return d.value; }\n#endif\n",
+    );
+    sandbox.kaleidoc(&["--target=aarch64-linux-gnu", "-fcommon", "-c", "a.c"]).success();
+    sandbox.run("aarch64-linux-gnu-gcc", &["-static", "-DCALLER", "a.c", "a.o"]).success();
+    sandbox.run("qemu-aarch64", &["a.out"]).expect_status(42);
+}
+
+#[test]
 fn random_aggregates_and_variadic_arguments_pass_both_ways_on_every_target() {
     let script = checkout("scripts/abi");
     let said = Sandbox::new().run(script, &["1", "--levels", "0", "2", "--kaleidoc", KALEIDOC]);

@@ -117,6 +117,7 @@ fn an_unknown_processor_or_feature_is_refused_by_name() {
         ("x86_64", "-march=i686"),
         ("aarch64", "-mcpu=pear"),
         ("riscv64", "-mcpu=pear"),
+        ("riscv64", "-march=rv64gc_zfinx"),
     ];
     for (architecture, option) in refusals {
         let target = format!("--target={architecture}-linux-gnu");
@@ -137,6 +138,7 @@ fn bad_assembly_is_a_located_error() {
         (r#"asm volatile("frobnicate %0" : "+r"(n));"#, "frobnicate"),
         (r#"asm("jmp .Lnowhere");"#, ".Lnowhere"),
         (r#"asm("" : "=j"(n));"#, "`=j`"),
+        (r#"double d; asm("" : "=f"(d));"#, "cannot be written"),
         (r#"asm("" : : "i"(n));"#, "constraint 'i'"),
         (r#"asm("" : : "I"(99));"#, "constraint 'I'"),
         (r#"asm("" : : "r"(1.5L));"#, "cannot hold"),

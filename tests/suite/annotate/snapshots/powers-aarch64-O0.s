@@ -17,10 +17,9 @@ squares:                                        // @squares
 	//   8 | (for i = 1, i < n in
 	//     |  ^^^^^^^^^ stop point
 	adrp	x8, .L.1.0
-	ldr	d0, [x8, :lo12:.L.1.0]
+	add	x8, x8, :lo12:.L.1.0
+	ldr	d0, [x8]
 	str	d0, [sp, #8]                    // i
-	// added by the compiler
-	b	.LBB1_1
 .LBB1_1:                                        // %loop
                                                 // =>This Inner Loop Header: Depth=1
 	// scope in squares: n, sum, i
@@ -56,15 +55,15 @@ squares:                                        // @squares
 	//     |      ^
 	ldr	d2, [sp, #8]                    // i
 	adrp	x8, .L.1.0
-	ldr	d3, [x8, :lo12:.L.1.0]
+	add	x8, x8, :lo12:.L.1.0
+	ldr	d3, [x8]
 	fadd	d2, d2, d3
 	str	d2, [sp, #8]                    // i
 	//   8 | (for i = 1, i < n in
 	//     |             ^^^^^
 	fcmp	d0, d1
 	b.lt	.LBB1_1
-	b	.LBB1_2
-.LBB1_2:                                        // %done
+// %bb.2:                                       // %done
 	// scope in squares: n, sum
 	//  10 | sum;
 	//     | ^^^ stop point
