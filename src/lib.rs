@@ -1,4 +1,4 @@
-//! kaleidoc compiles Kaleidoscope and a small C to programs that debug exactly, and checks the
+//! kaleidoc compiles Kaleidoscope and C to programs that debug exactly, and checks the
 //! debug information of any compiler.
 //!
 //! The product is the command line, so the public API is one function. `docs/architecture.md`

@@ -13,6 +13,7 @@ mod builder;
 mod dominators;
 mod intrinsic;
 pub mod layout;
+pub mod math;
 mod numbering;
 mod op;
 pub mod runtime;

@@ -3,8 +3,9 @@
 use super::assignment::Purpose;
 use super::*;
 use crate::c::ast::ExpressionKind;
+use crate::c::real::Real;
 use crate::diagnostic::count;
-use crate::ir::Signature;
+use crate::ir::{Precision, Signature};
 
 /// How many arguments a function takes.
 #[derive(Clone, Copy)]
@@ -38,7 +39,37 @@ impl Checker<'_> {
             _ => self.value(callee),
         };
         let values: Vec<_> = arguments.iter().map(|&argument| self.value(argument)).collect();
-        self.call_with(function?, name.map(|name| name.name), values, span)
+        let call = self.call_with(function?, name.map(|name| name.name), values, span)?;
+        Some(self.known_result(call).unwrap_or(call))
+    }
+
+    /// As in gcc, a static object's initialiser may call libm on constants: `4 * atan(1)`.
+    fn known_result(&mut self, call: NodeId) -> Option<NodeId> {
+        let Node { kind: NodeKind::Call { callee, arguments, .. }, ty, span, .. } =
+            *self.node(call)
+        else {
+            return None;
+        };
+        let (Evaluation::InStaticInitializer, NodeKind::Address(ir::Symbol::Function(id), 0)) =
+            (self.evaluation, self.node(callee).kind)
+        else {
+            return None;
+        };
+        let function = &self.unit.output.functions[id];
+        let name = match self.unit.types.class(ty) {
+            _ if function.body.is_some() || function.linkage == ir::Linkage::Internal => {
+                return None;
+            }
+            Class::Floating(Precision::Double) => &function.name,
+            Class::Floating(Precision::Float) => function.name.strip_suffix('f')?,
+            _ => return None,
+        };
+        let arguments = self.unit.tree.argument_lists[arguments].iter();
+        let arguments: Vec<_> =
+            arguments.map(|&it| self.known_float(it)?.to_double()).collect::<Option<_>>()?;
+        let result = ir::math::call(name, &arguments).filter(|result| result.is_finite())?;
+        let result = Real::from_bits(result.to_bits().into(), ir::Scalar::F64);
+        Some(self.add(NodeKind::Float(result.rounded(self.unit.types.scalar(ty))), ty, span))
     }
 
     /// `function` is a pointer. It was written as `name`, if it has one.

@@ -19,6 +19,8 @@ pub struct Flattened {
     pub parts: Parts,
     /// What must be evaluated before the parts.
     pub preparations: Vec<NodeId>,
+    /// Where the whole object has an array of unknown length. One nested elsewhere has no room.
+    open_end: Option<u64>,
     /// For each union that a designator has entered, the member that it chose.
     chosen: FxHashMap<(u64, TypeId), u64>,
 }
@@ -48,7 +50,10 @@ impl<'a> Checker<'a> {
         initializer: Initializer,
         span: Span,
     ) -> Checked<(TypeId, Flattened)> {
-        let mut flat = Flattened::default();
+        let last = self.unit.types.members(ty).last().map(|member| (member.ty, member.offset));
+        let (last_type, offset) = last.unwrap_or((ty, 0));
+        let open_end = self.is_open_ended(last_type).then_some(offset);
+        let mut flat = Flattened { open_end, ..Flattened::default() };
         let whole = Subobject { ty, offset: 0, bits: None };
         let length = self.whole_object(&mut flat, whole, initializer)?;
         let Class::Array(element, Extent::Unknown) = self.unit.types.class(ty) else {
@@ -56,6 +61,22 @@ impl<'a> Checker<'a> {
         };
         let ty = self.array_of(element, Extent::Fixed(length), span)?;
         self.storable(ty, span, None).map(|()| (ty, flat))
+    }
+
+    fn is_open_ended(&self, ty: TypeId) -> bool {
+        matches!(self.unit.types.class(ty), Class::Array(_, Extent::Unknown))
+    }
+
+    /// Checks that something can be put in `object`.
+    fn check_room(&mut self, flat: &Flattened, object: Subobject, span: Span) -> Checked<()> {
+        if self.is_open_ended(object.ty) && flat.open_end != Some(object.offset) {
+            return self.fail(
+                "invalid-initializer",
+                span,
+                "a nested flexible array member has no room",
+            );
+        }
+        Some(())
     }
 
     fn stretch_of(&self, object: Subobject) -> Stretch {
@@ -147,6 +168,7 @@ impl<'a> Checker<'a> {
         literals: &[Identifier],
         span: Span,
     ) -> Checked<u64> {
+        self.check_room(flat, object, span)?;
         let Text { mut bytes, encoding } = self.text(literals)?;
         let written = bytes.len() as u64;
         let unit_size = encoding.unit_size() as u64;
@@ -168,6 +190,7 @@ impl<'a> Checker<'a> {
         let ty = object.ty;
         flat.parts.erase(self.stretch_of(object));
         let Some((designators, first)) = items.first() else { return Some(0) };
+        self.check_room(flat, object, span)?;
         if let Class::Vector(_) = self.unit.types.class(ty) {
             return self.refuse(span, "values of vector types are");
         }
@@ -250,6 +273,7 @@ impl<'a> Checker<'a> {
                 let value = checked.or_else(|| self.value(expression))?;
                 return self.value_part(flat, object, value);
             }
+            self.check_room(flat, object, self.span_of(expression))?;
             path.push(self.cursor_in(object));
         }
         // It was meant for an empty struct or array. The 0 of `{0}` is meant for whatever is first.
@@ -280,6 +304,7 @@ impl<'a> Checker<'a> {
             let positions = match *designator {
                 Designator::Member(name) => self.member_path(object.ty, name)?,
                 Designator::Index(range) => {
+                    self.check_room(flat, object, self.span_of(range.first))?;
                     vec![self.designated_index(object.ty, range, &mut repetitions)?]
                 }
             };

@@ -352,7 +352,10 @@ impl Checker<'_> {
                             == types.layout(b).map(|it| it.size)
                         && !types.is_variably_modified(a) =>
                 {
-                    return;
+                    // The first spelling stands, unless this one asks for more alignment.
+                    if types.align(b) <= types.align(a) {
+                        return;
+                    }
                 }
                 _ if self.may_take_over(name.name, earlier.provenance) => {}
                 _ => {

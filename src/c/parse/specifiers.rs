@@ -80,7 +80,9 @@ impl TypeWords {
         use TokenKind::{Bool, Char, Double, Float, Float128, Int, Int128, Void};
         let integer =
             |width| BaseType::Integer(width, self.signedness.unwrap_or(Signedness::Signed));
-        let keyword = self.keyword.unwrap_or(if self.is_complex { Double } else { Int });
+        let is_only_complex =
+            self.is_complex && self.signedness.is_none() && self.shorts + self.longs == 0;
+        let keyword = self.keyword.unwrap_or(if is_only_complex { Double } else { Int });
         Some(match (keyword, self.signedness, self.shorts, self.longs) {
             (Void, None, 0, 0) => BaseType::Void,
             (Bool, None, 0, 0) => BaseType::Integer(Width::Bool, Signedness::Unsigned),

@@ -1,7 +1,6 @@
 //! The common functions of the C library.
 
 mod bytes;
-mod math;
 mod printf;
 mod tables;
 
@@ -12,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::memory::{self, Memory, Storage};
 use super::value::{Certainty, Value};
 use super::{Address, Fault, arithmetic};
+use crate::ir::math;
 use crate::ir::{Scalar, Signedness};
 
 const EOF: i32 = -1;

@@ -24,6 +24,8 @@ int narrow();                      // error: is `int ()` here
 int old(a) int a, b; { return 0; }   // error: `b` is not in the list
 int dangling(void) __attribute__((alias("nowhere")));  // error: an alias must name
 int backwards[4] = {[2 ... 1] = 0};  // error: this range is empty
+struct text { int length; char bytes[]; };
+struct text texts[2] = {{1, "a"}};  // error: a nested flexible array member has no room
 void *mixed = u"a" U"b";           // error: different prefixes
 
 void body(int n, int (*function)(int), va_list list) {

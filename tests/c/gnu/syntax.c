@@ -16,6 +16,7 @@ enum __attribute__((packed)) narrow { LOW = -1, HIGH = 100 };
 
 static const int limit = 3;
 static int twice = 2 * limit, letter = "abc"[1], exists = &twice != 0;
+static const double pi = 4 * __builtin_atan(1);
 static struct message greeting = {5, "hello"};
 static char classes[256] = {['a' ... 'z'] = 1, ['0' ... '9'] = 2, ['m'] = 3};
 static struct { int x, y; } points[4] = {[0 ... 3].y = 7, [2] = {y: 1, x: 2}};
@@ -59,7 +60,7 @@ int main(void) {
   printf("%d %d\n", calls++ ?: 9, 0 ?: 9);
   printf("%d %d %d %d %d\n", run("2120"), kind(0, 'q'), kind(1, 5000), kind((__int128)1 << 100, 0), kind(-5, 0));
   printf("%zu %zu %zu %zu %zu\n", sizeof(struct empty), sizeof(struct sized), sizeof(enum later), sizeof HUGE_ONE, sizeof(enum narrow));
-  printf("%d %c %d %s %c\n", twice, letter, exists, greeting.text, copy.before);
+  printf("%a %d %c %d %s %c\n", pi, twice, letter, exists, greeting.text, copy.before);
   printf("%d%d%d %d %d\n", classes['b'], classes['5'], classes['m'], points[3].y, points[2].x);
   int repeated[5] = {[1 ... 3] = ++calls}, zeros[calls + 1];
   printf("%d %d %d %zu\n", repeated[1], repeated[3], calls, sizeof zeros);

@@ -20,20 +20,55 @@ const TYPES: [&str; 11] = [
     "enum color",
 ];
 
+/// A program, what to ask about where it says `// stop`, and something that the answers hold.
+struct Sample {
+    file: &'static str,
+    values: &'static str,
+    types: &'static [&'static str],
+    /// For gdb alone.
+    commands: &'static [&'static str],
+    landmark: &'static str,
+}
+
+const SAMPLES: [Sample; 2] = [
+    Sample {
+        file: "types.c",
+        values: VALUES,
+        types: &TYPES,
+        commands: &["ptype look", "ptype main", "print look::calls", "up", "ptype Small"],
+        landmark: "kaleido",
+    },
+    Sample {
+        file: "unions_and_more.c",
+        values: "tagged tagged.as.real flags flags.level handler table old_style truth precise \
+            plane huge port counter wide aligned wire pair samples samples[2] pair.second",
+        types: &["struct flags", "struct tagged", "Handler", "struct wire"],
+        commands: &[
+            "ptype look",
+            "print mine",
+            "print handler(4)",
+            "print swapped(pair)",
+            "finish",
+        ],
+        landmark: "level = -2",
+    },
+];
+
 /// What `debugger` prints after the stop, for the build by `compiler`, without addresses.
 fn transcript(
+    sample: &Sample,
     compiler: &str,
     debugger: &str,
     arguments: impl Fn(usize) -> Vec<String>,
 ) -> Vec<String> {
     let sandbox = Sandbox::new();
-    let source = std::fs::read_to_string(checkout("tests/c/types/types.c")).unwrap();
+    let source = std::fs::read_to_string(checkout("tests/c/types").join(sample.file)).unwrap();
     let line = source.lines().position(|line| line.ends_with("// stop")).unwrap() + 1;
     sandbox.write("types.c", source).run(compiler, &["-g", "types.c", "-o", "types"]).success();
     let arguments = arguments(line);
     let output = sandbox.run(debugger, &arguments.iter().map(String::as_str).collect::<Vec<_>>());
     let (_, answers) = output.stdout.split_once("BEGIN\n").expect(&output.stderr);
-    assert!(answers.contains("value = 2") && answers.contains("kaleido"), "{answers}");
+    assert!(answers.contains(sample.landmark), "{answers}");
     let without_address = |line: &str| {
         let mut parts = line.split("0x");
         let first = parts.next().unwrap_or_default().to_owned();
@@ -44,25 +79,24 @@ fn transcript(
     answers.lines().map(without_address).collect()
 }
 
-fn assert_same_as_clang(debugger: &str, arguments: impl Fn(usize) -> Vec<String>) {
-    let [theirs, ours] =
-        ["clang-22", KALEIDOC].map(|it| transcript(it, debugger, &arguments).join("\n"));
-    snapbox::assert_data_eq!(ours, snapbox::Data::text(theirs).raw());
+fn assert_same_as_clang(debugger: &str, arguments: impl Fn(&Sample, usize) -> Vec<String>) {
+    for sample in &SAMPLES {
+        let [theirs, ours] = ["clang-22", KALEIDOC]
+            .map(|it| transcript(sample, it, debugger, |line| arguments(sample, line)).join("\n"));
+        snapbox::assert_data_eq!(ours, snapbox::Data::text(theirs).raw());
+    }
 }
 
 #[test]
 fn gdb_prints_what_it_does_for_clang() {
-    assert_same_as_clang("gdb", |line| {
+    assert_same_as_clang("gdb", |sample, line| {
         let mut commands =
             vec![format!("break types.c:{line}"), "run".into(), "echo BEGIN\\n".into()];
-        for value in VALUES.split_whitespace() {
+        for value in sample.values.split_whitespace() {
             commands.extend(["print", "whatis", "ptype"].map(|verb| format!("{verb} {value}")));
         }
-        commands.extend(TYPES.map(|name| format!("ptype {name}")));
-        commands.extend(
-            ["ptype look", "ptype main", "print look::calls", "up", "ptype Small"]
-                .map(String::from),
-        );
+        commands.extend(sample.types.iter().map(|name| format!("ptype {name}")));
+        commands.extend(sample.commands.iter().map(|&command| command.to_owned()));
         let commands = commands.into_iter().flat_map(|command| ["-ex".to_owned(), command]);
         ["-nx", "-batch", "types"].map(String::from).into_iter().chain(commands).collect()
     });
@@ -80,7 +114,7 @@ fn gdb_breaks_at_a_label() {
 
 #[test]
 fn lldb_prints_what_it_does_for_clang() {
-    assert_same_as_clang("lldb-22", |line| {
+    assert_same_as_clang("lldb-22", |sample, line| {
         let mut commands = vec![
             "settings set interpreter.stop-command-source-on-error false".into(),
             "settings set target.disable-aslr false".into(),
@@ -89,12 +123,13 @@ fn lldb_prints_what_it_does_for_clang() {
             "script print('BEGIN')".into(),
         ];
         // Neither compiler's build lets lldb find an enumerator by name.
-        let values = VALUES
+        let values = sample
+            .values
             .split_whitespace()
             .filter(|it| !it.contains("GREEN") && !it.contains("BLUE") && *it != "CAPACITY");
         commands.extend(values.map(|value| format!("p {value}")));
         // lldb lists every type of a name, in no fixed order.
-        let unique = TYPES.iter().filter(|name| !matches!(**name, "Small" | "struct local"));
+        let unique = sample.types.iter().filter(|name| !matches!(**name, "Small" | "struct local"));
         commands
             .extend(unique.map(|name| format!("type lookup {}", name.rsplit(' ').next().unwrap())));
         let commands = commands.into_iter().flat_map(|command| ["-o".to_owned(), command]);

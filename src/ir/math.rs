@@ -1,4 +1,4 @@
-//! libm's functions from floats to a float.
+//! libm's functions from floats to a float, for constants and for the interpreter.
 //!
 //! The standard library calls the system's libm where it has the function, which is what a compiled
 //! program does. The `libm` crate stands in for the rest.
