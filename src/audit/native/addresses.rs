@@ -34,6 +34,8 @@ pub enum Meaning<'a> {
         region: &'a str,
         offset: u64,
     },
+    /// Within a function, as a label or a return address is. The offset depends on the build.
+    Code,
     /// In memory that has no name, such as a large allocation or a thread's stack.
     Anonymous,
 }
@@ -78,6 +80,11 @@ impl<'a> View<'a> {
 
     fn in_image(self, address: u64) -> Meaning<'a> {
         let symbols = &self.executable.symbols;
+        let below = symbols[..symbols.partition_point(|it| it.addresses.start <= address)].last();
+        let function = below.filter(|it| it.is_function).map(|it| &it.addresses);
+        if function.is_some_and(|code| code.contains(&address) && address != code.start) {
+            return Meaning::Code;
+        }
         let after = symbols.partition_point(|it| it.addresses.start <= address + MARGIN);
         let anchors = symbols[..after].iter().rev();
         let near =
@@ -150,7 +157,7 @@ impl Meaning<'_> {
             {
                 offset == distance
             }
-            (Anonymous, Anonymous) => true,
+            (Code, Code) | (Anonymous, Anonymous) => true,
             _ => return Likeness::Unlike,
         };
         if is_same { Likeness::Same } else { Likeness::Elsewhere }
@@ -170,6 +177,7 @@ impl Display for Meaning<'_> {
             Self::Image { .. } => out.write_str("an address in the executable"),
             Self::Stack { .. } => out.write_str("an address on the stack"),
             Self::Within { region, offset } => write!(out, "{region} + {offset:#x}"),
+            Self::Code => out.write_str("an address within a function"),
             Self::Anonymous => out.write_str("an address in mapped memory"),
         }
     }

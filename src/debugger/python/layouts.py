@@ -16,6 +16,8 @@ MAX_ELEMENTS = 16
 MAX_SCALARS = 96
 # A scalar further into its variable than this is left out.
 MAX_BYTES = 1 << 16
+# Members in which the C library saves registers, whose contents are the compiler's business.
+SAVED_REGISTERS = {".__jmpbuf", ".__cancel_jmp_buf", ".uc_mcontext", ".__fpregs_mem"}
 
 
 @dataclass
@@ -74,7 +76,7 @@ class Layout:
         """The path, kind, first bit and width of each scalar. None crosses a word's end."""
         for part in shape.parts:
             inner = Part(at.name + part.name, None, at.first_bit + part.first_bit, part.bits)
-            if inner.first_bit < 8 * MAX_BYTES:
+            if inner.first_bit < 8 * MAX_BYTES and part.name not in SAVED_REGISTERS:
                 yield from self.flatten(self.shape_of(part.type), inner)
         if shape.kind is None:
             return

@@ -11,6 +11,7 @@ import importlib
 import linecache
 import os
 import re
+import resource
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
@@ -108,7 +109,7 @@ class Run:
             if self.driver.pid is None:
                 yield from self.end(reason)
                 return
-            fired = reason["breakpoints"] if "breakpoints" in reason else []
+            fired = reason.get("breakpoints", []) if isinstance(reason, dict) else []
             self.paint_frames(fired)
             fired = [number for number in fired if number in targets]
             indices = [targets[number] for number in fired]
@@ -193,7 +194,7 @@ class Run:
             self.driver.end_program()
         elif "signal" in reason:
             signal = reason["signal"]
-            is_fault = signal in FAULTS
+            is_fault = signal in FAULTS and not self.has_full_stack()
             stop = self.look(FRAMES_AT_A_FAULT, FRAMES_AT_A_FAULT) if is_fault else None
             self.fault = {"signal": signal, "stop": stop}
             # Debuggers keep this one from the program, which would have died of it.
@@ -201,6 +202,13 @@ class Run:
                 self.driver.end_program()
                 return "killed"
         return reason
+
+    def has_full_stack(self) -> bool:
+        """Where a stack overflows depends on the sizes of the frames, and so on the build."""
+        limit, _ = resource.getrlimit(resource.RLIMIT_STACK)
+        with open(f"/proc/{self.driver.pid}/status", errors="replace") as file:
+            kibibytes = sum(int(line.split()[1]) for line in file if line.startswith("VmStk:"))
+        return limit != resource.RLIM_INFINITY and 1024 * kibibytes > limit * 7 // 8
 
     def end(self, reason: Json) -> Iterator[Json]:
         yield from self.pending

@@ -191,6 +191,20 @@ fn a_crash_is_compared_by_its_line_and_its_variables() {
 }
 
 #[test]
+fn labels_and_saved_registers_may_differ() {
+    audit(&with_program(include_str!("native/jumps.c")), &[&["a.c"], &QUICK]).expect_clean();
+}
+
+#[test]
+fn a_stack_may_overflow_anywhere() {
+    let text = "int dive(int depth) {\n  char room[4000];\n  room[0] = depth;\n  \
+                return dive(depth + 1) + room[0];\n}\nint main(void) {\n  return dive(0);\n}\n";
+    let command = format!("ulimit -s 8192; \"$0\" audit --native a.c {}", QUICK.join(" "));
+    let output = with_program(text).run("sh", &["-c", &command, crate::support::KALEIDOC]);
+    assert_contains(&output.success().stdout, &["ok: 3 passed"]);
+}
+
+#[test]
 fn an_optimiser_s_gaps_are_counted_and_forgiven() {
     let text = "int main(int count, char **words) {\n  int unused = count * 3;\n  \
                 int other = unused + 1;\n  return count - 1;\n}\n";
