@@ -166,9 +166,12 @@ PROGRAMS = [
         name="sed",
         package="sed",
         version="4.9",
-        build=CONFIGURE,
+        # Its tests use valgrind where there is one, and valgrind 3.19 cannot read LLVM's DWARF 5.
+        build=f'CFLAGS="$CFLAGS -gdwarf-4"; {CONFIGURE}',
         binaries=["sed/sed"],
-        tests=f"{MAKE} check",
+        # One test needs a folder that it cannot write to, and root has none.
+        tests='[ "$(id -u)" != 0 ] || fails=testsuite/panic-tests.sh; '
+        f"{MAKE} check SUBDIRS=. XFAIL_TESTS=$fails",
     ),
     Program(
         name="tree",

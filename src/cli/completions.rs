@@ -37,7 +37,7 @@ fn flag_names(command: &Command) -> Vec<(&'static str, &'static str)> {
     let mut names: Vec<_> = names.map(|(name, help)| (name.trim_end_matches('='), help)).collect();
     names.sort_by_key(|&(name, _)| name);
     names.dedup_by_key(|&mut (name, _)| name);
-    names.retain(|(name, _)| flags::own_option(&command, name.as_ref()).is_none());
+    names.retain(|(name, _)| flags::own_option(command, name.as_ref()).is_none());
     names
 }
 

@@ -93,7 +93,9 @@ pub(super) fn read_command_line(
         let mut command = root.find_subcommand(&name).unwrap_or(&root).clone();
         command.error(ErrorKind::MissingRequiredArgument, "no input FILE is given").exit();
     }
-    invocation.has_colour.map(terminal::force_colour);
+    if let Some(has_colour) = invocation.has_colour {
+        terminal::force_colour(has_colour);
+    }
     if !invocation.recipe.hides_warnings() {
         invocation.warnings.iter().for_each(|warning| terminal::print_warning(warning));
     }

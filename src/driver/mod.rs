@@ -26,7 +26,6 @@ pub mod system_compiler;
 
 use std::path::PathBuf;
 
-pub use flags::is_for_linker;
 pub use program::{Exports, Program, read_source};
 pub use recipe::{Recipe, SourceInput};
 pub use requirements::requirements;

@@ -14,8 +14,10 @@ use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "llvm")]
+pub use self::inputs::is_for_linker;
+pub use self::inputs::language_by_name;
 use self::inputs::{FileKind, NamedFile};
-pub use self::inputs::{is_for_linker, language_by_name};
 pub use self::response_files::expand_response_files;
 use self::spelling::Given;
 use self::table::Effect;
