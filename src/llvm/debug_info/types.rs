@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{CompileUnit, FunctionDebugInfo};
 use crate::ir::{
-    self, FunctionId, LocalId, Member, ScopeId, Signature, Signedness, StructId, Type, TypeId,
-    Width,
+    self, EnumId, FunctionId, LocalId, Member, ScopeId, Signature, Signedness, StructId, Type,
+    TypeId, Width,
 };
 use crate::llvm::ffi::{
     DiLength, DiMember, DiName, DiScope, DiSignature, DiStruct, DiType, DiVariable,
@@ -134,32 +134,33 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
                 self.builder.typedef(name, self.owner(is_local), target, align)
             }
             Type::Array { .. } | Type::VariableArray { .. } => self.array_type(id),
-            Type::Enum(enumeration) if types.enums[enumeration].enumerators.is_empty() => {
-                let ir::Enum { tag, span, is_local, .. } = &types.enums[enumeration];
-                let name = self.name(tag.as_deref(), Some(*span));
-                self.builder.incomplete_type(
-                    gimli::DW_TAG_enumeration_type,
-                    name,
-                    self.owner(*is_local),
-                )
-            }
-            Type::Enum(enumeration) => {
-                let ir::Enum { tag, span, is_local, underlying, enumerators } =
-                    &types.enums[enumeration];
-                let is_unsigned = types.signedness(id) == Some(Signedness::Unsigned);
-                let (name, underlying) =
-                    (self.name(tag.as_deref(), Some(*span)), self.describe_type(*underlying));
-                self.builder.enum_type(
-                    name,
-                    self.owner(*is_local),
-                    (underlying, self.size_of(id), is_unsigned),
-                    enumerators,
-                )
-            }
+            Type::Enum(it) => self.enum_type(id, it, self.owner(types.enums[it].is_local)),
             Type::Struct(structure) => {
                 self.struct_type(id, structure, self.owner(types.structs[structure].is_local))
             }
         })
+    }
+
+    fn enum_type(
+        &mut self,
+        id: TypeId,
+        enumeration: EnumId,
+        owner: Option<DiScope<'ctx>>,
+    ) -> DiType<'ctx> {
+        let types = &self.job.module.types;
+        let ir::Enum { tag, span, underlying, enumerators, .. } = &types.enums[enumeration];
+        let name = self.name(tag.as_deref(), Some(*span));
+        if enumerators.is_empty() {
+            return self.builder.incomplete_type(gimli::DW_TAG_enumeration_type, name, owner);
+        }
+        let is_unsigned = types.signedness(id) == Some(Signedness::Unsigned);
+        let underlying = self.describe_type(*underlying);
+        self.builder.enum_type(
+            name,
+            owner,
+            (underlying, self.size_of(id), is_unsigned),
+            enumerators,
+        )
     }
 
     fn qualified_type(&mut self, tag: gimli::DwTag, target: TypeId) -> DiType<'ctx> {
@@ -227,18 +228,30 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
         self.builder.finish_struct(pending, about, size, align, &members)
     }
 
-    fn member(&mut self, member: &Member, outer: DiScope<'ctx>) -> DiMember<'ctx> {
-        let ty = match *self.job.module.types.resolve(member.ty) {
-            // lldb lists an anonymous member only if its type is nested in the outer struct.
-            Type::Struct(inner)
-                if member.name.is_empty() && !self.types.by_id.contains_key(&member.ty) =>
-            {
-                let ty = with_stack(|| self.struct_type(member.ty, inner, Some(outer)));
-                self.types.by_id.remove(&member.ty);
-                Some(ty)
+    /// lldb shows the body of a member's type that has no tag only if it is nested in the struct.
+    fn nest_untagged_type(&mut self, mut id: TypeId, outer: DiScope<'ctx>) {
+        let types = &self.job.module.types;
+        while let Type::Array { element: inner, .. }
+        | Type::Pointer(inner)
+        | Type::Const(inner)
+        | Type::Volatile(inner) = types[id]
+        {
+            id = inner;
+        }
+        let described = match types[id] {
+            _ if self.types.by_id.contains_key(&id) => return,
+            Type::Struct(it) if types.structs[it].tag.is_none() => {
+                with_stack(|| self.struct_type(id, it, Some(outer)))
             }
-            _ => self.describe_type(member.ty),
+            Type::Enum(it) if types.enums[it].tag.is_none() => self.enum_type(id, it, Some(outer)),
+            _ => return,
         };
+        self.types.by_id.insert(id, described);
+    }
+
+    fn member(&mut self, member: &Member, outer: DiScope<'ctx>) -> DiMember<'ctx> {
+        self.nest_untagged_type(member.ty, outer);
+        let ty = self.describe_type(member.ty);
         let name = self.name(Some(&member.name), member.span);
         let Some(bits) = member.bits else {
             return self.builder.member(name, ty, member.offset, self.size_of(member.ty));
