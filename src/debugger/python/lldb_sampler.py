@@ -112,7 +112,9 @@ def variable(driver: LldbDriver, name: str, value: Any) -> tuple[Layout, Json]:
 def contents(driver: LldbDriver, value: Any, layout: Layout) -> Json:
     error = lldb.SBError()
     address = value.GetLoadAddress()
-    place = {} if address == lldb.LLDB_INVALID_ADDRESS else {"address": address}
+    # lldb gives a computed value as its own address.
+    is_in_memory = address != lldb.LLDB_INVALID_ADDRESS and value.GetLocation() != "scalar"
+    place = {"address": address} if is_in_memory else {}
     if layout.is_number:
         number = value.GetValueAsUnsigned(error)
         return {} if error.Fail() else layout.of_number(number) | place

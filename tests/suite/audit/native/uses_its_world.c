@@ -8,11 +8,11 @@ int main(int count, char **words) {
   int stored = fgetc(file) - '0';
   int typed = getchar() - '0';
   int has_words = count == 3 && strcmp(words[1], "two\nlines 'and' $more") == 0 && !*words[2];
-  int product = twice(stored) * typed;
+  double product = twice(stored) * typed;
   if (!has_words || product != 70)
     return 1;
   rewind(file);
   fputc('9', file);
-  printf("%s %d\n", words[0], product);
+  printf("%s %g\n", words[0], product);
   return 0;
 }
