@@ -1,18 +1,22 @@
-//! Generates one function: its blocks, anchors and terminators.
+//! Generates one function: its blocks and their terminators.
 
 mod frame;
+mod marks;
+mod switch;
 
-use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
-use inkwell::values::{BasicValueEnum, FunctionValue, IntValue};
+use inkwell::values::{BasicValueEnum, FunctionValue};
 
 pub use frame::Slot;
+use switch::Case;
 
 use super::debug_info::FunctionDebugInfo;
 use super::lifetimes::{self, Markers};
-use super::locations::{Location, Plan, Preface, Step, Style, scopes};
+use super::locations::unreached::Unreached;
+use super::locations::{Location, Plan, Preface, Step, Style, inlining, scopes, unreached};
+use super::memory::make_volatile;
 use super::unit::{Destination, UnitBuilder};
 use super::{abi, ffi, names};
 use crate::ir::abi::Convention;
@@ -22,8 +26,9 @@ use crate::support::Table;
 
 pub type Built<T = ()> = Result<T, BuilderError>;
 
-/// At `-O0` LLVM's register allocator is quadratic in the calls of a block, so a block is cut at
-/// the first stop point after this many operations, or anywhere after twice as many.
+/// LLVM's fast register allocator is quadratic in the length of a block, and so is its promotion of
+/// slots to registers. So a block is cut at the first stop point after this many operations, or
+/// anywhere after twice as many.
 const LONG_BLOCK: usize = 1000;
 
 pub struct FunctionBuilder<'f, 'a, 'ctx> {
@@ -79,73 +84,31 @@ pub fn generate<'f, 'a, 'ctx>(
         let address = ffi::block_address(function, this.block(block));
         this.unit.landings.insert((id, landing), address);
     }
-    // LLVM does not give an inlined copy its function's `static` locals.
-    let has_statics = !this.unit.unit.static_locals(id).is_empty();
-    if style == Style::Anchored && (has_statics || !scopes::survive_inlining(body, plan)) {
+    let may_be_inlined =
+        || inlining::is_allowed(this.unit.job.module, id) && scopes::survive_inlining(body, plan);
+    if style == Style::Anchored && !may_be_inlined() {
         function.add_attribute(AttributeLoc::Function, abi::attribute(context, "noinline", 0));
     }
     this.frame()?;
     this.describe_variables(plan)?;
     this.labels()?;
-    body.blocks
-        .ids()
-        .filter(|&block| !plan[block].is_empty())
-        .try_for_each(|block| this.fill(block, plan))
+    let mut reached = body.blocks.ids().filter(|&block| !plan[block].is_empty()).peekable();
+    while let Some(block) = reached.next() {
+        this.operations(block, plan)?;
+        let is_last = reached.peek().is_none();
+        let lost = if is_last && style != Style::Optimised {
+            unreached::lines(this.unit.job.sources, body, plan)
+        } else {
+            Vec::new()
+        };
+        this.finish_block(block, plan, &lost)?;
+    }
+    Ok(())
 }
 
 impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     fn block(&self, id: BlockId) -> BasicBlock<'ctx> {
         self.blocks[id].expect("what a reachable block jumps to is reachable")
-    }
-
-    /// An instruction that exists only to give a stop point an address.
-    fn anchor(&self) -> Built {
-        self.pinned_assembly("nop".to_owned())
-    }
-
-    /// Two rows at one address. gdb drops the second, and lldb the first.
-    fn fence(&mut self, line: u32, scope: ScopeId) -> Built {
-        let options = &self.unit.job.options.debug;
-        // The unit's own file, which DWARF 5 numbers 0 and DWARF 4 numbers 1.
-        let file = u8::from(options.dwarf_version < 5);
-        // The numbers of other files are not known yet, so there any other line has to do.
-        let line = if self.stays_in_own_file() { line } else { 1 };
-        let text = if self.debug.is_some() && !options.adds_no_code {
-            let row = |line| format!(".loc {file} {line} 0 is_stmt 0");
-            // The scheduler may put code between two pieces of assembly, but not inside one.
-            let is_whole = self.style == Style::Anchored && self.stays_in_own_file();
-            if is_whole { row(line) + "\n" + &row(0) } else { row(line) }
-        } else if self.style == Style::Anchored {
-            // It sways the choice of registers, which must be the same without `-g`.
-            String::new()
-        } else {
-            return Ok(());
-        };
-        self.locate(Location::NoLine(scope));
-        self.pinned_assembly(text)?;
-        // If the second row is still to come, LLVM gives it to this one, with line 0 of the right file.
-        self.pinned_assembly(String::new())
-    }
-
-    /// Whether the present statement is sure to end up in the compile unit of its own file.
-    fn stays_in_own_file(&self) -> bool {
-        let module = self.unit.job.module;
-        let may_move = self.style == Style::Anchored && module.files.len() > 1;
-        self.file == Some(module.unit_of(&module.functions[self.id])) && !may_move
-    }
-
-    fn pinned_assembly(&self, text: String) -> Built {
-        let context = self.unit.context;
-        let ty = context.void_type().fn_type(&[], false);
-        let asm = context.create_inline_asm(ty, text, String::new(), true, false, None, false);
-        let call = self.builder.build_indirect_call(ty, asm, &[], "")?;
-        if self.style == Style::Anchored {
-            // Two anchors must not become one, nor one become two.
-            for name in ["nomerge", "convergent", "nounwind"] {
-                call.add_attribute(AttributeLoc::Function, abi::attribute(context, name, 0));
-            }
-        }
-        Ok(())
     }
 
     fn labels(&mut self) -> Built {
@@ -158,7 +121,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             if self.style == Style::Anchored && self.body.blocks[label.block].operations.is_empty()
             {
                 self.builder.position_at_end(block);
-                self.pinned_assembly(String::new())?;
+                self.marker()?;
             }
         }
         Ok(())
@@ -166,21 +129,34 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
 
     /// Sets the location for the step at `index` in `block`, and generates its preface.
     fn begin(&mut self, step: &Step, block: BlockId, index: usize) -> Built {
-        if let Some(Preface::Fence { line, scope }) = step.preface {
-            self.fence(line, scope)?;
+        if let Some(fence) = step.fence {
+            self.fence(fence)?;
         }
+        match step.preface {
+            Some(Preface::Anchor) => {
+                self.locate_step(step.location, block, index);
+                self.anchor()?;
+            }
+            Some(Preface::Row(span, scope)) => {
+                self.locate_step(Location::At(span, scope), block, index);
+                self.marker()?;
+            }
+            Some(Preface::SilentRow(span, scope)) => self.silent_row(span, scope)?,
+            None => {}
+        }
+        self.locate_step(step.location, block, index);
+        Ok(())
+    }
+
+    fn locate_step(&mut self, location: Location, block: BlockId, index: usize) {
         match (&self.unit.numbering, &mut self.debug) {
             (Some(numbering), Some(debug)) => {
                 let number = numbering.of(self.id, block).start + index as u32;
                 let origin = self.body.blocks[block].origin(index);
-                ffi::set_location(
-                    &self.builder,
-                    Some(debug.numbered(number, origin, step.location)),
-                );
+                ffi::set_location(&self.builder, Some(debug.numbered(number, origin, location)));
             }
-            _ => self.locate(step.location),
+            _ => self.locate(location),
         }
-        if let Some(Preface::Anchor) = step.preface { self.anchor() } else { Ok(()) }
     }
 
     fn locate(&mut self, location: Location) {
@@ -189,14 +165,14 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         }
     }
 
-    fn fill(&mut self, id: BlockId, plan: &Plan) -> Built {
-        let (block, steps) = (&self.body.blocks[id], &plan[id]);
+    fn operations(&mut self, id: BlockId, plan: &Plan) -> Built {
+        let block = &self.body.blocks[id];
         self.builder.position_at_end(self.block(id));
         let mut length = 0;
-        for (index, (operation, step)) in block.operations.iter().zip(steps).enumerate() {
+        for (index, (operation, step)) in block.operations.iter().zip(&plan[id]).enumerate() {
             length += 1;
             let limit = if matches!(operation.op, Op::Stop) { LONG_BLOCK } else { 2 * LONG_BLOCK };
-            if self.style == Style::Plain && length > limit {
+            if self.style != Style::Optimised && length > limit {
                 self.continue_in_new_block()?;
                 length = 0;
             }
@@ -208,13 +184,48 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                 continue;
             }
             self.begin(step, id, index)?;
-            if let Op::Stop = operation.op {
-                self.anchor()?;
-            } else if let (value, Some(temp)) = (self.operation(operation)?, operation.result) {
-                self.temps[temp] = value;
-            }
+            self.carry_out(operation, step)?;
         }
-        self.begin(&steps[block.operations.len()], id, block.operations.len())?;
+        Ok(())
+    }
+
+    fn carry_out(&mut self, operation: &Operation, step: &Step) -> Built {
+        if let Op::Stop = operation.op {
+            return self.anchor();
+        }
+        let value = self.operation(operation)?;
+        if let Some(temp) = operation.result {
+            self.temps[temp] = value;
+        }
+        // Only instruction selection needs it, and it would mislead a reader of the IR.
+        if step.is_witness && self.unit.destination != Destination::Ir {
+            let access = self.builder.get_insert_block().and_then(|it| it.get_last_instruction());
+            make_volatile(access.expect("a witness is an instruction"));
+        }
+        // LLVM would copy what follows into each branch of the callee, and so cut that in pieces.
+        if self.style == Style::Anchored && self.may_inline_branches(&operation.op) {
+            self.locate(Location::None);
+            self.marker()?;
+        }
+        Ok(())
+    }
+
+    fn may_inline_branches(&self, op: &Op) -> bool {
+        let module = self.unit.job.module;
+        let callee = op.callee().filter(|&callee| inlining::is_allowed(module, callee));
+        let body = callee.and_then(|callee| module.functions[callee].body.as_ref());
+        body.is_some_and(|body| body.blocks.len() > 1)
+    }
+
+    /// Generates the terminator, and before it gives an address to each of the `lost` lines.
+    fn finish_block(&mut self, id: BlockId, plan: &Plan, lost: &[Unreached]) -> Built {
+        let block = &self.body.blocks[id];
+        let index = block.operations.len();
+        self.begin(&plan[id][index], id, index)?;
+        if !lost.is_empty() {
+            self.bury(lost)?;
+            self.locate_step(plan[id][index].location, id, index);
+        }
         self.terminator(&block.terminator)
     }
 
@@ -280,15 +291,16 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             }
             Terminator::Switch { value, ref cases, default } => {
                 let scalar = value.scalar(&self.body.temps);
-                let case = |&(case, target): &(i64, _)| {
-                    (self.unit.integer(scalar, case).into_int_value(), self.block(target))
+                let case = |&(case, target): &(i64, _)| Case {
+                    value: self.unit.integer(scalar, case).into_int_value(),
+                    target: self.block(target),
                 };
                 let cases: Vec<_> = cases.iter().map(case).collect();
                 let value = self.operand(value).into_int_value();
-                if self.style == Style::Plain {
-                    return self.compare_in_turn(value, &cases, self.block(default));
-                }
-                self.builder.build_switch(value, self.block(default), &cases)
+                return match self.style {
+                    Style::Plain => self.unoptimised_switch(value, cases, self.block(default)),
+                    _ => self.switch(value, &cases, self.block(default)),
+                };
             }
             Terminator::Unreachable => self.builder.build_unreachable(),
             Terminator::ComputedGoto { address, ref targets } => {
@@ -299,22 +311,5 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             Terminator::Return(value) => return self.leave(value),
         }
         .map(drop)
-    }
-
-    /// A `switch` as a chain of tests, because LLVM's fast instruction selector has no `switch`.
-    fn compare_in_turn(
-        &self,
-        value: IntValue<'ctx>,
-        cases: &[(IntValue<'ctx>, BasicBlock<'ctx>)],
-        default: BasicBlock<'ctx>,
-    ) -> Built {
-        for &(case, target) in cases {
-            let next = self.block_after_this("next_case")?;
-            let matches =
-                self.builder.build_int_compare(IntPredicate::EQ, value, case, "matches")?;
-            self.builder.build_conditional_branch(matches, target, next)?;
-            self.builder.position_at_end(next);
-        }
-        self.builder.build_unconditional_branch(default).map(drop)
     }
 }

@@ -4,23 +4,28 @@
 //! A debugger stops wherever the line changes. So in code that must step exactly, the line changes
 //! only at a stop point, or at a call, whose own line a backtrace must show.
 
+mod anchors;
+pub mod faults;
 mod fences;
+mod follow;
+pub mod inlining;
 pub mod scopes;
+#[cfg(test)]
+mod tests;
 pub mod twins;
+pub mod unreached;
+mod witnesses;
 
 use crate::ir::*;
-use crate::source::{Sources, Span};
-use crate::support::{Id, Table};
-
-/// Above this many operations LLVM's optimisers take more than linear time.
-pub const MAX_OPTIMISED_OPERATIONS: usize = 10_000;
+use crate::source::{FileId, Sources, Span};
+use crate::support::Table;
 
 /// How one function is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// `-O0`: every variable is in memory and every instruction stays where it is put.
     Plain,
-    /// `-Og`: only anchors and calls have locations, since only they are sure not to move.
+    /// `-Og`: only what is sure not to move has a location.
     Anchored,
     /// `-O1` and up: each instruction has its expression's location, wherever it ends up.
     Optimised,
@@ -32,7 +37,6 @@ impl Style {
         match level {
             OptLevel::O0 => Style::Plain,
             _ if function.behaviour.is_unoptimised => Style::Plain,
-            _ if operation_count(body) > MAX_OPTIMISED_OPERATIONS => Style::Plain,
             OptLevel::Og if twins::are_within(sources, body) => Style::Plain,
             OptLevel::Og => Style::Anchored,
             _ => Style::Optimised,
@@ -54,33 +58,79 @@ pub enum Location {
     At(Span, ScopeId),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Line {
+    file: FileId,
+    number: u32,
+}
+
+impl Line {
+    fn of(sources: &Sources, span: Span) -> Self {
+        Self { file: span.file, number: sources.position(span).line }
+    }
+}
+
 /// What to do for one operation or terminator.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub location: Location,
     /// False for a value that nothing uses, and for a stop point that needs no anchor.
     pub is_emitted: bool,
+    /// A load or a store that gives a stop point its address. See [`witnesses`].
+    pub is_witness: bool,
+    /// It comes before the preface.
+    pub fence: Option<Fence>,
     pub preface: Option<Preface>,
 }
 
-/// What goes before an operation or terminator for the debugger's sake alone.
+/// A row of the line table that covers no code, and is no statement. See [`fences`].
+#[derive(Clone, Copy, Debug)]
+pub struct Fence {
+    pub line: u32,
+    pub scope: ScopeId,
+}
+
+/// What goes before an operation for the debugger's sake alone.
 #[derive(Clone, Copy, Debug)]
 pub enum Preface {
     /// An anchor with the same location.
     Anchor,
-    /// A row of the line table that covers no code, and is no statement. See [`fences`].
-    Fence { line: u32, scope: ScopeId },
+    /// The start of a row, for the code that follows with no location of its own.
+    Row(Span, ScopeId),
+    /// The same, but no debugger stops there. See [`faults`].
+    SilentRow(Span, ScopeId),
+}
+
+impl Step {
+    fn new(location: Location, is_emitted: bool) -> Self {
+        Self { location, is_emitted, is_witness: false, fence: None, preface: None }
+    }
+
+    /// The row of the line table that it is known to lie in.
+    fn row(&self) -> Option<(Span, ScopeId)> {
+        match (self.location, self.preface) {
+            (Location::At(span, scope), _)
+            | (_, Some(Preface::Row(span, scope) | Preface::SilentRow(span, scope))) => {
+                Some((span, scope))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The steps of each block: its operations, then its terminator. An unreachable block has none.
 pub type Plan = Table<BlockId, Vec<Step>>;
 
-pub fn plan(sources: &Sources, body: &Body, style: Style) -> Plan {
+pub fn plan(sources: &Sources, module: &Module, body: &Body, style: Style) -> Plan {
     let mut plan = own_locations(body);
+    if style == Style::Optimised {
+        return plan;
+    }
+    follow::stop_points(sources, body, &mut plan);
+    faults::give_lines_at_joins(sources, body, &mut plan);
     match style {
-        Style::Plain => follow_stop_points(sources, body, &mut plan),
-        Style::Anchored => keep_only_anchors(sources, body, &mut plan),
-        Style::Optimised => return plan,
+        Style::Plain => witnesses::choose(body, &mut plan),
+        _ => anchors::keep_what_cannot_move(sources, module, body, &mut plan),
     }
     fences::place(sources, body, style, &mut plan);
     plan
@@ -105,14 +155,10 @@ fn own_locations(body: &Body) -> Plan {
     for (id, block) in body.blocks.iter().rev().filter(|&(id, _)| reachable[id]) {
         let steps = &mut plan[id];
         steps.reserve_exact(block.operations.len() + 1);
-        let location = locate(block.terminator_origin, false);
-        steps.push(Step { location, is_emitted: true, preface: None });
-        if has_effect(&block.terminator) {
-            block
-                .terminator
-                .operand()
-                .into_iter()
-                .for_each(|operand| mark_used(&mut is_used, operand));
+        steps.push(Step::new(locate(block.terminator_origin, false), true));
+        if let Some(operand) = block.terminator.operand().filter(|_| has_effect(&block.terminator))
+        {
+            mark_used(&mut is_used, operand);
         }
         for operation in block.operations.iter().rev() {
             let is_call = matches!(operation.op, Op::Call(..));
@@ -121,8 +167,7 @@ fn own_locations(body: &Body) -> Plan {
             if is_emitted {
                 operation.op.operands().for_each(|operand| mark_used(&mut is_used, operand));
             }
-            let location = locate(operation.origin, is_call);
-            steps.push(Step { location, is_emitted, preface: None });
+            steps.push(Step::new(locate(operation.origin, is_call), is_emitted));
         }
         steps.reverse();
     }
@@ -138,140 +183,10 @@ fn has_effect(terminator: &Terminator) -> bool {
     }
 }
 
-/// Gives each instruction the location of the latest stop point or call, and anchors each stop
-/// point that no instruction would otherwise carry.
-fn follow_stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
-    let predecessors = body.predecessors();
-    let mut current = Location::NoLine(ScopeId::FUNCTION);
-    for (id, block) in body.blocks.iter() {
-        if plan[id].is_empty() {
-            continue;
-        }
-        current = inherited(sources, plan, (id, &predecessors[id]), current);
-        let steps = &mut plan[id];
-        // The latest stop point, while no instruction is sure to have its location.
-        let mut bare_stop: Option<usize> = None;
-        let (mut latest_stop, mut unchanged) = (None, None);
-        for (index, operation) in block.operations.iter().enumerate() {
-            let own = steps[index].location;
-            let moves = match (&operation.op, own) {
-                (Op::Stop, _) => true,
-                (Op::Call(..), Location::At(..)) => !same_place(own, current),
-                _ => false,
-            };
-            if moves {
-                bare_stop.take().into_iter().for_each(|stop| steps[stop].is_emitted = true);
-                current = own;
-            }
-            if stores_what_is_there(operation, &mut unchanged) {
-                latest_stop.into_iter().for_each(|stop: usize| steps[stop].is_emitted = true);
-            }
-            match operation.op {
-                Op::Stop => (bare_stop, latest_stop) = (Some(index), Some(index)),
-                // The others can fold into a constant or an address.
-                Op::Load(_) | Op::Store(..) | Op::Call(..) | Op::NextArgument { .. }
-                    if steps[index].is_emitted =>
-                {
-                    bare_stop = None
-                }
-                _ => {}
-            }
-            if operation.origin != Origin::Prologue {
-                steps[index].location = current;
-            }
-        }
-        if let Some(stop) = bare_stop.filter(|_| !has_effect(&block.terminator)) {
-            steps[stop].is_emitted = true;
-        }
-        steps[block.operations.len()].location = current;
-    }
-}
-
-/// Whether `operation` may end a statement such as `x = x` or `x += 0`, which LLVM can drop even at
-/// `-O0`. `unchanged` follows the latest loaded value through operations that may not alter it.
-fn stores_what_is_there(operation: &Operation, unchanged: &mut Option<(Operand, Place)>) -> bool {
-    let may_keep = |operator, operand| match (operator, operand) {
-        // Only the low byte is sure to survive a narrowing.
-        (BinaryOp::Multiply | BinaryOp::Divide, Operand::Integer(_, number)) => number as u8 == 1,
-        (BinaryOp::And, Operand::Integer(_, number)) => number as u8 == u8::MAX,
-        (_, Operand::Integer(_, number)) => number as u8 == 0,
-        (BinaryOp::Multiply | BinaryOp::Divide, Operand::Float(_, number)) => number == 1.0,
-        (_, Operand::Float(_, number)) => number == 0.0,
-        _ => false,
-    };
-    let source = |value| unchanged.filter(|&(it, _)| it == value).map(|(_, place)| place);
-    let place = match operation.op {
-        Op::Load(place) => Some(place),
-        Op::Convert(_, value) => source(value),
-        Op::Binary(operator, _, left, right) if may_keep(operator, right) => source(left),
-        Op::Binary(operator, _, left, right) if may_keep(operator, left) => source(right),
-        Op::Store(Place::Memory(..), value) => {
-            return matches!(source(value), Some(Place::Memory(..)));
-        }
-        Op::Store(place, value) => return source(value) == Some(place),
+/// The place of `operation`, if it is a stop point.
+fn stop_point(operation: &Operation) -> Option<Span> {
+    match (&operation.op, operation.origin) {
+        (Op::Stop, Origin::Source { span, .. }) => Some(span),
         _ => None,
-    };
-    *unchanged = operation.result.map(Operand::Temp).zip(place).or(*unchanged);
-    false
-}
-
-/// A block goes on with the line that all its predecessors end on. Where they differ, any line
-/// would be a lie on some path: a bounce, or a visit to the branch not taken.
-fn inherited(
-    sources: &Sources,
-    plan: &Plan,
-    (block, predecessors): (BlockId, &[BlockId]),
-    above: Location,
-) -> Location {
-    let line = |location| match location {
-        Location::At(span, scope) => Some((span.file, sources.position(span).line, scope)),
-        _ => None,
-    };
-    // The scope of the code above keeps that scope's address range in one piece.
-    let no_line = match above {
-        Location::At(_, scope) => Location::NoLine(scope),
-        other => other,
-    };
-    let mut ends = predecessors.iter().filter_map(|&predecessor| {
-        let end = plan[predecessor].last()?.location;
-        Some(if predecessor.index() < block.index() { end } else { no_line })
-    });
-    match ends.next() {
-        Some(first @ Location::At(..)) if ends.all(|other| line(other) == line(first)) => first,
-        _ => no_line,
-    }
-}
-
-fn same_place(first: Location, second: Location) -> bool {
-    match (first, second) {
-        (Location::At(first, first_scope), Location::At(second, second_scope)) => {
-            (first.file, first.start, first_scope) == (second.file, second.start, second_scope)
-        }
-        _ => false,
-    }
-}
-
-/// Anchors every stop point, and takes the location from everything else but calls.
-fn keep_only_anchors(sources: &Sources, body: &Body, plan: &mut Plan) {
-    let line = |span: Span| (span.file, sources.position(span).line);
-    for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
-        let ops = block.operations.iter().map(|operation| Some(&operation.op)).chain([None]);
-        // The latest stop point, unless a call has come since.
-        let mut stop = None;
-        for (step, op) in steps.iter_mut().zip(ops) {
-            match (op, step.location) {
-                (Some(Op::Stop), Location::At(span, _)) => {
-                    (step.is_emitted, stop) = (true, Some(span));
-                }
-                // An inlined call leaves no code on its line. It could not take a breakpoint, and
-                // would run together with another inlined call just before it.
-                (Some(Op::Call(..)), Location::At(span, _)) => {
-                    let is_covered = stop.take().is_some_and(|stop| line(stop) == line(span));
-                    step.preface = (!is_covered).then_some(Preface::Anchor);
-                }
-                (Some(Op::Call(..)), _) => {}
-                _ => step.location = Location::None,
-            }
-        }
     }
 }

@@ -12,7 +12,6 @@ use inkwell::targets::{
 use rustc_hash::FxHashSet;
 
 use super::pipeline::exact_lines::{Lines, clear_borrowed_locations};
-use super::pipeline::layout::put_return_last;
 use super::processor::Processor;
 use super::{Error, Job, Options, ffi, pipeline, stderr};
 use crate::ir::{Architecture, OptLevel, Relocation};
@@ -72,7 +71,6 @@ impl Machine {
         if self.opt_level != OptLevel::Og {
             return Ok(());
         }
-        module.get_functions().for_each(put_return_last);
         let restored = module
             .get_functions()
             .try_for_each(|function| clear_borrowed_locations(module, function, self.is_numbered))

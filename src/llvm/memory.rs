@@ -1,6 +1,7 @@
 //! Reads, writes and copies memory for the operations that need more than one plain access.
 
 use inkwell::builder::BuilderError;
+use inkwell::intrinsics::Intrinsic;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, PointerValue};
 
@@ -10,6 +11,12 @@ use super::locations::Style;
 use super::{abi, ffi};
 use crate::ir::abi::Part;
 use crate::ir::{BlockId, Layout, Scalar};
+
+/// In bytes. A larger copy or fill would be too much code.
+const LARGEST_INLINE_TRANSFER: u64 = 512;
+
+/// LLVM's fast instruction selector makes no call for a copy of up to this many bytes.
+const LARGEST_FAST_COPY: u64 = 32;
 
 /// A pointer, and the alignment that it is known to have.
 #[derive(Clone, Copy)]
@@ -129,6 +136,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         size: u64,
         is_volatile: bool,
     ) -> Built {
+        let is_inline = self.must_inline(size) && size > LARGEST_FAST_COPY;
         let size = self.unit.integer(Scalar::I64, size as i64).into_int_value();
         let call = self.builder.build_memcpy(
             to.pointer,
@@ -137,18 +145,40 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             from.align as u32,
             size,
         )?;
+        if is_inline {
+            let pointer = to.pointer.get_type().into();
+            self.redirect(call, "llvm.memcpy.inline", &[pointer, pointer, size.get_type().into()]);
+        }
         self.finish_transfer(call, is_volatile);
         Ok(())
     }
 
     pub fn zero(&self, to: Address<'ctx>, size: u64) -> Built {
+        let is_inline = self.must_inline(size);
         let size = self.unit.integer(Scalar::I64, size as i64).into_int_value();
         let zero = self.unit.context.i8_type().const_zero();
-        self.finish_transfer(
-            self.builder.build_memset(to.pointer, to.align as u32, zero, size)?,
-            false,
-        );
+        let call = self.builder.build_memset(to.pointer, to.align as u32, zero, size)?;
+        if is_inline {
+            let overloads = [to.pointer.get_type().into(), size.get_type().into()];
+            self.redirect(call, "llvm.memset.inline", &overloads);
+        }
+        self.finish_transfer(call, false);
         Ok(())
+    }
+
+    /// In the C library a fault or a watchpoint has a frame that the source does not, and gdb's
+    /// `record` dies on the vector instructions there.
+    fn must_inline(&self, size: u64) -> bool {
+        self.style != Style::Optimised && size <= LARGEST_INLINE_TRANSFER
+    }
+
+    /// Makes `call` call another intrinsic with the same operands.
+    fn redirect(&self, call: PointerValue<'ctx>, name: &str, overloads: &[BasicTypeEnum<'ctx>]) {
+        let call = instruction_of(call);
+        let function = Intrinsic::find(name)
+            .and_then(|it| it.get_declaration(self.unit.module, overloads))
+            .expect("LLVM has each intrinsic that is asked for");
+        call.set_operand(call.get_num_operands() - 1, function.as_global_value());
     }
 
     fn finish_transfer(&self, call: PointerValue<'ctx>, is_volatile: bool) {

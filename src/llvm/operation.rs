@@ -4,7 +4,7 @@ use inkwell::values::{BasicValueEnum, InstructionOpcode, InstructionValue, Point
 use inkwell::{FloatPredicate, IntPredicate};
 
 use super::function::{Built, FunctionBuilder, Slot};
-use super::locations::Style;
+use super::locations::{Style, faults};
 use super::memory::{Address, instruction_of, make_volatile, set_alignment};
 use super::{abi, ffi, names};
 use crate::ir::*;
@@ -37,6 +37,16 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                 ffi::build_offset(&self.builder, base, index, stride, is_within, name)?.into()
             }
             (&Op::Binary(operator, signedness, left, right), _) => {
+                let left = self.operand(left);
+                let right = self.operand(right);
+                if self.style == Style::Anchored
+                    && faults::is_pinned_division(self.body, &operation.op)
+                {
+                    let divisor = self.hold_back(right)?;
+                    let value = self.binary((operator, signedness), left, divisor, name)?;
+                    self.demand(value)?;
+                    return Ok(Some(value));
+                }
                 self.binary((operator, signedness), left, right, name)?
             }
             (&Op::Negate(value), _) => {
@@ -101,14 +111,13 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
     }
 
     fn binary(
-        &mut self,
+        &self,
         (operator, signedness): (BinaryOp, Signedness),
-        left: Operand,
-        right: Operand,
+        left: BasicValueEnum<'ctx>,
+        right: BasicValueEnum<'ctx>,
         name: &str,
     ) -> Built<BasicValueEnum<'ctx>> {
         use InstructionOpcode::*;
-        let (left, right) = (self.operand(left), self.operand(right));
         let (is_float, is_signed) = (left.is_float_value(), signedness == Signedness::Signed);
         if is_signed && !is_float {
             let (left, right) = (left.into_int_value(), right.into_int_value());

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Job;
-use super::locations::{Style, operation_count, twins};
+use super::locations::{Style, inlining, operation_count, twins};
 use crate::ir::*;
 use crate::support::{Id, Table};
 
@@ -273,6 +273,9 @@ fn is_inlinable(job: Job, definitions: &Definitions, id: FunctionId) -> bool {
     let Some(body) = &function.body else { return false };
     if function.behaviour.inlining == Inlining::Never || !can_be_copied(job, definitions, id, body)
     {
+        return false;
+    }
+    if job.options.opt_level == OptLevel::Og && !inlining::is_allowed(job.module, id) {
         return false;
     }
     let cost_of = |operation: &Operation| match operation.op {

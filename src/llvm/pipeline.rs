@@ -1,7 +1,6 @@
 //! What LLVM may do to the code at each level: its passes, options and function attributes.
 
 pub mod exact_lines;
-pub mod layout;
 
 use std::ffi::CStr;
 
@@ -28,13 +27,20 @@ pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
         // A breakpoint goes on its line's lowest address, which must be the first statement's.
         // Both of these passes move blocks out of the source's order.
         options.extend([c"-disable-block-placement", c"-disable-branch-fold"]);
+        // Variables are found through the frame pointer, which must be set for every statement.
+        options.push(c"-enable-shrink-wrap=false");
+        // It turns a conditional move into blocks, which would cut a statement off from its row.
+        options.push(c"-x86-cmov-converter=false");
+        // It is cubic in a function's loops, and each counter must be computed for the debugger anyway.
+        options.push(c"-disable-lsr");
     }
     options
 }
 
 /// `-Og` leaves out every pass that copies code, such as unrolling, rotation and jump threading: a
-/// debugger sets one breakpoint for a line in a block, and would miss the copies.
-const EXACT_PIPELINE: &str = "function(sroa,early-cse,simplifycfg),\
+/// debugger sets one breakpoint for a line in a block, and would miss the copies. Returns are
+/// merged first, into a last block: `simplifycfg` would put it before the first of them.
+const EXACT_PIPELINE: &str = "function(mergereturn,sroa,early-cse,simplifycfg),\
     cgscc(inline,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,\
     loop-mssa(licm),gvn,sccp,instcombine<no-verify-fixpoint>,adce,simplifycfg)),elim-avail-extern";
 
@@ -78,6 +84,10 @@ pub fn set_attributes(
     if style == Style::Plain && level != OptLevel::O0 {
         flag("optnone", 0);
         flag("noinline", 0);
+    }
+    if style == Style::Anchored {
+        // A use of a null pointer must crash where it is written, and not be taken as impossible.
+        flag("null_pointer_is_valid", 0);
     }
     // At `-Og` a call such as `strcpy` must happen where it is written. And LLVM turns some
     // library calls into others, which must not land in the program's own function.

@@ -46,6 +46,8 @@ pub struct UnitBuilder<'a, 'ctx> {
     pub statements: Statements,
     /// Set for `DebugOptions::number_operations`.
     pub numbering: Option<Numbering>,
+    /// Those that our own assembly names, from number 1.
+    pub numbered_files: Vec<FileId>,
     /// By type and bits.
     pub floats: FxHashMap<(ir::Scalar, u64), GlobalValue<'ctx>>,
 }
@@ -85,6 +87,7 @@ pub fn generate<'ctx>(
         kept: Vec::new(),
         statements,
         numbering: debug.number_operations.then(|| Numbering::new(job.module)),
+        numbered_files: Vec::new(),
         floats: FxHashMap::default(),
     };
     builder.fill()?;
@@ -113,7 +116,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             let body = function.body.as_ref().expect("a unit holds only definitions");
             let style = Style::of(self.job.sources, function, self.job.options.opt_level);
             self.set_up_definition(id, style, is_import)?;
-            let plan = locations::plan(self.job.sources, body, style);
+            let plan = locations::plan(self.job.sources, program, body, style);
             let compile_unit = self.compile_unit(&mut compile_units, program.unit_of(function));
             let debug = compile_unit.map(|unit| FunctionDebugInfo::new(unit, id, value));
             function::generate(&mut self, (id, body), (style, &plan), debug)

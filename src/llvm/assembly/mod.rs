@@ -40,7 +40,7 @@ impl UnitBuilder<'_, '_> {
             self.job.module.assembly.iter().filter(|(_, span)| self.statements.includes(*span));
         let text: String = included.flat_map(|(text, _)| [text, "\n"]).collect();
         if self.unit.is_first && !text.is_empty() {
-            self.module.set_inline_assembly(&text);
+            ffi::append_assembly(self.module, &text);
         }
         self.statements.refused.take().map_or(Ok(()), Err)
     }

@@ -101,6 +101,17 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
     }
 }
 
+/// Assembly that gives a file a `number` in the line table.
+pub fn file_directive(job: Job, number: usize, id: FileId) -> String {
+    let quote = |text: &[u8]| text.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>();
+    with_path(job, id, |path| {
+        let is_absolute = path.name.starts_with(b"/");
+        let folder = if is_absolute { String::new() } else { quote(path.folder) };
+        let md5 = path.md5.map_or_else(String::new, |md5| format!(" md5 0x{md5}"));
+        format!(".file {number} \"{folder}\" \"{}\"{md5}\n", quote(path.name))
+    })
+}
+
 /// A name is kept as it was given, with the working folder beside it, so that debuggers find the
 /// file from anywhere.
 fn with_path<R>(job: Job, id: FileId, describe: impl FnOnce(&DiPath) -> R) -> R {

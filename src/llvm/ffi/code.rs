@@ -186,3 +186,10 @@ pub fn build_fence(builder: &Builder, order: Ordering, is_for_signals: bool) {
         )
     };
 }
+
+/// Adds to the assembly that stands at the top of `module`.
+pub fn append_assembly(module: &Module, text: &str) {
+    unsafe {
+        core::LLVMAppendModuleInlineAsm(module.as_mut_ptr(), text.as_ptr().cast(), text.len())
+    }
+}

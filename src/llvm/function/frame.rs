@@ -41,7 +41,11 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         for (_, length) in variables.flat_map(|local| types.lengths(local.ty)) {
             is_seen[length] = true;
         }
-        let mut is_pointed_at = self.body.locals.map(|_| false);
+        // `longjmp` puts old values back in the registers, but not in the debugger's copies.
+        let functions = &self.unit.job.module.functions;
+        let calls_setjmp = self.style == Style::Anchored
+            && self.body.calls().any(|(callee, _)| functions[callee].behaviour.returns_twice);
+        let mut is_pointed_at = self.body.locals.map(|_| calls_setjmp);
         for operation in self.body.operations() {
             if let Op::AddressOf(local) = operation.op {
                 is_pointed_at[local] = true;
@@ -53,8 +57,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             .ids()
             .map(|local| self.slot(local, is_seen[local], is_pointed_at[local]))
             .collect::<Built<_>>()?;
+        // LLVM keeps an object whole if it cannot follow its address.
         for slot in self.slots.values().filter(|slot| slot.is_volatile) {
-            self.escape(slot.address)?;
+            self.demand(slot.address.into())?;
         }
         self.receive_arguments()
     }
@@ -152,20 +157,5 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         let address = allocate(".slot")?;
         let home = (is_watched && !is_volatile).then(|| allocate(".home")).transpose()?;
         Ok(Slot { address, home, is_volatile })
-    }
-
-    /// Shows LLVM an address that it cannot follow, so that it keeps the object whole.
-    fn escape(&self, address: PointerValue<'ctx>) -> Built {
-        let ty = self.unit.context.void_type().fn_type(&[address.get_type().into()], false);
-        let asm = self.unit.context.create_inline_asm(
-            ty,
-            String::new(),
-            "r".to_owned(),
-            true,
-            false,
-            None,
-            false,
-        );
-        self.builder.build_indirect_call(ty, asm, &[address.into()], "").map(drop)
     }
 }

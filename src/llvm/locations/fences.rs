@@ -11,7 +11,7 @@
 //! and so does not stop at `f(x)`. A fence after `2` makes the join seem to be on another line.
 //! It is no statement, so no debugger stops there or puts a breakpoint on it.
 
-use super::{Location, Plan, Preface, Style};
+use super::{Fence, Location, Plan, Step, Style};
 use crate::ir::{Body, Terminator};
 use crate::source::Sources;
 
@@ -26,14 +26,11 @@ pub fn place(sources: &Sources, body: &Body, style: Style, plan: &mut Plan) {
     if body.blocks.len() == 1 {
         return;
     }
-    let line = |location| match location {
-        Location::At(span, scope) => Some((sources.position(span).line, scope)),
-        _ => None,
-    };
+    let line = |step: &Step| step.row().map(|(span, scope)| (sources.position(span).line, scope));
     let only = |(line, _)| (line, line);
-    let last = plan.map(|steps| steps.iter().rev().find_map(|step| line(step.location)));
+    let last = plan.map(|steps| steps.iter().rev().find_map(line));
     // The lines that a debugger may stop on next, from the start of each block.
-    let mut ahead = plan.map(|steps| steps.iter().find_map(|step| line(step.location)).map(only));
+    let mut ahead = plan.map(|steps| steps.iter().find_map(line).map(only));
     for (id, block) in body.blocks.iter().rev() {
         ahead[id] = ahead[id].or_else(|| union(block.terminator.successors().map(|it| ahead[it])));
     }
@@ -53,13 +50,13 @@ pub fn place(sources: &Sources, body: &Body, style: Style, plan: &mut Plan) {
             && (least, greatest) != (row, row)
         {
             let line = if least == row { greatest } else { least };
-            let fence = Some(Preface::Fence { line, scope });
+            let fence = Some(Fence { line, scope });
             let only_jumps = matches!(body.blocks[host].terminator, Terminator::Goto(_));
             // It belongs at the end of the block above, since LLVM may put code at the start of
             // this one. But at `-O0` a branch or a return needs its line, which would undo it.
             if style == Style::Anchored || only_jumps {
                 let terminator = plan[host].last_mut().expect("the block has a row");
-                terminator.preface = fence;
+                terminator.fence = fence;
                 if let Location::At(_, scope) = terminator.location {
                     terminator.location = Location::NoLine(scope);
                 }
@@ -67,7 +64,7 @@ pub fn place(sources: &Sources, body: &Body, style: Style, plan: &mut Plan) {
             // After a return, LLVM marks an unwinding directive as the statement, unless the block
             // starts with no line.
             if let Some(first) = plan[id].iter_mut().find(|step| step.is_emitted && !only_jumps) {
-                first.preface = first.preface.or(fence);
+                first.fence = fence;
             }
         }
         above = last[id].map(|row| (id, row)).or(above);

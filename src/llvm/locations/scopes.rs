@@ -28,7 +28,7 @@ pub fn with_code(
 /// Whether an inlined copy of the function is sure to keep some code in every variable's scope.
 ///
 /// If a copy loses a scope to a constant argument, gdb shows that scope's variables in the scope
-/// around it, where they hide others of the same name. It lists a lost label among them too.
+/// around it, where they hide others of the same name.
 pub fn survive_inlining(body: &Body, plan: &Plan) -> bool {
     let next = |&block: &BlockId| match body.blocks[block].terminator {
         Terminator::Goto(target) if target > block => Some(target),
@@ -37,8 +37,7 @@ pub fn survive_inlining(body: &Body, plan: &Plan) -> bool {
     let always = with_code(body, plan, std::iter::successors(Some(BlockId::ENTRY), next));
     let ever = with_code(body, plan, body.blocks.ids());
     let mut variables = body.locals.values().filter_map(|local| local.variable.as_ref());
-    body.labels.is_empty()
-        && variables.all(|variable| always[variable.scope] || !ever[variable.scope])
+    variables.all(|variable| always[variable.scope] || !ever[variable.scope])
 }
 
 /// For each scope, whether every stop point of the function lies in it.

@@ -5,18 +5,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Body, FunctionId, Module, Op, Origin};
+use super::follow::row_start;
+use crate::ir::{Body, FunctionId, Module};
 use crate::source::{Sources, Span};
 
 /// A function is not inlined if it and all that it inlines have more lines. This bounds the work.
 const MAX_INLINED_LINES: usize = 500;
 
-/// Where its stop points and calls are, since only they start a row in exact code.
 fn rows(body: &Body) -> impl Iterator<Item = Span> {
-    body.operations().filter_map(|operation| match (&operation.op, operation.origin) {
-        (Op::Stop | Op::Call(..), Origin::Source { span, .. }) => Some(span),
-        _ => None,
-    })
+    body.operations().filter_map(row_start)
 }
 
 /// Whether `body` has lines of one number in two files.

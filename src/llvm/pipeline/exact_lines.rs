@@ -7,7 +7,7 @@ use inkwell::IntPredicate;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::debug_info::DILocation;
 use inkwell::module::{Linkage, Module};
-use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
+use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode, InstructionValue};
 use rustc_hash::FxHashSet;
 
 use super::is_left_alone;
@@ -47,9 +47,8 @@ impl<'ctx> Lines<'ctx> {
             let alive = lost.iter().filter(|location| left.contains(&location.as_mut_ptr()));
             let mut lines: FxHashSet<_> = alive.map(line_of).chain([0]).collect();
             lost.retain(|location| lines.insert(line_of(location)));
-            let exit = instructions(function).filter(|it| ends_the_call(*it)).last();
-            if let Some(exit) = exit.filter(|_| !lost.is_empty()) {
-                bury(module, function, exit, &lost)?;
+            if !lost.is_empty() {
+                bury(module, function, &lost)?;
             }
         }
         Ok(())
@@ -61,12 +60,23 @@ fn instructions(function: FunctionValue) -> impl Iterator<Item = InstructionValu
 }
 
 /// Anchors are calls too.
+fn is_call(instruction: InstructionValue) -> bool {
+    instruction.get_opcode() == InstructionOpcode::Call
+}
+
+/// The code generator makes several blocks of a division, which take their line from it.
+fn is_pinned_division(instruction: InstructionValue) -> bool {
+    use InstructionOpcode::*;
+    let divisor = || instruction.get_operand(1)?.value()?.as_instruction_value();
+    matches!(instruction.get_opcode(), SDiv | UDiv | SRem | URem) && divisor().is_some_and(is_call)
+}
+
 fn call_locations(function: FunctionValue) -> impl Iterator<Item = DILocation> {
-    let calls = instructions(function).filter(|it| it.get_opcode() == InstructionOpcode::Call);
+    let calls = instructions(function).filter(|&it| is_call(it));
     calls.filter_map(InstructionValue::get_debug_location)
 }
 
-/// Leaves lines only on calls: a pass gives a new instruction the location of its neighbour, and may
+/// Leaves lines only on calls and pinned divisions: a pass gives a new instruction the location of its neighbour, and may
 /// then move it anywhere. This sways the choice of registers, so it is done without `-g` too.
 pub fn clear_borrowed_locations<'ctx>(
     module: &Module<'ctx>,
@@ -76,7 +86,7 @@ pub fn clear_borrowed_locations<'ctx>(
     if is_left_alone(function) {
         return Ok(());
     }
-    let others = instructions(function).filter(|it| it.get_opcode() != InstructionOpcode::Call);
+    let others = instructions(function).filter(|&it| !is_call(it) && !is_pinned_division(it));
     // No debugger reads a numbered build, whose purpose is to locate every instruction.
     if !is_numbered {
         others.for_each(|instruction| instruction.set_debug_location(None));
@@ -107,25 +117,44 @@ fn assemble<'ctx>(
     builder.build_indirect_call(ty, assembly, &[], "").map(drop)
 }
 
-fn ends_the_call(instruction: InstructionValue) -> bool {
-    matches!(instruction.get_opcode(), InstructionOpcode::Return | InstructionOpcode::Unreachable)
+/// Whether it can move to a block of its own. No phi may name the block that it leaves.
+fn is_movable(terminator: InstructionValue) -> bool {
+    let operands = terminator.get_operands().flatten();
+    let mut firsts = operands.filter_map(|it| it.block()?.get_first_instruction());
+    firsts.all(|first| first.get_opcode() != InstructionOpcode::Phi)
 }
 
-/// Puts a branch that is never taken before `exit`, to a block with an anchor for each of `lost`.
+/// Adds a branch that is never taken, to a block with an anchor for each of `lost`.
 fn bury<'ctx>(
     module: &Module<'ctx>,
     function: FunctionValue<'ctx>,
-    exit: InstructionValue<'ctx>,
     lost: &[DILocation<'ctx>],
 ) -> Result<(), BuilderError> {
     let context = module.get_context();
     let builder: Builder = context.create_builder();
-    let block = exit.get_parent().ok_or(BuilderError::UnsetPosition)?;
-    let leave = context.insert_basic_block_after(block, "leave");
+    let ends: Vec<_> =
+        function.get_basic_block_iter().filter_map(|it| it.get_terminator()).collect();
+    let is_jump = |it: &InstructionValue| {
+        it.get_opcode() == InstructionOpcode::Br && it.get_num_operands() == 1
+    };
+    // A return is the best place, since it runs once in a call.
+    let is_return = |it: &InstructionValue| it.get_opcode() == InstructionOpcode::Return;
+    let movable = ends.iter().copied().rfind(is_return);
+    let movable = movable.or_else(|| ends.iter().copied().find(|&it| is_movable(it)));
+    let Some(end) = movable.or_else(|| ends.iter().copied().find(is_jump)) else { return Ok(()) };
+    let block = end.get_parent().ok_or(BuilderError::UnsetPosition)?;
+    let leave = if movable.is_some() {
+        let leave = context.insert_basic_block_after(block, "leave");
+        end.remove_from_basic_block();
+        builder.position_at_end(leave);
+        builder.insert_instruction(&end, None);
+        leave
+    } else {
+        let target = end.get_operand(0).and_then(|it| it.block()).expect("a jump has a target");
+        end.erase_from_basic_block();
+        target
+    };
     let never = context.append_basic_block(function, "never");
-    exit.remove_from_basic_block();
-    builder.position_at_end(leave);
-    builder.insert_instruction(&exit, None);
 
     let int = context.i32_type();
     // A zero that the code generator cannot see through.

@@ -161,7 +161,7 @@ fn the_unit_names_its_file_and_checksum() {
 #[test]
 fn optimised_builds_describe_inlined_calls() {
     for level in ["-Og", "-O2"] {
-        let sandbox = with_file("a.ks", "def half(x) x / 2;\ndef f(x)\n  half(x) + 1;");
+        let sandbox = with_file("a.ks", "def unary ~ (x) x / 2;\ndef f(x)\n  ~x + 1;");
         sandbox.kaleidoc(&["-g", level, "-c", "a.ks"]).success();
         let tree = read(&sandbox.read("a.o")).tree;
         assert!(tree.contains("inlined @3"), "{tree}");

@@ -75,7 +75,7 @@ fn small_functions_are_inlined_in_every_unit() {
         (0..1500).map(|n| format!("def user{n}(x) x % {n} + x % 2 + x % 3;\n")).collect();
     let sandbox = super::with_file(
         "a.ks",
-        format!("def inner(x) x * x;\ndef binary % (a b) inner(a) - b;\n{users}"),
+        format!("def unary ~ (x) x * x;\ndef binary % (a b) ~a - b;\n{users}"),
     );
     for level in ["-Og", "-O2"] {
         sandbox.kaleidoc(&[level, "-g", "-c", "a.ks"]).success();

@@ -1,0 +1,67 @@
+//! At `-Og`, leaves a location only on what the optimiser cannot move: anchors, calls and pinned
+//! divisions. Any other instruction lies in the row above it.
+
+use super::{Line, Location, Plan, Preface, faults, inlining};
+use crate::ir::{Body, Module, Op, Place, Scalar, Signedness};
+use crate::source::Sources;
+
+pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, plan: &mut Plan) {
+    for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
+        let Some((last, steps)) = steps.split_last_mut() else { continue };
+        last.location = Location::None;
+        // The latest stop point, unless a call has come since.
+        let mut stop = None;
+        // Whether the row above is the right one. LLVM starts a block on line 0.
+        let mut is_in_its_row = false;
+        for (operation, step) in block.operations.iter().zip(steps) {
+            let op = &operation.op;
+            match (op, step.location) {
+                (Op::Stop, Location::At(span, _)) => {
+                    step.is_emitted = true;
+                    stop = Some(span);
+                    is_in_its_row = true;
+                }
+                (Op::Call(_), Location::At(span, _)) => {
+                    let is_inlined = op.callee().is_some_and(|it| inlining::is_allowed(module, it));
+                    // An inlined call leaves no code on its line. It could not take a breakpoint,
+                    // and would run together with another inlined call just before it.
+                    let is_covered = stop
+                        .take()
+                        .is_some_and(|stop| Line::of(sources, stop) == Line::of(sources, span));
+                    step.preface = (is_inlined && !is_covered).then_some(Preface::Anchor);
+                    is_in_its_row = !is_inlined;
+                }
+                (Op::Call(_), _) => {}
+                _ if !step.is_emitted => step.location = Location::None,
+                (_, Location::At(..)) if faults::is_pinned_division(body, op) => {
+                    is_in_its_row = true;
+                }
+                (_, location) => {
+                    if let Location::At(span, scope) = location
+                        && !is_in_its_row
+                        && (faults::may_fault(body, op) || sets_a_variable(body, op))
+                    {
+                        step.preface = Some(Preface::Row(span, scope));
+                        is_in_its_row = true;
+                    }
+                    step.location = Location::None;
+                    is_in_its_row &= !may_become_blocks(body, op);
+                }
+            }
+        }
+    }
+}
+
+/// A watchpoint may be on it.
+fn sets_a_variable(body: &Body, op: &Op) -> bool {
+    matches!(*op, Op::Store(Place::Local(local), _) if body.locals[local].variable.is_some())
+}
+
+/// Whether the code for `op` may have branches of its own, like a loop for an atomic update.
+fn may_become_blocks(body: &Body, op: &Op) -> bool {
+    match *op {
+        Op::Intrinsic(..) | Op::NextArgument { .. } => true,
+        Op::Convert(Signedness::Unsigned, value) => value.scalar(&body.temps) == Scalar::I64,
+        _ => false,
+    }
+}

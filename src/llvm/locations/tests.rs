@@ -1,0 +1,1 @@
+//! The plans of small C functions.
