@@ -23,9 +23,11 @@ entry:
 loop:                                           ; preds = %loop, %entry
   ; scope in squares: n, sum, i
   ;   9 | sum = sum + ~i) :
-  ;     | -------------- stop point
+  ;     | ^^^^^^^^^^^^^^ stop point
+  call void asm sideeffect "nop", ""(), !dbg !24  ; 9:5 in squares, scope of i
+  ;   9 | sum = sum + ~i) :
   ;     |       ^^^
-  %sum = load double, ptr %sum.slot, align 8, !dbg !24  ; 9:5 in squares, scope of i
+  %sum = load double, ptr %sum.slot, align 8, !dbg !24
   ;   9 | sum = sum + ~i) :
   ;     |              ^
   %i = load double, ptr %i.slot, align 8, !dbg !24

@@ -23,7 +23,9 @@ squares:                                        # @squares
                                                 # =>This Inner Loop Header: Depth=1
 	# scope in squares: n, sum, i
 	#   9 | sum = sum + ~i) :
-	#     | -------------- stop point
+	#     | ^^^^^^^^^^^^^^ stop point
+	nop
+	#   9 | sum = sum + ~i) :
 	#     |       ^^^
 	movsd	-16(%rbp), %xmm0                # sum
 	# a value is kept on the stack while its register is needed

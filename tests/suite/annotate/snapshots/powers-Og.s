@@ -72,10 +72,13 @@ squares:                                        # @squares
 	#   9 | sum = sum + ~i) :
 	#     |       ^^^^^^^^
 	addsd	%xmm4, %xmm1
+.Ltmp6:
+	.loc	0 9 17                          # powers.ks:9:17
+	#APP
+	#NO_APP
 	#   9 | sum = sum + ~i) :
 	#     | ^^^^^^^^^^^^^^
 	movsd	%xmm1, -16(%rbp)                # sum
-.Ltmp6:
 	.loc	0 8 15                          # powers.ks:8:15
 	#APP
 	#   8 | (for i = 1, i < n in

@@ -55,6 +55,7 @@ join:                                           ; preds = %else, %then
   call void asm sideeffect "", ""()
   ;   5 | var discount = if count > 9 then 0.1 else 0 in
   ;     |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+  call void asm sideeffect "", ""() #2
   store volatile double %tmp.slot.0, ptr %discount.home, align 8
   ; scope in total: price, count, price, discount
   ;   6 | (var price = price * (1 - discount) in
