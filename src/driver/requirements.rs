@@ -31,9 +31,12 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
     let (mut functions, mut statics) = (Vec::new(), Vec::new());
     for module in &program.modules {
         let mut locals: FxHashMap<ir::FunctionId, Vec<Declaration>> = FxHashMap::default();
+        // LLVM has no way to tell a debugger where a thread-local is on AArch64.
+        let locates_thread_locals = recipe.target().architecture != ir::Architecture::AArch64;
         let defined = module.globals.values().filter(|global| global.contents.is_some());
         let mut with_stops = FxHashMap::default();
-        for variable in defined.filter_map(|global| global.variable.as_ref()) {
+        for global in defined {
+            let Some(variable) = &global.variable else { continue };
             let declaration = places.declaration(&variable.name, variable.span);
             if let Some((owner, scope)) = variable.owner {
                 locals.entry(owner).or_default().extend(declaration.clone());
@@ -45,7 +48,8 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
                     continue;
                 }
             }
-            statics.extend(declaration);
+            statics
+                .extend(declaration.filter(|_| locates_thread_locals || !global.is_thread_local));
         }
         let definitions: Vec<_> =
             module.definitions().filter(|(_, it, _)| it.is_defined()).collect();

@@ -56,19 +56,13 @@ pub fn mark_definition(
     let is_always_inlined = behaviour.inlining == Inlining::Always && is_optimised;
     let protector =
         if behaviour.no_stack_protector { StackProtector::None } else { settings.stack_protector };
-    // An inlined copy shares its types with the original, so its arrays would have no length.
-    let mut locals = function.body.iter().flat_map(|body| body.locals.values());
-    let needs_own_frame = style == Style::Anchored
-        && locals.any(|local| job.module.types.lengths(local.ty).next().is_some());
     let flags = [
         ("nounwind", job.module.language == Language::C),
         ("inlinehint", behaviour.inlining == Inlining::Suggested && is_optimised),
         ("alwaysinline", is_always_inlined),
         (
             "noinline",
-            behaviour.inlining == Inlining::Never
-                || needs_own_frame
-                || settings.no_inlining && !is_always_inlined,
+            behaviour.inlining == Inlining::Never || settings.no_inlining && !is_always_inlined,
         ),
         ("returns_twice", behaviour.returns_twice),
         ("cold", behaviour.is_cold && is_optimised),

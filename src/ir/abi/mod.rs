@@ -129,6 +129,11 @@ impl Unnamed {
             Passing::Ignored | Passing::Padding => (Vec::new(), 0, WORD),
             Passing::Scalar(Scalar::F80, _) => (Vec::new(), own.size, own.align),
             Passing::Scalar(scalar, _) => (vec![Part::whole(0, scalar)], own.size, own.align),
+            Passing::Parts(parts)
+                if architecture == Architecture::X86_64 && x86_64::is_all_padding(types, ty) =>
+            {
+                (parts, 0, WORD)
+            }
             Passing::Parts(parts) => (parts, own.size, own.align),
             Passing::Run { parts, align } => (parts, own.size, align),
             Passing::Copied { align } => (Vec::new(), own.size, align),

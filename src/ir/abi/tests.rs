@@ -2,7 +2,7 @@
 //! against gcc.
 
 use super::*;
-use crate::ir::{Precision, Struct, StructDefinition};
+use crate::ir::{Bits, Precision, Struct, StructDefinition};
 use Architecture::*;
 
 const DOUBLE: TypeId = TypeId::DOUBLE;
@@ -63,6 +63,18 @@ fn x86_64_keeps_misaligned_members_and_x87_arguments_in_memory() {
         Convention::of_function(X86_64, &types, &Signature::fixed(vec![wrapped], wrapped));
     assert_eq!(convention.result, Passing::Parts(vec![Part::whole(0, Scalar::F80)]));
     assert!(matches!(convention.arguments[..], [Passing::Copied { .. }]));
+}
+
+#[test]
+fn x86_64_gives_padding_a_register_but_no_stack() {
+    let mut types = Types::default();
+    let padding = aggregate(&mut types, false, 4, &[(0, INT)]);
+    let definition = types.structs.values_mut().find_map(|it| it.definition.as_mut());
+    let member = &mut definition.unwrap().members[0];
+    member.name.clear();
+    member.bits = Some(Bits { start: 0, width: 24 });
+    let passings = [5, 6].map(|count| after(X86_64, &types, &vec![INT; count], padding));
+    assert_eq!(passings, ["parts [I32]", "Ignored"]);
 }
 
 #[test]

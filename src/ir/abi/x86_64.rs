@@ -1,6 +1,6 @@
 //! The System V convention: each word of a small aggregate gets a class from what lies in it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 use crate::ir::{Bits, Precision};
@@ -40,6 +40,7 @@ fn result_passing(types: &Types, ty: TypeId) -> Passing {
     match parts(types, ty) {
         Some(parts) if parts.is_empty() => Passing::Ignored,
         Some(parts) => Passing::Parts(parts),
+        None if is_all_padding(types, ty) => Passing::Ignored,
         None => Passing::Reference,
     }
 }
@@ -59,6 +60,7 @@ impl Free {
         match parts(types, ty) {
             Some(parts) if parts.is_empty() => Passing::Ignored,
             Some(parts) if self.take(&parts) => Passing::Parts(parts),
+            _ if is_all_padding(types, ty) => Passing::Ignored,
             _ => Passing::Copied { align: plain_layout(types, ty).align.max(WORD) },
         }
     }
@@ -76,6 +78,27 @@ impl Free {
         }
         fits
     }
+}
+
+/// Whether it holds nothing but unnamed bit-fields and arrays of no length. gcc gives such an
+/// aggregate its registers, but no memory.
+pub fn is_all_padding(types: &Types, ty: TypeId) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![ty];
+    while let Some(ty) = pending.pop() {
+        match *types.resolve(ty) {
+            Type::Array { length: None | Some(0), .. } => {}
+            Type::Array { element, .. } => pending.push(element),
+            Type::Struct(id) if seen.insert(id) => {
+                let held =
+                    members(types, id).iter().filter(|it| it.bits.is_none() || !it.name.is_empty());
+                pending.extend(held.map(|member| member.ty));
+            }
+            Type::Struct(_) => {}
+            _ => return false,
+        }
+    }
+    true
 }
 
 /// What an aggregate has in registers; `None` if it belongs in memory.

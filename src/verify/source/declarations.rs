@@ -118,6 +118,10 @@ fn c_excuse(sources: &UnitSources, text: &Text, line: u32, name: &[u8]) -> Excus
     if !name.is_ascii() && code.contains(&b'\\') {
         return Excuse::Good;
     }
+    // A macro of the compiler's own headers, which need not be on disk, may declare a reserved name.
+    if name.starts_with(b"__") && code.contains(&b'(') {
+        return Excuse::Good;
+    }
     if !words(code).any(|(_, word)| macros.may_define(word)) {
         // `-Dmain=...` is how test harnesses take over a program.
         return if find_word(code, b"main").is_some() && is_renamed_main(text, name) {

@@ -180,6 +180,7 @@ fn assembly_for_other_targets_runs() {
         let sandbox = with_file("a.c", source);
         let triple = format!("{architecture}-linux-gnu");
         sandbox.kaleidoc(&["--target", &triple, "-g", "-c", "a.c"]).success();
+        sandbox.kaleidoc(&["verify", "a.o"]).success();
         sandbox.run(format!("{triple}-gcc"), &["-static", "a.o"]).success();
         sandbox.run(format!("qemu-{architecture}"), &["a.out"]).expect_status(42);
     }

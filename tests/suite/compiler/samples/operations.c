@@ -1,6 +1,7 @@
 /* Built-in functions, atomics, variable-length arrays and `setjmp`. */
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 struct __attribute__((packed)) header { char kind; long size; };
@@ -48,7 +49,8 @@ int main(int argc, char **argv) {
   __atomic_compare_exchange_n(&shared, &expected, 12, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
   __atomic_fetch_nand(&shared, 4, __ATOMIC_SEQ_CST);
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
-  printf("%ld\n", __atomic_load_n(&shared, __ATOMIC_ACQUIRE));
+  static _Atomic int turn = 3;
+  printf("%ld %d\n", __atomic_load_n(&shared, __ATOMIC_ACQUIRE), atomic_exchange(&turn, argc));
 
   struct header headers[2] = {{1, 1L << 40}, {2, argc}};
   int five[5], seven[7];
