@@ -4,7 +4,7 @@
 Even seeds give Kaleidoscope and odd seeds C, and a seed always gives the same program. They have
 shadowing, nested loops and conditions, recursion, statements that span lines and lines that hold
 several; user-defined operators in Kaleidoscope; and pointers, arrays, structs, globals, `switch`
-and `goto` in C.
+and `goto` in C. `--full` writes C alone, with the rest of the language.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import random
 from pathlib import Path
 
 from generate_c import CProgram
+from generate_full_c import FullCProgram
 from generate_kaleidoscope import KaleidoscopeProgram
 
 # How often a line is joined to the one before, in the programs that crowd their lines.
@@ -42,6 +43,13 @@ def program(seed: int, statements: int = STATEMENTS, plain: bool = False) -> tup
     return name, "\n".join(lines) + "\n"
 
 
+def full_program(seed: int, statements: int) -> tuple[str, str]:
+    """Every tenth ends in a crash, which only `audit --native` can follow."""
+    crashes = seed % 10 == 9
+    lines = FullCProgram(random.Random(seed), plain=False).whole(statements, crashes)
+    return f"{'crash' if crashes else 'p'}{seed}.c", "\n".join(lines) + "\n"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -58,11 +66,19 @@ def main() -> None:
         action="store_true",
         help="only C that gcc -O0 describes truly: no shadowing, and one statement to a line",
     )
+    parser.add_argument(
+        "--full",
+        action="store_true",
+        help="only C, with macros, unions, structs by value and more; every tenth crashes",
+    )
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     first, stride = (options.first_seed | 1, 2) if options.plain else (options.first_seed, 1)
     for seed in range(first, first + options.count * stride, stride):
-        name, text = program(seed, options.statements, options.plain)
+        if options.full:
+            name, text = full_program(seed, options.statements)
+        else:
+            name, text = program(seed, options.statements, options.plain)
         (options.folder / name).write_text(text)
 
 
