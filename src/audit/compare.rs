@@ -6,6 +6,7 @@ use super::timeline::Moment;
 use super::values::{Comparer, Verdict, is_unknown};
 use crate::debugger::trace::{SeenVariable, Sighting};
 use crate::interpret::VariableView;
+use crate::ir::LENGTH_PREFIX;
 
 /// A [`Sighting`], with each frame's place in the program's sources, if it has one.
 pub struct Stop<'t> {
@@ -57,7 +58,10 @@ impl<'t> Comparison<'t> {
                 let verdict = if is_missed { Verdict::Unavailable } else { Verdict::NotComparable };
                 Check { level, expected: Some(variable), seen, verdict }
             }));
-            let is_extra = |seen: &&SeenVariable| expected.iter().all(|it| it.name != seen.name);
+            let is_extra = |seen: &&SeenVariable| {
+                expected.iter().all(|it| it.name != seen.name)
+                    && !seen.name.starts_with(LENGTH_PREFIX)
+            };
             checks.extend(seen.variables.iter().filter(is_extra).map(|seen| {
                 let is_wrong = standard.is_strict && found.is_some();
                 let verdict = if is_wrong { Verdict::Wrong } else { Verdict::NotComparable };

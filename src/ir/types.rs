@@ -22,6 +22,9 @@ define_id!(
 /// Where the headers that are part of the compiler seem to be. No such files are on disk.
 pub const BUILT_IN_FOLDER: &str = "<built-in>";
 
+/// How the name of a local that holds an array's length starts, for us as for clang.
+pub const LENGTH_PREFIX: &str = "__vla_expr";
+
 /// What a machine register holds. Signedness belongs to operations, not to values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {

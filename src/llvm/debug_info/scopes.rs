@@ -195,7 +195,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         }
         for (number, ((function, length), scope)) in scopes.into_iter().enumerate() {
             let Some(ty) = self.describe_type(self.body.locals[length].ty) else { return };
-            let name = format!("__vla_expr{number}");
+            let name = format!("{}{number}", crate::ir::LENGTH_PREFIX);
             let declared = self.unit.line(None);
             let local = DiLocal {
                 name: &name,

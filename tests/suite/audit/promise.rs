@@ -25,6 +25,17 @@ fn generated_programs_optimised_for_debugging() {
     check_generated("-Og", "24");
 }
 
+#[test]
+fn generated_programs_in_the_rest_of_c() {
+    let sandbox = Sandbox::new();
+    let programs = generate(&sandbox, &["--full", "--count", "8", "--first-seed", "2"]);
+    let (crashing, ending): (Vec<_>, _) = programs.into_iter().partition(|it| it.contains("crash"));
+    for level in ["-O0", "-Og"] {
+        check_exact(level, &ending, &sandbox);
+    }
+    sandbox.kaleidoc(&["audit", "--native", "-Og", &crashing[0]]).success();
+}
+
 /// Each of these once went wrong, as its first comment says.
 #[test]
 fn known_traps() {
