@@ -353,8 +353,8 @@ impl Types {
 
     /// The order is clang's, so that debuggers print the same.
     fn wrap_in(&mut self, mut ty: TypeId, qualifiers: Qualifiers) -> TypeId {
-        let wrappers: [(_, fn(TypeId) -> Type); 4] = [
-            (Qualifiers::ATOMIC, Type::Atomic),
+        let wrappers = [
+            (Qualifiers::ATOMIC, Type::Atomic as fn(TypeId) -> Type),
             (Qualifiers::RESTRICT, Type::Restrict),
             (Qualifiers::VOLATILE, Type::Volatile),
             (Qualifiers::CONST, Type::Const),

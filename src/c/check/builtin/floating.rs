@@ -22,12 +22,12 @@ pub enum Function {
 
 #[derive(Clone, Copy)]
 pub enum Test {
-    IsNan,
+    Nan,
     /// Gives -1 for minus infinity.
-    IsInfinite,
-    IsFinite,
-    IsNormal,
-    IsNegative,
+    Infinite,
+    Finite,
+    Normal,
+    Negative,
 }
 
 /// Finds `name`, or else it without the `f` or `l` that gives its type.
@@ -46,17 +46,17 @@ impl Function {
                 "nan" => Function::Nan,
                 "fabs" => Function::Absolute,
                 "copysign" => Function::CopySign,
-                "isnan" => |_| Function::Test(Test::IsNan),
-                "isinf" => |_| Function::Test(Test::IsInfinite),
-                "finite" => |_| Function::Test(Test::IsFinite),
-                "signbit" => |_| Function::Test(Test::IsNegative),
+                "isnan" => |_| Function::Test(Test::Nan),
+                "isinf" => |_| Function::Test(Test::Infinite),
+                "finite" => |_| Function::Test(Test::Finite),
+                "signbit" => |_| Function::Test(Test::Negative),
                 _ => return None,
             })
         });
         Some(match name {
-            "isinf_sign" => Function::Test(Test::IsInfinite),
-            "isfinite" => Function::Test(Test::IsFinite),
-            "isnormal" => Function::Test(Test::IsNormal),
+            "isinf_sign" => Function::Test(Test::Infinite),
+            "isfinite" => Function::Test(Test::Finite),
+            "isnormal" => Function::Test(Test::Normal),
             "isgreater" => Function::Compare(Predicate::Greater),
             "isgreaterequal" => Function::Compare(Predicate::GreaterOrEqual),
             "isless" => Function::Compare(Predicate::Less),
@@ -196,22 +196,22 @@ impl Checker<'_> {
     fn test_of(&mut self, subject: Subject, test: Test) -> Checked<NodeId> {
         let span = subject.span;
         match test {
-            Test::IsNan => self.differs_from_itself(subject.value, span),
-            Test::IsFinite => self.magnitude_is(subject, Predicate::Less, Real::infinity()),
-            Test::IsInfinite => {
+            Test::Nan => self.differs_from_itself(subject.value, span),
+            Test::Finite => self.magnitude_is(subject, Predicate::Less, Real::infinity()),
+            Test::Infinite => {
                 let is_infinite = self.magnitude_is(subject, Predicate::Equal, Real::infinity())?;
                 let sign = self.sign_of(subject);
                 let sign = self.convert(sign, TypeId::INT);
                 self.arithmetic(ir::BinaryOp::Multiply, is_infinite, sign, span)
             }
-            Test::IsNormal => {
+            Test::Normal => {
                 let least = Real::smallest_normal(subject.precision.scalar());
                 let is_large_enough =
                     self.magnitude_is(subject, Predicate::GreaterOrEqual, least)?;
-                let is_finite = self.test_of(subject, Test::IsFinite)?;
+                let is_finite = self.test_of(subject, Test::Finite)?;
                 self.logical(BinaryOperator::And, is_large_enough, is_finite, span)
             }
-            Test::IsNegative => {
+            Test::Negative => {
                 let sign = self.sign_of(subject);
                 let zero = self.int(0, span);
                 self.comparison(Predicate::Less, sign, zero, span)
@@ -231,9 +231,9 @@ impl Checker<'_> {
         let subject = self.subject(value, call.span)?;
         let choices = [
             (self.magnitude_is(subject, Predicate::Equal, Real::ZERO)?, zero),
-            (self.test_of(subject, Test::IsNormal)?, normal),
+            (self.test_of(subject, Test::Normal)?, normal),
             (self.magnitude_is(subject, Predicate::Equal, Real::infinity())?, infinite),
-            (self.test_of(subject, Test::IsNan)?, nan),
+            (self.test_of(subject, Test::Nan)?, nan),
         ];
         let mut result = self.argument_as(subnormal, TypeId::INT)?;
         for (condition, class) in choices {
