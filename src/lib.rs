@@ -5,7 +5,7 @@
 //! describes the modules behind it.
 
 // Without code generation, what only the back end reads is unused.
-#![cfg_attr(not(feature = "llvm"), allow(dead_code))]
+#![cfg_attr(not(feature = "llvm"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "llvm")]
 mod annotate;
