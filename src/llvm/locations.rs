@@ -5,6 +5,7 @@
 //! only at a stop point, or at a call, whose own line a backtrace must show.
 
 mod anchors;
+mod decoys;
 pub mod faults;
 mod fences;
 mod follow;
@@ -128,6 +129,7 @@ pub fn plan(sources: &Sources, module: &Module, body: &Body, style: Style) -> Pl
     }
     follow::stop_points(sources, body, &mut plan);
     faults::give_lines_at_joins(sources, body, &mut plan);
+    decoys::place(sources, body, &mut plan);
     match style {
         Style::Plain => witnesses::choose(body, &mut plan),
         _ => anchors::keep_what_cannot_move(sources, module, body, &mut plan),

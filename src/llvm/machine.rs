@@ -69,6 +69,7 @@ impl Machine {
         let optimised = module.run_passes(&pipeline, &self.machine, options);
         optimised.map_err(Error::internal)?;
         if self.opt_level != OptLevel::Og {
+            pipeline::doubtful_values::withdraw(module);
             return Ok(());
         }
         let restored = module

@@ -1,5 +1,6 @@
 //! What LLVM may do to the code at each level: its passes, options and function attributes.
 
+pub mod doubtful_values;
 pub mod exact_lines;
 
 use std::ffi::CStr;
@@ -7,7 +8,7 @@ use std::ffi::CStr;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::passes::PassBuilderOptions;
-use inkwell::values::FunctionValue;
+use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::abi;
 use super::locations::Style;
@@ -33,6 +34,8 @@ pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
         options.push(c"-x86-cmov-converter=false");
         // It is cubic in a function's loops, and each counter must be computed for the debugger anyway.
         options.push(c"-disable-lsr");
+        // It lists the blocks of every cycle, which takes quadratic memory for a state machine.
+        options.push(c"-disable-machine-sink");
     }
     options
 }
@@ -94,6 +97,10 @@ pub fn set_attributes(
     if style == Style::Anchored || redefines_library {
         text("no-builtins", "");
     }
+}
+
+fn instructions(function: FunctionValue) -> impl Iterator<Item = InstructionValue> {
+    function.get_basic_block_iter().flat_map(|block| block.get_instructions())
 }
 
 /// Whether `function` is compiled as at `-O0` in an optimised build.

@@ -3,6 +3,7 @@
 
 mod globals;
 mod macros;
+mod nesting;
 mod scopes;
 mod types;
 

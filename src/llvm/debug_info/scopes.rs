@@ -6,7 +6,7 @@ use inkwell::basic_block::BasicBlock;
 use inkwell::values::{FunctionValue, PointerValue};
 use rustc_hash::FxHashMap;
 
-use super::CompileUnit;
+use super::{CompileUnit, nesting};
 use crate::ir::{
     Body, Function, FunctionId, GlobalVariable, Label, Linkage, LocalId, Origin, ScopeId, TypeId,
 };
@@ -23,6 +23,8 @@ pub struct FunctionDebugInfo<'unit, 'a, 'ctx> {
     body: &'a Body,
     /// Each scope, and the file that LLVM takes its lines to be in.
     scopes: Table<ScopeId, (DiScope<'ctx>, DiFile<'ctx>)>,
+    /// For each scope, the block that declares its variables again. See [`nesting`].
+    summaries: Table<ScopeId, Option<DiScope<'ctx>>>,
     scopes_in_other_files: FxHashMap<(DiScope<'ctx>, DiFile<'ctx>), DiScope<'ctx>>,
     /// Most instructions share the location of the one before.
     latest: Option<(Location, DiLocation<'ctx>)>,
@@ -51,23 +53,34 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             never_returns: function.behaviour.never_returns,
         };
         let subprogram = (unit.builder.subprogram(value, &about), about.declared.file);
+        let ends = nesting::summaries(unit.job.module, id, body);
         let mut scopes = Table::default();
-        for scope in body.scopes.values() {
-            scopes.push(match scope.parent.zip(scope.span) {
-                Some((parent, span)) if unit.describes_variables() => {
-                    let (at, column) =
-                        (unit.line(Some(span)), unit.job.sources.byte_position(span).column);
-                    let (parent, _) = scopes[parent];
-                    (unit.builder.lexical_block(parent, at, column), at.file)
-                }
-                _ => subprogram,
+        // For each scope, the block that those within it go in.
+        let mut hosts: Table<ScopeId, DiScope> = Table::default();
+        for (id, scope) in body.scopes.iter() {
+            let opening = scope.parent.zip(scope.span).filter(|_| unit.describes_variables());
+            let Some((parent, span)) = opening else {
+                scopes.push(subprogram);
+                hosts.push(subprogram.0);
+                continue;
+            };
+            let at = unit.line(Some(span));
+            let column = unit.job.sources.byte_position(span).column;
+            let block = unit.builder.lexical_block(hosts[parent], at, column);
+            scopes.push((block, at.file));
+            let outside_run = body.enclosing_scopes(id).find(|&it| ends[it] != Some(id));
+            hosts.push(match outside_run.filter(|&outside| outside != id) {
+                Some(outside) => unit.builder.lexical_block(hosts[outside], at, column),
+                None => block,
             });
         }
+        let summaries = ends.map(|end| end.map(|end| hosts[end]));
         Self {
             unit,
             function,
             body,
             scopes,
+            summaries,
             scopes_in_other_files: FxHashMap::default(),
             latest: None,
             file: subprogram.1,
@@ -173,6 +186,11 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             None => self.unit.builder.location(0, 0, self.scope(scope)),
         };
         self.unit.builder.record(Record::Declare, described, (slot, expression), location, entry);
+        if let Some(summary) = self.summaries[scope] {
+            let again = self.unit.builder.variable(summary, &local);
+            let location = self.unit.builder.location(0, 0, summary);
+            self.unit.builder.record(Record::Declare, again, (slot, expression), location, entry);
+        }
         if !is_pointer_to_it {
             self.first_variable.get_or_insert((described, slot, location));
         }

@@ -12,6 +12,7 @@ mod debug_macros;
 mod debug_types;
 mod errors;
 pub mod orc;
+mod records;
 
 use std::ffi::CStr;
 
@@ -23,6 +24,7 @@ pub use code::*;
 pub use debug::*;
 pub use debug_types::*;
 pub use errors::*;
+pub use records::*;
 
 /// Sets options as on `llc`'s command line. LLVM ignores those it does not know, so each needs a
 /// test or a benchmark of its effect.

@@ -28,7 +28,9 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
                     let is_covered = stop
                         .take()
                         .is_some_and(|stop| Line::of(sources, stop) == Line::of(sources, span));
-                    step.preface = (is_inlined && !is_covered).then_some(Preface::Anchor);
+                    if is_inlined && !is_covered {
+                        step.preface = Some(Preface::Anchor);
+                    }
                     is_in_its_row = !is_inlined;
                 }
                 (Op::Call(_), _) => {}

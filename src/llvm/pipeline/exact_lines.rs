@@ -10,7 +10,7 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode, InstructionValue};
 use rustc_hash::FxHashSet;
 
-use super::is_left_alone;
+use super::{instructions, is_left_alone};
 use crate::llvm::symbols::keep;
 
 pub struct Lines<'ctx> {
@@ -53,10 +53,6 @@ impl<'ctx> Lines<'ctx> {
         }
         Ok(())
     }
-}
-
-fn instructions(function: FunctionValue) -> impl Iterator<Item = InstructionValue> {
-    function.get_basic_block_iter().flat_map(|block| block.get_instructions())
 }
 
 /// Anchors are calls too.

@@ -16,6 +16,10 @@ use crate::verify::dwarf::{Die, EntryId, Location, Storage, display_name};
 use crate::verify::findings::Findings;
 use crate::verify::rules::Rule;
 
+/// In a function with more scopes, a variable may be described again in another block, so that
+/// they need not nest as deep. No stop point may see it twice.
+const MANY_SCOPES: usize = 500;
+
 /// A variable's name and line, and whether it is a parameter.
 type Key<'a> = (&'a [u8], u32, bool);
 
@@ -86,7 +90,8 @@ pub fn match_variables<'a>(
             counts.is_static = true;
             continue;
         }
-        counts.described += 1;
+        let is_repeat = function.scopes.len() > MANY_SCOPES && counts.described > 0;
+        counts.described += usize::from(!is_repeat || counts.described < counts.written);
         if let Some(shape) = counts.shape {
             check_shape(entry, shape, findings);
         }

@@ -82,6 +82,16 @@ fn a_build_with_no_debug_information_fails_at_any_level() {
     assert_eq!(audit.findings(""), [("no-stops", 0)].into());
 }
 
+#[test]
+fn values_that_cannot_be_right_are_unavailable() {
+    let files = files_in("tests/suite/audit/withdrawn", "c");
+    let programs: Vec<_> = files.iter().map(|path| path.display().to_string()).collect();
+    for (build, status) in [(&["-O2"][..], 0), (&["--cc", "clang-22 -g -O2"], 1)] {
+        let arguments = [build, &["--mode", "step"]].concat();
+        Audit::run(&Sandbox::new(), &with_files(&arguments, &programs)).expect_status(status);
+    }
+}
+
 /// `docs/audit.md` lists these as LLVM's. If one is mended, it must leave the list.
 #[test]
 fn the_wrong_values_left_in_optimised_code_are_clang_s_too() {
