@@ -21,6 +21,7 @@ pub struct Machine {
     opt_level: OptLevel,
     keeps_lines_exact: bool,
     is_numbered: bool,
+    mends_prologues: bool,
 }
 
 impl Machine {
@@ -55,7 +56,12 @@ impl Machine {
         ffi::disable_global_selector(&machine);
         let Options { opt_level, ref debug, .. } = *options;
         let keeps_lines_exact = opt_level == OptLevel::Og && !debug.adds_no_code;
-        Ok(Self { machine, opt_level, keeps_lines_exact, is_numbered: debug.number_operations })
+        // RISC-V's line tables have a relocation for each row, and its variadic functions no branch.
+        let mends_prologues = matches!(opt_level, OptLevel::O0 | OptLevel::Og)
+            && architecture != Architecture::RiscV64
+            && !debug.number_operations;
+        let is_numbered = debug.number_operations;
+        Ok(Self { machine, opt_level, keeps_lines_exact, is_numbered, mends_prologues })
     }
 
     pub fn configure(&self, module: &Module) {
@@ -84,7 +90,11 @@ impl Machine {
         if let Some(complaint) = ffi::take_error() {
             return Err(Error::Unsupported(without_place(&complaint).trim_end().to_owned()));
         }
-        Ok(buffer.map_err(Error::internal)?.as_slice().to_vec())
+        let mut bytes = buffer.map_err(Error::internal)?.as_slice().to_vec();
+        if self.mends_prologues && file_type == FileType::Object {
+            pipeline::prologue::mend(&mut bytes)?;
+        }
+        Ok(bytes)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod doubtful_values;
 pub mod exact_lines;
+pub mod prologue;
 
 use std::ffi::CStr;
 
