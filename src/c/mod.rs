@@ -11,6 +11,7 @@ mod flow;
 mod fold;
 mod lexer;
 mod literal;
+mod loops;
 mod lower;
 mod names;
 mod options;

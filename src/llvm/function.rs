@@ -142,6 +142,10 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                 self.marker()?;
             }
             Some(Preface::SilentRow(span, scope)) => self.silent_row(span, scope)?,
+            Some(Preface::Barrier) => {
+                self.locate_step(Location::None, block, index);
+                self.marker()?;
+            }
             None => {}
         }
         self.locate_step(step.location, block, index);

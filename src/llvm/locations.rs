@@ -100,6 +100,8 @@ pub enum Preface {
     Row(Span, ScopeId),
     /// The same, but no debugger stops there. See [`faults`].
     SilentRow(Span, ScopeId),
+    /// A point that no load may sink past.
+    Barrier,
 }
 
 impl Step {

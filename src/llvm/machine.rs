@@ -18,6 +18,8 @@ use crate::ir::{Architecture, OptLevel, Relocation};
 
 pub struct Machine {
     machine: TargetMachine,
+    /// In an optimised build, for a module in which no function is optimised.
+    plain: Option<TargetMachine>,
     opt_level: OptLevel,
     keeps_lines_exact: bool,
     is_numbered: bool,
@@ -40,20 +42,10 @@ impl Machine {
             OptLevel::Og | OptLevel::O2 => OptimizationLevel::Default,
             OptLevel::O3 => OptimizationLevel::Aggressive,
         };
-        let is_fixed = job.relocation() == Relocation::Fixed;
-        let settings = TargetMachineOptions::new()
-            .set_cpu(&processor.name)
-            .set_features(&processor.features.join(","))
-            .set_abi(if architecture == Architecture::RiscV64 { "lp64d" } else { "" })
-            .set_level(level)
-            .set_reloc_mode(if is_fixed { RelocMode::Static } else { RelocMode::PIC });
-        let triple = TargetTriple::create(options.target.triple());
-        let target = Target::from_triple(&triple).map_err(Error::internal)?;
-        let machine = target.create_target_machine_from_options(&triple, settings);
-        let machine = machine.ok_or_else(|| Error::Internal(format!("no machine for {triple}")))?;
-        machine.set_asm_verbosity(true);
-        // AArch64 would use it at `-O0`, where it misplaces a packed `long double` on the stack.
-        ffi::disable_global_selector(&machine);
+        let create = |level| target_machine(job, processor, level);
+        let machine = create(level)?;
+        let is_optimised = level != OptimizationLevel::None;
+        let plain = is_optimised.then(|| create(OptimizationLevel::None)).transpose()?;
         let Options { opt_level, ref debug, .. } = *options;
         let keeps_lines_exact = opt_level == OptLevel::Og && !debug.adds_no_code;
         // RISC-V's line tables have a relocation for each row, and its variadic functions no branch.
@@ -61,7 +53,7 @@ impl Machine {
             && architecture != Architecture::RiscV64
             && !debug.number_operations;
         let is_numbered = debug.number_operations;
-        Ok(Self { machine, opt_level, keeps_lines_exact, is_numbered, mends_prologues })
+        Ok(Self { machine, plain, opt_level, keeps_lines_exact, is_numbered, mends_prologues })
     }
 
     pub fn configure(&self, module: &Module) {
@@ -86,7 +78,9 @@ impl Machine {
     }
 
     pub fn emit(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
-        let buffer = self.machine.write_to_memory_buffer(module, file_type);
+        let mut defined = module.get_functions().filter(|it| it.count_basic_blocks() > 0);
+        let plain = self.plain.as_ref().filter(|_| defined.all(pipeline::is_left_alone));
+        let buffer = plain.unwrap_or(&self.machine).write_to_memory_buffer(module, file_type);
         if let Some(complaint) = ffi::take_error() {
             return Err(Error::Unsupported(without_place(&complaint).trim_end().to_owned()));
         }
@@ -96,6 +90,29 @@ impl Machine {
         }
         Ok(bytes)
     }
+}
+
+fn target_machine(
+    job: Job,
+    processor: &Processor,
+    level: OptimizationLevel,
+) -> Result<TargetMachine, Error> {
+    let is_risc_v = job.options.target.architecture == Architecture::RiscV64;
+    let is_fixed = job.relocation() == Relocation::Fixed;
+    let settings = TargetMachineOptions::new()
+        .set_cpu(&processor.name)
+        .set_features(&processor.features.join(","))
+        .set_abi(if is_risc_v { "lp64d" } else { "" })
+        .set_level(level)
+        .set_reloc_mode(if is_fixed { RelocMode::Static } else { RelocMode::PIC });
+    let triple = TargetTriple::create(job.options.target.triple());
+    let target = Target::from_triple(&triple).map_err(Error::internal)?;
+    let machine = target.create_target_machine_from_options(&triple, settings);
+    let machine = machine.ok_or_else(|| Error::Internal(format!("no machine for {triple}")))?;
+    machine.set_asm_verbosity(true);
+    // AArch64 would use it at `-O0`, where it misplaces a packed `long double` on the stack.
+    ffi::disable_global_selector(&machine);
+    Ok(machine)
 }
 
 /// LLVM may start an error with a place of its own, such as `<inline asm>:1:2: `.

@@ -111,7 +111,14 @@ pub fn split(job: Job) -> Partition {
         // whole file.
         _ if !module.assembly.is_empty() => vec![functions],
         OptLevel::O0 => cut(module, &functions, PLAIN_UNIT_SIZE),
-        _ => cut(module, &callees_first(module, &functions), OPTIMISED_UNIT_SIZE),
+        _ => {
+            // A unit with nothing to optimise skips the costly part of the code generator.
+            let (plain, others): (Vec<_>, Vec<_>) =
+                functions.iter().partition(|&&id| module.functions[id].behaviour.is_unoptimised);
+            let mut runs = cut(module, &callees_first(module, &others), OPTIMISED_UNIT_SIZE);
+            runs.extend(Some(plain).filter(|plain| !plain.is_empty()));
+            runs
+        }
     };
     assemble(job, runs)
 }

@@ -105,7 +105,7 @@ fn instructions(function: FunctionValue) -> impl Iterator<Item = InstructionValu
 }
 
 /// Whether `function` is compiled as at `-O0` in an optimised build.
-fn is_left_alone(function: FunctionValue) -> bool {
+pub fn is_left_alone(function: FunctionValue) -> bool {
     let optnone = Attribute::get_named_enum_kind_id("optnone");
     function.get_enum_attribute(AttributeLoc::Function, optnone).is_some()
 }

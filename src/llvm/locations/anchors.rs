@@ -2,13 +2,14 @@
 //! divisions. Any other instruction lies in the row above it.
 
 use super::{Line, Location, Plan, Preface, faults, inlining};
-use crate::ir::{Body, Module, Op, Place, Scalar, Signedness};
+use crate::ir::{Block, Body, Module, Op, Place, Scalar, Signedness, Terminator};
 use crate::source::Sources;
 
 pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, plan: &mut Plan) {
     for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
         let Some((last, steps)) = steps.split_last_mut() else { continue };
         last.location = Location::None;
+        last.preface = ends_in_a_load(block).then_some(Preface::Barrier);
         // The latest stop point, unless a call has come since.
         let mut stop = None;
         // Whether the row above is the right one. LLVM starts a block on line 0.
@@ -52,6 +53,18 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
             }
         }
     }
+}
+
+/// LLVM makes such loads into one, after the join of their blocks, even if they are volatile. The
+/// returns of a function join too.
+fn ends_in_a_load(block: &Block) -> bool {
+    let last_access = block.operations.iter().rev().find_map(|operation| match operation.op {
+        Op::Load(Place::Memory(..)) => Some(true),
+        Op::Store(Place::Memory(..), _) | Op::Call(_) | Op::Stop => Some(false),
+        _ => None,
+    });
+    matches!(block.terminator, Terminator::Goto(_) | Terminator::Return(_))
+        && last_access == Some(true)
 }
 
 /// A watchpoint may be on it.

@@ -22,7 +22,7 @@ fn check(style: Style, body: &str, expected: &[&str]) {
             match step.preface {
                 Some(Preface::Row(span, _)) => note("row", span),
                 Some(Preface::SilentRow(span, _)) => note("silent", span),
-                Some(Preface::Anchor) | None => {}
+                Some(Preface::Anchor | Preface::Barrier) | None => {}
             }
             let Location::At(span, _) = step.location else { continue };
             match operation.op {

@@ -216,3 +216,40 @@ fn a_static_has_one_address_and_a_macro_its_text_in_every_unit() {
     let said = gdb(&sandbox, &script.map(String::from));
     assert_contains(&said, &["$1 = 12\n", "$2 = 144\n", "a.c:2\n#define SQUARE(x) ((x) * (x))"]);
 }
+
+#[test]
+fn only_a_function_of_thousands_of_loops_is_left_unoptimised() {
+    let sandbox = Sandbox::new();
+    let function =
+        |statement: &str| format!("int f(int n) {{ {} return n; }}", statement.repeat(2001));
+    sandbox.write("long.c", function("n = n * 3 + 1; n = n * 5;"));
+    sandbox.write("loops.c", function("while (n > 9) n /= 2;"));
+    let long = sandbox.kaleidoc(&["-O2", "-S", "long.c", "-o", "-"]).success();
+    assert!(long.stderr.is_empty() && long.stdout.lines().count() < 100, "{long:?}");
+    let warnings = sandbox.kaleidoc(&["-O2", "-c", "loops.c"]).success().stderr;
+    assert_contains(&warnings, &["over 2000 loops, so it is not optimised", "loops.c:1:5"]);
+}
+
+#[test]
+fn a_switch_at_o0_is_a_search_or_a_table() {
+    let sandbox = Sandbox::new();
+    let values = || (0..200).chain((1..200).flat_map(|n| [-n * 1000, n * 1000]));
+    let cases: String = values().map(|n| format!("case {n}: return {n} + 7;\n")).collect();
+    let all: String = values().map(|n| format!("{n},")).collect();
+    sandbox.write(
+        "a.c",
+        format!(
+            "int pick(int n) {{ switch (n) {{ {cases} }} return 1; }}
+            int all[] = {{ {all} }};
+            int main(void) {{
+              for (int i = 0; i < sizeof all / sizeof *all; i++)
+                if (pick(all[i]) != all[i] + 7 || pick(all[i] + 500) != 1) return 1;
+              return 0;
+            }}"
+        ),
+    );
+    sandbox.kaleidoc(&["a.c"]).success();
+    sandbox.run(sandbox.path("a.out"), &[]).success();
+    let code = sandbox.kaleidoc(&["--emit", "llvm-ir", "a.c", "-o", "-"]).success().stdout;
+    assert_contains(&code, &["switch i32", "%is_lower = icmp slt"]);
+}
