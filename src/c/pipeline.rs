@@ -8,9 +8,9 @@ use super::lower::{Context, lower, merge_stops_of_macros};
 use super::names::Names;
 use super::parse::{Item, Parser};
 use super::preprocess::Preprocessor;
-use super::{Translation, flow, loops};
+use super::{Translation, flow};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Module, OptLevel};
+use crate::ir::Module;
 use crate::source::FileId;
 
 /// Enough that passing a batch on costs little, and few enough that it stays in the cache.
@@ -36,15 +36,13 @@ struct Producer<'a> {
 struct Consumer {
     unit: Unit,
     names: Names,
-    opt_level: OptLevel,
 }
 
 pub fn run(preprocessor: Preprocessor, file: FileId) -> Translation {
     let unit = Unit::new(preprocessor.options);
-    let opt_level = preprocessor.options.opt_level;
     let mut producer =
         Producer { parser: Parser::new(preprocessor), names_sent: 0, is_done: false };
-    let mut consumer = Consumer { unit, names: Names::default(), opt_level };
+    let mut consumer = Consumer { unit, names: Names::default() };
     let mut first = producer.fill(Batch::default());
     if producer.is_done {
         consumer.consume(&mut first);
@@ -114,7 +112,7 @@ impl Producer<'_> {
 
 impl Consumer {
     fn consume(&mut self, batch: &mut Batch) {
-        let Self { unit, names, opt_level } = self;
+        let Self { unit, names } = self;
         names.extend_from(&batch.new_names, 0);
         for item in &mut batch.items {
             let earlier = unit.diagnostics.len();
@@ -130,9 +128,7 @@ impl Consumer {
                 let mut lowered = lower(&definition, context);
                 flow::warn(&definition, &lowered, &unit.output.functions, &mut unit.diagnostics);
                 merge_stops_of_macros(&mut lowered.body);
-                let function = &mut unit.output.functions[definition.function];
-                function.body = Some(lowered.body);
-                unit.diagnostics.extend(loops::limit(function, *opt_level));
+                unit.output.functions[definition.function].body = Some(lowered.body);
             }
             if item.admits_extensions {
                 unit.diagnostics.extract_if(earlier.., |it| it.code == "extension").for_each(drop);

@@ -24,6 +24,7 @@ pub struct Machine {
     keeps_lines_exact: bool,
     is_numbered: bool,
     mends_prologues: bool,
+    straightens_jumps: bool,
 }
 
 impl Machine {
@@ -52,8 +53,17 @@ impl Machine {
         let mends_prologues = matches!(opt_level, OptLevel::O0 | OptLevel::Og)
             && architecture != Architecture::RiscV64
             && !debug.number_operations;
+        let straightens_jumps = opt_level == OptLevel::Og && architecture == Architecture::X86_64;
         let is_numbered = debug.number_operations;
-        Ok(Self { machine, plain, opt_level, keeps_lines_exact, is_numbered, mends_prologues })
+        Ok(Self {
+            machine,
+            plain,
+            opt_level,
+            keeps_lines_exact,
+            is_numbered,
+            mends_prologues,
+            straightens_jumps,
+        })
     }
 
     pub fn configure(&self, module: &Module) {
@@ -80,16 +90,42 @@ impl Machine {
     pub fn emit(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
         let mut defined = module.get_functions().filter(|it| it.count_basic_blocks() > 0);
         let plain = self.plain.as_ref().filter(|_| defined.all(pipeline::is_left_alone));
-        let buffer = plain.unwrap_or(&self.machine).write_to_memory_buffer(module, file_type);
-        if let Some(complaint) = ffi::take_error() {
-            return Err(Error::Unsupported(without_place(&complaint).trim_end().to_owned()));
-        }
-        let mut bytes = buffer.map_err(Error::internal)?.as_slice().to_vec();
+        // In assembly, several compile units would have to share one line table.
+        let has_one_unit = module.get_global_metadata_size("llvm.dbg.cu") <= 1;
+        let mut bytes = match plain {
+            Some(plain) => write(plain, module, file_type)?,
+            None if self.straightens_jumps && has_one_unit => {
+                self.straightened(module, file_type)?
+            }
+            None => write(&self.machine, module, file_type)?,
+        };
         if self.mends_prologues && file_type == FileType::Object {
             pipeline::prologue::mend(&mut bytes)?;
         }
         Ok(bytes)
     }
+
+    /// Writes `module` by way of assembly, which is the only form in which its jumps can be changed.
+    fn straightened(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
+        self.machine.set_asm_verbosity(file_type == FileType::Assembly);
+        let text = pipeline::jumps::straighten(&write(&self.machine, module, FileType::Assembly)?);
+        if file_type == FileType::Assembly {
+            return Ok(text);
+        }
+        let assembled = module.get_context().create_module("");
+        assembled.set_source_file_name(&module.get_source_file_name().to_string_lossy());
+        self.configure(&assembled);
+        ffi::append_assembly(&assembled, &text);
+        write(&self.machine, &assembled, file_type)
+    }
+}
+
+fn write(machine: &TargetMachine, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
+    let buffer = machine.write_to_memory_buffer(module, file_type);
+    if let Some(complaint) = ffi::take_error() {
+        return Err(Error::Unsupported(without_place(&complaint).trim_end().to_owned()));
+    }
+    Ok(buffer.map_err(Error::internal)?.as_slice().to_vec())
 }
 
 fn target_machine(

@@ -2,6 +2,7 @@
 
 pub mod doubtful_values;
 pub mod exact_lines;
+pub mod jumps;
 pub mod prologue;
 
 use std::ffi::CStr;

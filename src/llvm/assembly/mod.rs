@@ -40,7 +40,7 @@ impl UnitBuilder<'_, '_> {
             self.job.module.assembly.iter().filter(|(_, span)| self.statements.includes(*span));
         let text: String = included.flat_map(|(text, _)| [text, "\n"]).collect();
         if self.unit.is_first && !text.is_empty() {
-            ffi::append_assembly(self.module, &text);
+            ffi::append_assembly(self.module, text.as_bytes());
         }
         self.statements.refused.take().map_or(Ok(()), Err)
     }

@@ -188,7 +188,7 @@ pub fn build_fence(builder: &Builder, order: Ordering, is_for_signals: bool) {
 }
 
 /// Adds to the assembly that stands at the top of `module`.
-pub fn append_assembly(module: &Module, text: &str) {
+pub fn append_assembly(module: &Module, text: &[u8]) {
     unsafe {
         core::LLVMAppendModuleInlineAsm(module.as_mut_ptr(), text.as_ptr().cast(), text.len())
     }

@@ -59,7 +59,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             .collect::<Built<_>>()?;
         // LLVM keeps an object whole if it cannot follow its address.
         for slot in self.slots.values().filter(|slot| slot.is_volatile) {
-            self.demand(slot.address.into())?;
+            self.escape(slot.address)?;
         }
         self.receive_arguments()
     }

@@ -1,8 +1,8 @@
 //! Generates the scraps of assembly that hold a debugger's view in place.
 
-use inkwell::attributes::AttributeLoc;
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::FunctionType;
-use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, CallSiteValue};
+use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, PointerValue};
 
 use super::{Built, FunctionBuilder};
 use crate::ir::{Architecture, ScopeId};
@@ -88,10 +88,21 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         Ok(call.try_as_basic_value().unwrap_basic())
     }
 
-    /// Shows LLVM a use of `value` that it cannot follow or move.
+    /// A use of `value` that LLVM cannot move.
     pub fn demand(&self, value: BasicValueEnum<'ctx>) -> Built {
         let ty = self.unit.context.void_type().fn_type(&[value.get_type().into()], false);
         self.call_assembly(ty, String::new(), "r", &[value.into()]).map(drop)
+    }
+
+    /// Shows LLVM an address that it cannot follow, at the cost of no instruction.
+    pub(super) fn escape(&self, address: PointerValue<'ctx>) -> Built {
+        let context = self.unit.context;
+        let ty = context.void_type().fn_type(&[address.get_type().into()], false);
+        let call = self.call_assembly(ty, String::new(), "*m", &[address.into()])?;
+        let kind = Attribute::get_named_enum_kind_id("elementtype");
+        let pointee = context.create_type_attribute(kind, context.i8_type().into());
+        call.add_attribute(AttributeLoc::Param(0), pointee);
+        Ok(())
     }
 
     /// Whether our assembly may write to the line table.
@@ -122,7 +133,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         let index = numbered.iter().position(|&known| known == file).unwrap_or_else(|| {
             numbered.push(file);
             let directive = file_directive(self.unit.job, numbered.len(), file);
-            ffi::append_assembly(self.unit.module, &directive);
+            ffi::append_assembly(self.unit.module, directive.as_bytes());
             numbered.len() - 1
         });
         Some(index + 1)
