@@ -93,7 +93,6 @@ squares:                                        # @squares
 	#   8 | (for i = 1, i < n in
 	#     |             ^^^^^
 	jb	.LBB1_1
-	jmp	.LBB1_2
 .Ltmp7:
 .LBB1_2:                                        # %done
 	.loc	0 10 3                          # powers.ks:10:3
