@@ -13,6 +13,7 @@ pub mod flags;
 pub mod invocation;
 #[cfg(feature = "llvm")]
 pub mod jit;
+mod limits;
 #[cfg(feature = "llvm")]
 pub mod link;
 pub mod link_options;

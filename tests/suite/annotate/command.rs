@@ -139,7 +139,8 @@ fn dead_code_leads_through_chains_of_empty_blocks() {
     let labels: String = (0..2000).map(|it| format!("l{it}:;\n")).collect();
     sandbox.write("a.c", format!("int f(int x) {{\nreturn 0;\n{jumps}{labels}return x;\n}}"));
     let graph = emit(&sandbox, "--emit cfg-dot", &["a.c"]);
-    let targets: Vec<_> = graph.lines().filter_map(|line| Some(line.split_once("->")?.1)).collect();
+    let dead_edges = graph.lines().filter(|line| line.contains("style=dashed"));
+    let targets: Vec<_> = dead_edges.filter_map(|line| Some(line.split_once("->")?.1)).collect();
     assert_eq!(targets.len(), 2000);
     assert!(targets.iter().all(|target| *target == targets[0]), "{graph}");
 }

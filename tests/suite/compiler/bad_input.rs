@@ -70,7 +70,8 @@ fn a_long_function_keeps_its_floats_out_of_llvm_s_pool() {
     let terms: String = (0..11_000).map(|n| format!(" + {n}.5")).collect();
     let sandbox = with_file("a.ks", format!("def f(x) x{terms};"));
     for level in ["-O0", "-Og", "-O2"] {
-        sandbox.kaleidoc(&[level, "-S", "a.ks"]).success();
+        let messages = sandbox.kaleidoc(&[level, "-S", "a.ks"]).success().stderr;
+        assert_eq!(messages.contains("it is not optimised"), level != "-O0", "{messages}");
         let assembly = String::from_utf8(sandbox.read("a.s")).unwrap();
         assert_eq!(assembly.matches("addsd").count(), 11_000, "{level}");
         assert!(!assembly.contains(".LCPI"), "{level}");
