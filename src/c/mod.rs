@@ -11,7 +11,6 @@ mod flow;
 mod fold;
 mod lexer;
 mod literal;
-mod loops;
 mod lower;
 mod names;
 mod options;

@@ -8,7 +8,7 @@ use super::lower::{Context, lower, merge_stops_of_macros};
 use super::names::Names;
 use super::parse::{Item, Parser};
 use super::preprocess::Preprocessor;
-use super::{Translation, flow, loops};
+use super::{Translation, flow};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Module;
 use crate::source::FileId;
@@ -55,10 +55,7 @@ pub fn run(preprocessor: Preprocessor, file: FileId) -> Translation {
     let (module, diagnostics) = if preprocessor.is_halted() {
         (None, unit.diagnostics)
     } else {
-        let (mut module, mut diagnostics) =
-            unit.finish(file, &names, &preprocessor.pragmas.symbols);
-        let level = preprocessor.options.opt_level;
-        diagnostics.extend(module.functions.values_mut().filter_map(|it| loops::limit(it, level)));
+        let (module, diagnostics) = unit.finish(file, &names, &preprocessor.pragmas.symbols);
         (Some(Module { macros: preprocessor.macro_events(), ..module }), diagnostics)
     };
     let diagnostics = preprocessor.conclude(diagnostics);

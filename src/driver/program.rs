@@ -92,13 +92,9 @@ impl Program {
         }
         for module in &mut program.modules {
             module.settings = recipe.c.code.clone();
-            if recipe.opt_level() != ir::OptLevel::O0 {
-                // Nothing is wrong with the program, so `-Werror` leaves these as they are.
-                let warnings = super::limits::spare_optimisers(module);
-                program
-                    .diagnostics
-                    .extend(warnings.into_iter().filter(|_| !recipe.hides_warnings()));
-            }
+            // Nothing is wrong with the program, so `-Werror` leaves these as they are.
+            let warnings = super::limits::spare_optimisers(module, recipe.opt_level());
+            program.diagnostics.extend(warnings.into_iter().filter(|_| !recipe.hides_warnings()));
         }
         if !program.has_errors() {
             program.modules.iter().try_for_each(ir::validate)?;
