@@ -7,6 +7,7 @@ mod scopes;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use gimli::constants::*;
 use rayon::prelude::*;
@@ -98,9 +99,16 @@ struct Compilation<'a> {
 struct Numbered<'a> {
     unit: UnitView<'a>,
     files: Vec<Option<usize>>,
+    /// The stop points that have a row anywhere in the unit. Few checks need them.
+    remaining: OnceLock<FxHashSet<Place>>,
 }
 
 impl Numbered<'_> {
+    fn has_stop(&self, place: &Place) -> bool {
+        let gather = || self.stops(self.unit.lines.rows()).map(|(place, _)| place).collect();
+        self.remaining.get_or_init(gather).contains(place)
+    }
+
     /// The place and address of each of `rows` that lies on a statement's line. LLVM marks a row
     /// as a statement only where the line changes, so the mark counts for the rest of the line.
     fn stops<'r>(&self, rows: impl Iterator<Item = &'r Row>) -> impl Iterator<Item = (Place, u64)> {
@@ -123,7 +131,7 @@ impl<'a> Compilation<'a> {
         let number = |&unit: &UnitView<'a>| {
             let files =
                 unit.lines.files.iter().map(|file| numbers.get(&*file.as_ref()?.path).copied());
-            Numbered { unit, files: files.collect() }
+            Numbered { unit, files: files.collect(), remaining: OnceLock::new() }
         };
         let units: Vec<_> = self.units.iter().map(number).collect();
         let mut described: FxHashMap<&[u8], Vec<(Die, &Numbered)>> = FxHashMap::default();
@@ -136,23 +144,15 @@ impl<'a> Compilation<'a> {
                 described.entry(die.name().unwrap_or_default()).or_default().push((die, numbered));
             }
         }
-        // Rows may lie outside their function's entry: in a caller, or with no entry at all.
-        let needs_all = self.required.is_optimised || !self.required.has_variables;
-        let all_stops: FxHashSet<Place> = (units.iter().filter(|_| needs_all))
-            .flat_map(|numbered| numbered.stops(numbered.unit.lines.rows()).map(|(place, _)| place))
-            .collect();
 
         let check_function = |mut findings: Findings, function: &Function| {
             let candidates = described.get(function.declaration.name.as_bytes());
             if self.required.has_variables {
-                self.check_function(
-                    function,
-                    candidates.map_or(&[], Vec::as_slice),
-                    &all_stops,
-                    &mut findings,
-                );
+                self.check_function(function, candidates.map_or(&[], Vec::as_slice), &mut findings);
             } else if !self.required.is_optimised {
-                self.check_stops(function, None, |place| all_stops.contains(place), &mut findings);
+                // With line tables only, no entry says which unit has the function.
+                let has_row = |place: &Place| units.iter().any(|unit| unit.has_stop(place));
+                self.check_stops(function, None, has_row, &mut findings);
             }
             findings
         };
@@ -190,7 +190,6 @@ impl<'a> Compilation<'a> {
         &self,
         function: &Function,
         candidates: &[(Die, &Numbered)],
-        all_stops: &FxHashSet<Place>,
         findings: &mut Findings,
     ) {
         let declaration = &function.declaration;
@@ -198,7 +197,7 @@ impl<'a> Compilation<'a> {
         let in_place: Vec<_> =
             candidates.iter().filter(|(die, _)| self.is_at(*die, declaration)).collect();
         let may_vanish = self.required.is_optimised && !function.is_exported;
-        let Some(&&(described, _)) =
+        let Some(&&(described, home)) =
             in_place.iter().find(|(die, _)| die.own_name.is_some()).or(in_place.first())
         else {
             let elsewhere =
@@ -225,8 +224,9 @@ impl<'a> Compilation<'a> {
             );
         }
         let Some(&&(die, numbered)) = concrete.filter(|_| !self.required.is_optimised) else {
-            // A scope is sure to remain only if the code of a stop point in it does.
-            let remains = |stop: &Stop| all_stops.contains(&stop.place);
+            // A scope is sure to remain only if the code of a stop point in it does. Other units
+            // describe their own copies, which may have been optimised differently.
+            let remains = |stop: &Stop| home.has_stop(&stop.place);
             scopes::match_variables(self, function, described, remains, findings);
             return;
         };

@@ -135,8 +135,11 @@ impl Function<'_> {
             }
             (guess, _) => guess,
         };
-        let is_off_statements = hit.is_empty() && self.rows[0].line == only.line;
         if !producer.is_literal() {
+            // An optimiser may leave one line of the body, which need not be a sure statement.
+            let is_in_body =
+                (text.line_at(block.start) + 1..text.line_at(block.end)).contains(&only.line);
+            let is_off_statements = hit.is_empty() && !is_in_body && self.rows[0].line == only.line;
             let is_certain = producer.is_plain() && is_off_statements;
             let is_suspect = !producer.is_optimised || has_many_rows;
             return (is_certain || is_suspect).then_some((missed_line, is_certain));

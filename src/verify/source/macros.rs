@@ -152,7 +152,6 @@ pub fn is_system(path: &Path) -> bool {
 fn search_path(listed: &[&Path], compiler_folder: &Path) -> Vec<PathBuf> {
     let mut folders: Vec<_> =
         listed.iter().filter_map(|path| Some(path.parent()?.to_owned())).collect();
-    folders.retain(|folder| !is_system(folder));
     folders.extend([compiler_folder.to_owned(), compiler_folder.join("include")]);
     folders.extend(SYSTEM_FOLDERS.map(PathBuf::from));
     folders.push(format!("/usr/include/{}-linux-gnu", std::env::consts::ARCH).into());
