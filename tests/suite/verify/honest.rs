@@ -234,3 +234,25 @@ fn sources_pass_however_they_were_saved() {
     }
     Verdict::of(&sandbox, &format!("--deny all --require line-exists {objects}")).passes();
 }
+
+#[test]
+fn an_optimiser_may_leave_one_line_of_a_body() {
+    let sandbox = programs();
+    sandbox.write(
+        "one.c",
+        "volatile int a, b, c, *volatile p;
+static __attribute__((noinline)) int only(int x) {
+    int unused = 1;
+    for (int i = 0; i < 2; i++)
+        unused = i;
+    if ((a = *p + x) + (b = *p * x) + (c = a - b))
+        return 0;
+    else
+        return 0;
+}
+int main(int n, char **v) { only(n); }
+",
+    );
+    run(&sandbox, "kaleidoc -O2 -g -w one.c");
+    Verdict::of(&sandbox, "a.out").passes();
+}
