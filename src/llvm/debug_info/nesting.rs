@@ -55,7 +55,7 @@ fn repeatable_names<'a>(
     let mut names = body.scopes.map(|_| Some(Vec::new()));
     for local in body.locals.values() {
         let Some(variable) = &local.variable else { continue };
-        if module.types.lengths(local.ty).into_iter().next().is_some() {
+        if module.types.lengths(local.ty).next().is_some() {
             names[variable.scope] = None;
         }
         names[variable.scope].iter_mut().for_each(|names| names.push(variable.name.as_str()));
