@@ -28,14 +28,15 @@ int main(void) {
   return caught - 2 * SIGALRM; // @end
 }
 
+// The JIT emulates thread-local variables, and no debugger can find them there.
 //> break @work
 //> break @handle
 //> break @end
 //> run => work @work
 //> print amount => 41
-//> print own => 42
+//> exe: print own => 42
 //> continue => handle @handle
 //> locals => number = 14, twice = 28
 //> continue => main @end
-//> print own => 1
+//> exe: print own => 1
 //> continue => exit 0
