@@ -20,6 +20,8 @@ use crate::ir::OptLevel;
 pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
     // With LLVM's `.debug_names`, gdb 13 loses the sources of the program's other objects.
     let mut options = vec![c"-accel-tables=Disable"];
+    // A variable that is in scope but not yet used would otherwise show another's memory.
+    options.push(c"-stackcoloring-lifetime-start-on-first-use=false");
     if level == OptLevel::O0 {
         // LiveDebugValues follows variables through registers, which takes a tenth of a build in
         // which none leaves its slot. It has no switch, but skips a function over these limits.

@@ -256,3 +256,23 @@ int main(int n, char **v) { only(n); }
     run(&sandbox, "kaleidoc -O2 -g -w one.c");
     Verdict::of(&sandbox, "a.out").passes();
 }
+
+#[test]
+fn kaleidoc_keeps_a_slot_for_a_variable_that_is_not_yet_used() {
+    let sandbox = programs();
+    sandbox.write(
+        "slots.c",
+        "void use(int *);
+void both(int early) {
+    int outer[8];
+    if (early) {
+        int inner[8];
+        use(inner);
+    }
+    use(outer);
+}
+",
+    );
+    run(&sandbox, "kaleidoc -O2 -g -c slots.c");
+    Verdict::of(&sandbox, "--deny stack-slot slots.o").passes();
+}
