@@ -44,7 +44,10 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, St
                 let scopes = with_stops
                     .entry(owner)
                     .or_insert_with(|| scopes_with_stops(&module.functions[owner]));
-                if scopes.as_ref().is_none_or(|scopes| !scopes[scope]) {
+                // An optimiser may leave no code to an inner block, and its entry goes with it.
+                let may_vanish =
+                    recipe.opt_level() > OptLevel::Og && scope != ir::ScopeId::FUNCTION;
+                if may_vanish || scopes.as_ref().is_none_or(|scopes| !scopes[scope]) {
                     continue;
                 }
             }
