@@ -32,6 +32,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::options::*;
 use self::parse::Parser;
+use self::pipeline::Goal;
 use self::preprocess::Preprocessor;
 pub use self::preprocess::{SearchPath, preprocess_text, search_path};
 use crate::diagnostic::Diagnostic;
@@ -75,7 +76,18 @@ pub fn translate(
     reader: Reader,
 ) -> Translation {
     let preprocessor = Preprocessor::new(sources, file, options, reader);
-    pipeline::run(preprocessor, file)
+    pipeline::run(preprocessor, file, Goal::Code)
+}
+
+/// The diagnostics of [`translate`], without the memory that its IR takes.
+pub fn check(
+    sources: &mut Sources,
+    file: FileId,
+    options: &Options,
+    reader: Reader,
+) -> Vec<Diagnostic> {
+    let preprocessor = Preprocessor::new(sources, file, options, reader);
+    pipeline::run(preprocessor, file, Goal::Diagnostics).diagnostics
 }
 
 /// `--emit tokens`: the preprocessed tokens, one to a line.

@@ -1,6 +1,6 @@
 //! The functions and globals of the module being made, to which checking and lowering both add.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{self, FunctionId, GlobalId, Piece, Signature, TypeId};
 use crate::support::Table;
@@ -8,6 +8,8 @@ use crate::support::Table;
 #[derive(Default)]
 pub struct Output {
     pub functions: Table<FunctionId, ir::Function>,
+    /// The functions that have been lowered. A run for diagnostics alone does not keep their bodies.
+    pub lowered: FxHashSet<FunctionId>,
     pub globals: Table<GlobalId, ir::Global>,
     /// The functions of the C library and of libgcc that are called without the program's asking.
     pub library: FxHashMap<String, FunctionId>,

@@ -36,13 +36,21 @@ struct Producer<'a> {
 struct Consumer {
     unit: Unit,
     names: Names,
+    goal: Goal,
 }
 
-pub fn run(preprocessor: Preprocessor, file: FileId) -> Translation {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Code,
+    /// Each body is dropped once `flow` has read it, and no module is given.
+    Diagnostics,
+}
+
+pub fn run(preprocessor: Preprocessor, file: FileId, goal: Goal) -> Translation {
     let unit = Unit::new(preprocessor.options);
     let mut producer =
         Producer { parser: Parser::new(preprocessor), names_sent: 0, is_done: false };
-    let mut consumer = Consumer { unit, names: Names::default() };
+    let mut consumer = Consumer { unit, names: Names::default(), goal };
     let mut first = producer.fill(Batch::default());
     if producer.is_done {
         consumer.consume(&mut first);
@@ -56,7 +64,8 @@ pub fn run(preprocessor: Preprocessor, file: FileId) -> Translation {
         (None, unit.diagnostics)
     } else {
         let (module, diagnostics) = unit.finish(file, &names, &preprocessor.pragmas.symbols);
-        (Some(Module { macros: preprocessor.macro_events(), ..module }), diagnostics)
+        let with_macros = || Module { macros: preprocessor.macro_events(), ..module };
+        ((goal == Goal::Code).then(with_macros), diagnostics)
     };
     let diagnostics = preprocessor.conclude(diagnostics);
     let module = module.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
@@ -112,7 +121,7 @@ impl Producer<'_> {
 
 impl Consumer {
     fn consume(&mut self, batch: &mut Batch) {
-        let Self { unit, names } = self;
+        let Self { unit, names, goal } = self;
         names.extend_from(&batch.new_names, 0);
         for item in &mut batch.items {
             let earlier = unit.diagnostics.len();
@@ -127,8 +136,11 @@ impl Consumer {
                 };
                 let mut lowered = lower(&definition, context);
                 flow::warn(&definition, &lowered, &unit.output.functions, &mut unit.diagnostics);
-                merge_stops_of_macros(&mut lowered.body);
-                unit.output.functions[definition.function].body = Some(lowered.body);
+                unit.output.lowered.insert(definition.function);
+                if *goal == Goal::Code {
+                    merge_stops_of_macros(&mut lowered.body);
+                    unit.output.functions[definition.function].body = Some(lowered.body);
+                }
             }
             if item.admits_extensions {
                 unit.diagnostics.extract_if(earlier.., |it| it.code == "extension").for_each(drop);

@@ -109,7 +109,7 @@ impl Program {
             kaleidoscope::check(&program.sources, &program.files(Language::Kaleidoscope));
         recipe.apply_warning_flags(&mut program.diagnostics);
         let checked = program.for_each_c_input(recipe, |sources, file, options| {
-            c::translate(sources, file, options, read).diagnostics
+            c::check(sources, file, options, read)
         });
         program.diagnostics.extend(checked.into_iter().flat_map(|(_, diagnostics)| diagnostics));
         Ok(program)

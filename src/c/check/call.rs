@@ -56,8 +56,9 @@ impl Checker<'_> {
             return None;
         };
         let function = &self.unit.output.functions[id];
+        let is_own = self.unit.output.lowered.contains(&id);
         let name = match self.unit.types.class(ty) {
-            _ if function.body.is_some() || function.linkage == ir::Linkage::Internal => {
+            _ if is_own || function.linkage == ir::Linkage::Internal => {
                 return None;
             }
             Class::Floating(Precision::Double) => &function.name,

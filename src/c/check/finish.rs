@@ -42,7 +42,7 @@ impl Unit {
         module.aliases = self.aliases(names);
         self.check_symbols_differ();
         let printnum = self.undefined_printnum(names);
-        let Output { functions, globals, library } = self.output;
+        let Output { functions, globals, library, .. } = self.output;
         module.functions = functions;
         module.globals = globals;
         module.assembly = self.assembly;
@@ -224,13 +224,11 @@ impl Unit {
 
     /// `asm("symbol")` can give two definitions one symbol.
     fn check_symbols_differ(&mut self) {
-        let functions = self
-            .output
-            .functions
-            .values()
-            .filter(|it| it.body.is_some() && it.linkage != Linkage::InlineOnly);
+        let functions = self.output.functions.iter().filter(|(id, it)| {
+            self.output.lowered.contains(id) && it.linkage != Linkage::InlineOnly
+        });
         let globals = self.output.globals.values().filter(|it| it.contents.is_some());
-        let functions = functions.map(|it| (&it.symbol, it.span));
+        let functions = functions.map(|(_, it)| (&it.symbol, it.span));
         let globals =
             globals.map(|it| (&it.symbol, it.variable.as_ref().map(|variable| variable.span)));
         let mut seen = FxHashMap::default();
