@@ -1,5 +1,10 @@
 //! Located errors and warnings, as data. `report` turns them into text and JSON.
 
+mod flags;
+mod lint;
+
+pub use self::flags::WarningFlags;
+pub use self::lint::Lint;
 use crate::source::Span;
 
 /// How deep constructs may nest in either language.
@@ -37,6 +42,8 @@ pub struct Diagnostic {
     /// gcc's name for it, as in `-Wno-int-conversion`. An error that has one can be made a warning
     /// or switched off, so whoever reports it carries on as gcc would.
     pub switch: Option<&'static str>,
+    /// Set for a warning that [`Lint::at`] made.
+    pub lint: Option<&'static Lint>,
 }
 
 impl Diagnostic {
@@ -49,6 +56,7 @@ impl Diagnostic {
             related: Vec::new(),
             help: None,
             switch: None,
+            lint: None,
         }
     }
 
@@ -94,6 +102,13 @@ impl Diagnostic {
             Some(candidate) => self.help(format!("did you mean `{candidate}`?")),
             None => self,
         }
+    }
+
+    /// The names by which a flag or a pragma reaches it, the most particular first.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let code = Some(self.code).filter(|_| !self.is_error());
+        let groups = self.lint.map_or(&[][..], |lint| lint.groups);
+        self.switch.into_iter().chain(code).chain(groups.iter().copied())
     }
 
     pub fn is_error(&self) -> bool {

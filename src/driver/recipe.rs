@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::flags::{FlagReader, Topic, Words, language_by_name};
 use super::invocation::Stage;
 use crate::c;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, WarningFlags};
 use crate::ir::{DebugLevel, Language, OptLevel, Target};
 
 /// The first word of a producer string. The second is the release, which versions the rest.
@@ -95,14 +95,11 @@ impl Recipe {
         self.c.warning_flags.iter().any(|flag| flag == "-w")
     }
 
-    /// Obeys `-w` and `-Werror` for Kaleidoscope. The C front end does so itself.
+    /// Obeys `-w` and the `-W` flags for Kaleidoscope. The C front end does so itself.
     pub fn apply_warning_flags(&self, diagnostics: &mut Vec<Diagnostic>) {
-        let mut flags = self.c.warning_flags.iter().map(String::as_str);
-        if self.hides_warnings() {
-            diagnostics.retain(Diagnostic::is_error);
-        } else if flags.rfind(|&flag| matches!(flag, "-Werror" | "-Wno-error")) == Some("-Werror") {
-            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
-        }
+        let mut flags = WarningFlags::default();
+        self.c.warning_flags.iter().for_each(|flag| flags.apply(flag));
+        diagnostics.retain_mut(|diagnostic| flags.admit(diagnostic));
     }
 
     pub(super) fn c_options(&self, input: &SourceInput) -> c::Options {

@@ -41,10 +41,14 @@ fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
         .chain(far.into_iter().map(|label| vec![label]))
         .map(|labels| Excerpt::new(sources, labels))
         .collect();
+    let message = match diagnostic.lint {
+        Some(lint) => format!("{} [-W{}]", diagnostic.message, lint.code),
+        None => diagnostic.message.clone(),
+    };
     let mut groups = Vec::new();
     for excerpt in &excerpts {
         let title = match groups.is_empty() {
-            true => level.clone().primary_title(&diagnostic.message),
+            true => level.clone().primary_title(&message),
             false => Level::NOTE
                 .secondary_title(format!("at {}", place(sources, excerpt.labels[0].span))),
         };

@@ -2,12 +2,10 @@
 
 mod regions;
 
-use rustc_hash::FxHashMap;
-
 use self::regions::Place;
 pub use self::regions::Regions;
 use super::{Options, Standard};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, WarningFlags};
 
 /// The warnings for what the standard forbids, which `-pedantic-errors` makes errors.
 const CONSTRAINTS: [&str; 9] = [
@@ -35,16 +33,9 @@ pub enum Level {
 /// What the command line asks for.
 #[derive(Default)]
 pub struct Policy<'a> {
-    /// `-WNAME` and `-Wno-NAME`.
-    enabled: FxHashMap<&'a str, bool>,
-    /// `-Werror=NAME` and `-Wno-error=NAME`.
-    raised: FxHashMap<&'a str, bool>,
-    /// `-Werror`.
-    raises_all: bool,
+    flags: WarningFlags<'a>,
     /// `-pedantic-errors`.
     raises_constraints: bool,
-    /// `-w`.
-    is_silent: bool,
     is_permissive: bool,
     is_c89: bool,
 }
@@ -61,9 +52,6 @@ impl<'a> Policy<'a> {
 
     fn apply(&mut self, flag: &'a str) {
         match flag {
-            "-w" => self.is_silent = true,
-            "-Werror" => self.raises_all = true,
-            "-Wno-error" => self.raises_all = false,
             "-fpermissive" => self.is_permissive = true,
             "-fno-permissive" => self.is_permissive = false,
             "-pedantic" => self.apply("-Wpedantic"),
@@ -74,18 +62,7 @@ impl<'a> Policy<'a> {
             "-Werror-implicit-function-declaration" => {
                 self.apply("-Werror=implicit-function-declaration");
             }
-            _ => {
-                if let Some(name) = flag.strip_prefix("-Werror=") {
-                    self.raised.insert(name, true);
-                    self.enabled.insert(name, true);
-                } else if let Some(name) = flag.strip_prefix("-Wno-error=") {
-                    self.raised.insert(name, false);
-                } else if let Some(name) = flag.strip_prefix("-Wno-") {
-                    self.enabled.insert(name, false);
-                } else if let Some(name) = flag.strip_prefix("-W") {
-                    self.enabled.insert(name, true);
-                }
-            }
+            _ => self.flags.apply(flag),
         }
     }
 
@@ -103,7 +80,7 @@ impl<'a> Policy<'a> {
         if by_pragma.map_or(!self.is_enabled(&diagnostic), |level| level == Level::Ignored) {
             return None;
         }
-        let by_flag = names(&diagnostic).find_map(|name| self.raised.get(name).copied());
+        let by_flag = self.flags.raises(names(&diagnostic));
         let is_raised = by_pragma.map(|level| level == Level::Error).or(by_flag);
         if diagnostic.is_error() && !self.is_permissive && is_raised != Some(false) {
             let advice = |name| format!("`-Wno-error={name}` makes this a warning");
@@ -114,7 +91,7 @@ impl<'a> Policy<'a> {
         let is_system = place.is_system || is_from_system_macro && !diagnostic.is_error();
         let is_addressed_to_user =
             matches!(diagnostic.code, "warning-directive" | "pragma-message");
-        if self.is_silent || is_system && !is_addressed_to_user {
+        if self.flags.is_silent() || is_system && !is_addressed_to_user {
             return None;
         }
         let is_raised = is_raised.unwrap_or_else(|| self.is_raised_with_others(&diagnostic));
@@ -123,8 +100,11 @@ impl<'a> Policy<'a> {
     }
 
     fn is_enabled(&self, diagnostic: &Diagnostic) -> bool {
-        let is_on = |group| self.enabled.get(group) == Some(&true);
-        let by_flag = names(diagnostic).find_map(|name| self.enabled.get(name).copied());
+        if let Some(lint) = diagnostic.lint {
+            return self.flags.shows(lint);
+        }
+        let is_on = |group| self.flags.enables([group]) == Some(true);
+        let by_flag = self.flags.enables(names(diagnostic));
         by_flag.unwrap_or_else(|| match diagnostic.switch {
             Some("pedantic" | "pointer-arith") => is_on("pedantic"),
             Some("pointer-sign") => is_on("pedantic") || is_on("all"),
@@ -137,14 +117,16 @@ impl<'a> Policy<'a> {
         let is_constraint = diagnostic.is_error() && !self.is_allowed_in_c89(diagnostic)
             || diagnostic.switch.is_some_and(|it| CONSTRAINTS.contains(&it));
         // To gcc, a message is a note and no warning.
-        self.raises_all && diagnostic.code != "pragma-message" && !self.is_news_to_build(diagnostic)
+        self.flags.raises_with_all(diagnostic)
+            && diagnostic.code != "pragma-message"
+            && !self.is_news_to_build(diagnostic)
             || self.raises_constraints && is_constraint
     }
 
     /// A build that asks for gcc's `-Wall` was kept clean of gcc's warnings. It cannot be expected
     /// to be clean of these two, which gcc does not give for the same code.
     fn is_news_to_build(&self, diagnostic: &Diagnostic) -> bool {
-        self.enabled.get("all") == Some(&true)
+        self.flags.enables(["all"]) == Some(true)
             && (diagnostic.code == "unreachable-code"
                 || diagnostic.switch == Some("maybe-uninitialized"))
     }
@@ -156,7 +138,6 @@ impl<'a> Policy<'a> {
 
 /// The names by which a flag or a pragma reaches `diagnostic`, the most particular first.
 fn names(diagnostic: &Diagnostic) -> impl Iterator<Item = &'static str> + use<> {
-    let code = Some(diagnostic.code).filter(|_| !diagnostic.is_error());
     let group = diagnostic.switch.filter(|it| IMPLICIT.contains(it)).map(|_| "implicit");
-    [diagnostic.switch, code, group].into_iter().flatten()
+    diagnostic.names().chain(group)
 }

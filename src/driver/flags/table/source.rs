@@ -187,7 +187,7 @@ pub const MESSAGES: &[Flag] = &[
     flag(&["-Werror"], "Make warnings errors", Action(add_warning_flag)),
     flag(
         &["-W<NAME>", "-Werror=<NAME>"],
-        "Switch a C warning on, or make it an error; a name that kaleidoc lacks does nothing",
+        "Switch a warning or a group on, or make it an error; a name that kaleidoc lacks does nothing",
         Action(add_warning_flag),
     ),
     flag(
