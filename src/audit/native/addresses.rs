@@ -20,7 +20,7 @@ pub struct View<'a> {
 }
 
 pub enum Meaning<'a> {
-    /// In the executable, with the bytes before and after it.
+    /// In the executable, with the text that ends just before it, and that which starts there.
     Image {
         near: Vec<Anchor<'a>>,
         before: &'a [u8],
@@ -91,8 +91,19 @@ impl<'a> View<'a> {
             anchors.map_while(|it| Anchor::new(source_name(&it.name), &it.addresses, address));
         let bytes = self.executable.bytes_at(address);
         let length = bytes.iter().take(TEXT_LENGTH).take_while(|&&byte| byte != 0).count();
-        let before = self.executable.bytes_at(address.wrapping_sub(2)).get(..2).unwrap_or_default();
+        let before = self.text_ending_before(address);
         Meaning::Image { near: near.collect(), before, text: &bytes[..length] }
+    }
+
+    /// The end of the string whose zero lies just below `address`, or nothing.
+    fn text_ending_before(self, address: u64) -> &'a [u8] {
+        let bytes_below = |count: usize| {
+            self.executable.bytes_at(address.checked_sub(count as u64)?).get(..count)
+        };
+        let Some([text @ .., 0]) = (1..=TEXT_LENGTH).rev().find_map(bytes_below) else {
+            return &[];
+        };
+        text.rsplit(|&byte| byte == 0).next().unwrap_or_default()
     }
 
     fn variables_near(self, address: u64) -> Vec<Anchor<'a>> {
@@ -135,6 +146,11 @@ fn is_text(bytes: &[u8]) -> bool {
     !bytes.is_empty() && bytes.iter().all(|it| it.is_ascii_graphic() || it.is_ascii_whitespace())
 }
 
+/// The linker may put a literal at the end of a longer one.
+fn end_alike(first: &[u8], second: &[u8]) -> bool {
+    !first.is_empty() && !second.is_empty() && (first.ends_with(second) || second.ends_with(first))
+}
+
 impl Meaning<'_> {
     pub fn likeness(&self, other: &Meaning) -> Likeness {
         use Meaning::*;
@@ -146,7 +162,7 @@ impl Meaning<'_> {
                 match holder(near).zip(holder(others)) {
                     Some(_) => false,
                     // A literal has no name. A pointer that has passed its end has it behind.
-                    None => text == said || before == led || !is_text(text),
+                    None => text == said || end_alike(before, led) || !is_text(text),
                 }
             }
             (Stack { near }, Stack { near: others }) => {

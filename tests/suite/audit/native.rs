@@ -146,6 +146,15 @@ fn a_pointer_that_is_one_element_off_is_caught_wherever_it_points() {
 }
 
 #[test]
+fn literals_are_told_apart_though_those_before_them_end_alike() {
+    let text = "int main(void) {\n  const char *words[] = {\"ab\", \"cb\", \"db\"};\n  \
+                const char *word = words[1];\n  return *word - 'c';\n}\n";
+    let next = "DW_OP_deref, DW_OP_plus_uconst, 3, DW_OP_stack_value";
+    let audit = audit_seeded(text, &QUICK, |ir| displace(ir, "word", next));
+    assert_contains(&audit.first_finding("gdb breakpoints"), &["`word`", "seen:     \"db\""]);
+}
+
+#[test]
 fn a_lost_variable_is_caught() {
     let audit = audit_seeded(PROGRAM, &QUICK, |ir| ir.replace("name: \"total\"", "name: \"t\""));
     assert!(audit.total("unavailable") > 0);
