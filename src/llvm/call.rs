@@ -143,6 +143,8 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         if self.style == Style::Anchored {
             // Two calls made into one would have neither's line.
             flag("nomerge");
+            // The code generator would make `memcmp` into loads that have no line.
+            flag("nobuiltin");
         }
         let Operand::Function(callee) = call.callee else { return };
         if self.style == Style::Anchored && self.unit.unit.keeps_calls(self.id, callee) {

@@ -14,6 +14,7 @@ use switch::Case;
 
 use super::debug_info::FunctionDebugInfo;
 use super::lifetimes::{self, Markers};
+use super::locations::transfers::Transfer;
 use super::locations::unreached::Unreached;
 use super::locations::{Location, Plan, Preface, Step, Style, inlining, scopes, unreached};
 use super::memory::make_volatile;
@@ -197,7 +198,12 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         if let Op::Stop = operation.op {
             return self.anchor();
         }
-        let value = self.operation(operation)?;
+        let module = self.unit.job.module;
+        let transfer = || Transfer::of(module, self.body, &operation.op);
+        let value = match step.is_written_out.then(transfer).flatten() {
+            Some(transfer) => Some(self.transfer(transfer)?.into()),
+            None => self.operation(operation)?,
+        };
         if let Some(temp) = operation.result {
             self.temps[temp] = value;
         }

@@ -13,6 +13,7 @@ pub mod inlining;
 pub mod scopes;
 #[cfg(test)]
 mod tests;
+pub mod transfers;
 pub mod twins;
 pub mod unreached;
 mod witnesses;
@@ -79,6 +80,8 @@ pub struct Step {
     pub is_emitted: bool,
     /// A load or a store that gives a stop point its address. See [`witnesses`].
     pub is_witness: bool,
+    /// A call that is not made. See [`transfers`].
+    pub is_written_out: bool,
     /// It comes before the preface.
     pub fence: Option<Fence>,
     pub preface: Option<Preface>,
@@ -106,7 +109,14 @@ pub enum Preface {
 
 impl Step {
     fn new(location: Location, is_emitted: bool) -> Self {
-        Self { location, is_emitted, is_witness: false, fence: None, preface: None }
+        Self {
+            location,
+            is_emitted,
+            is_witness: false,
+            is_written_out: false,
+            fence: None,
+            preface: None,
+        }
     }
 
     /// The row of the line table that it is known to lie in.
@@ -130,6 +140,7 @@ pub fn plan(sources: &Sources, module: &Module, body: &Body, style: Style) -> Pl
         return plan;
     }
     follow::stop_points(sources, body, &mut plan);
+    transfers::choose(sources, module, body, &mut plan);
     faults::give_lines_at_joins(sources, body, &mut plan);
     decoys::place(sources, body, &mut plan);
     match style {

@@ -91,10 +91,11 @@ impl Machine {
         let mut defined = module.get_functions().filter(|it| it.count_basic_blocks() > 0);
         let plain = self.plain.as_ref().filter(|_| defined.all(pipeline::is_left_alone));
         // In assembly, several compile units would have to share one line table.
-        let has_one_unit = module.get_global_metadata_size("llvm.dbg.cu") <= 1;
+        let may_be_text =
+            file_type == FileType::Assembly || module.get_global_metadata_size("llvm.dbg.cu") <= 1;
         let mut bytes = match plain {
             Some(plain) => write(plain, module, file_type)?,
-            None if self.straightens_jumps && has_one_unit => {
+            None if self.straightens_jumps && may_be_text => {
                 self.straightened(module, file_type)?
             }
             None => write(&self.machine, module, file_type)?,
@@ -105,10 +106,11 @@ impl Machine {
         Ok(bytes)
     }
 
-    /// Writes `module` by way of assembly, which is the only form in which its jumps can be changed.
+    /// Writes `module` by way of assembly, which is the only form in which its code can be changed.
     fn straightened(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
         self.machine.set_asm_verbosity(file_type == FileType::Assembly);
         let text = pipeline::jumps::straighten(&write(&self.machine, module, FileType::Assembly)?);
+        let text = pipeline::nops::replace(&text);
         if file_type == FileType::Assembly {
             return Ok(text);
         }

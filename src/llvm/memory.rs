@@ -8,6 +8,7 @@ use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, PointerValue
 use super::function::{Built, FunctionBuilder};
 use super::lifetimes::Marker;
 use super::locations::Style;
+use super::locations::transfers::Transfer;
 use super::{abi, ffi};
 use crate::ir::abi::Part;
 use crate::ir::{BlockId, Layout, Scalar};
@@ -164,6 +165,17 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         }
         self.finish_transfer(call, false);
         Ok(())
+    }
+
+    /// Does what a call of `memcpy` or `memset` would, and gives its result.
+    pub fn transfer(&mut self, transfer: Transfer) -> Built<PointerValue<'ctx>> {
+        let mut unaligned = |operand| Address { pointer: self.pointer(operand), align: 1 };
+        let to = unaligned(transfer.to);
+        match transfer.from.map(unaligned) {
+            Some(from) => self.copy(to, from, transfer.size, false)?,
+            None => self.zero(to, transfer.size)?,
+        }
+        Ok(to.pointer)
     }
 
     /// In the C library a fault or a watchpoint has a frame that the source does not, and gdb's

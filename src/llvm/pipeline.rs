@@ -3,6 +3,8 @@
 pub mod doubtful_values;
 pub mod exact_lines;
 pub mod jumps;
+mod listing;
+pub mod nops;
 pub mod prologue;
 
 use std::ffi::CStr;

@@ -160,6 +160,10 @@ fn function(header: &str, rest: &mut std::str::Lines) -> Code {
                 }
             }
         }
+        // So are the targets of a `callbr`.
+        if text.starts_with("  callbr ") {
+            text.extend(["\n", rest.next().unwrap_or_default()]);
+        }
         lines.push(line_of_body(&text));
     }
     lines.push(Line::new(Kind::Other, "}"));

@@ -53,6 +53,34 @@ pub fn build_offset<'ctx>(
     }
 }
 
+/// Goes to `taken`, by way of empty assembly that LLVM believes may jump to `never` instead.
+pub fn build_false_branch<'ctx>(
+    builder: &Builder<'ctx>,
+    taken: BasicBlock<'ctx>,
+    never: BasicBlock<'ctx>,
+) {
+    let context = taken.get_context();
+    let ty = context.void_type().fn_type(&[], false);
+    let assembly =
+        context.create_inline_asm(ty, String::new(), "!i".to_owned(), true, false, None, false);
+    let mut labels = [never.as_mut_ptr()];
+    unsafe {
+        core::LLVMBuildCallBr(
+            builder.as_mut_ptr(),
+            ty.as_type_ref(),
+            assembly.as_value_ref(),
+            taken.as_mut_ptr(),
+            labels.as_mut_ptr(),
+            labels.len() as u32,
+            std::ptr::null_mut(),
+            0,
+            std::ptr::null_mut(),
+            0,
+            c"".as_ptr(),
+        );
+    }
+}
+
 /// The constant address `base + offset`.
 pub fn constant_offset<'ctx>(
     context: &'ctx Context,

@@ -9,6 +9,7 @@ use crate::ir::{Architecture, ScopeId};
 use crate::llvm::debug_info::file_directive;
 use crate::llvm::locations::unreached::Unreached;
 use crate::llvm::locations::{Fence, Location, Style};
+use crate::llvm::pipeline::nops;
 use crate::llvm::unit::Destination;
 use crate::llvm::{abi, ffi};
 use crate::source::{FileId, Span};
@@ -16,7 +17,10 @@ use crate::source::{FileId, Span};
 impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
     /// An instruction that exists only to give a stop point an address.
     pub(super) fn anchor(&self) -> Built {
-        self.pinned_assembly("nop".to_owned())
+        let may_be_replaced = self.style == Style::Anchored
+            && self.unit.job.options.target.architecture == Architecture::X86_64
+            && self.unit.destination != Destination::Ir;
+        self.pinned_assembly(if may_be_replaced { nops::ANCHOR } else { "nop" }.to_owned())
     }
 
     /// No instruction, but a point that no effect crosses, and where a row can start.

@@ -22,7 +22,7 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
                     stop = Some(span);
                     is_in_its_row = true;
                 }
-                (Op::Call(_), Location::At(span, _)) => {
+                (Op::Call(_), Location::At(span, _)) if !step.is_written_out => {
                     let is_inlined = op.callee().is_some_and(|it| inlining::is_allowed(module, it));
                     // An inlined call leaves no code on its line. It could not take a breakpoint,
                     // and would run together with another inlined call just before it.
@@ -34,7 +34,7 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
                     }
                     is_in_its_row = !is_inlined;
                 }
-                (Op::Call(_), _) => {}
+                (Op::Call(_), _) if !step.is_written_out => {}
                 _ if !step.is_emitted => step.location = Location::None,
                 (_, Location::At(..)) if faults::is_pinned_division(body, op) => {
                     is_in_its_row = true;
@@ -42,7 +42,9 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
                 (_, location) => {
                     if let Location::At(span, scope) = location
                         && !is_in_its_row
-                        && (faults::may_fault(body, op) || sets_a_variable(body, op))
+                        && (faults::may_fault(body, op)
+                            || step.is_written_out
+                            || sets_a_variable(body, op))
                     {
                         step.preface = Some(Preface::Row(span, scope));
                         is_in_its_row = true;

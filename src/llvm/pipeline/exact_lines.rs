@@ -3,7 +3,6 @@
 //! A breakpoint on a line with no address moves to the next line, and fires there for code that
 //! did not run. So the lost lines get anchors in a block that is never entered.
 
-use inkwell::IntPredicate;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::debug_info::DILocation;
 use inkwell::module::{Linkage, Module};
@@ -11,6 +10,7 @@ use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode, InstructionV
 use rustc_hash::FxHashSet;
 
 use super::{instructions, is_left_alone};
+use crate::llvm::ffi;
 use crate::llvm::symbols::keep;
 
 pub struct Lines<'ctx> {
@@ -152,16 +152,8 @@ fn bury<'ctx>(
     };
     let never = context.append_basic_block(function, "never");
 
-    let int = context.i32_type();
-    // A zero that the code generator cannot see through.
     builder.position_at_end(block);
-    let (ty, zero) = (int.fn_type(&[int.into()], false), int.const_zero());
-    let hide =
-        context.create_inline_asm(ty, String::new(), "=r,0".into(), true, false, None, false);
-    let hidden = builder.build_indirect_call(ty, hide, &[zero.into()], "zero")?;
-    let hidden = hidden.try_as_basic_value().unwrap_basic().into_int_value();
-    let is_zero = builder.build_int_compare(IntPredicate::EQ, hidden, zero, "always")?;
-    builder.build_conditional_branch(is_zero, leave, never)?;
+    ffi::build_false_branch(&builder, leave, never);
 
     builder.position_at_end(never);
     for &location in lost {

@@ -3,6 +3,8 @@
 //! LLVM ends each branch with two jumps, and leaves it to the passes that move blocks to drop the
 //! one that only goes to the next. `-Og` runs neither of them.
 
+use super::listing::{self, END_OF_INLINE_ASSEMBLY, START_OF_INLINE_ASSEMBLY};
+
 /// Conditions, each beside its opposite.
 const OPPOSITES: [[&str; 2]; 8] = [
     ["je", "jne"],
@@ -43,19 +45,23 @@ impl<'a> Jump<'a> {
 }
 
 pub fn straighten(assembly: &[u8]) -> Vec<u8> {
-    let lines: Vec<_> = assembly.split_inclusive(|&byte| byte == b'\n').collect();
-    let next_code = |after: usize| (after + 1..lines.len()).find(|&it| !is_remark(lines[it]));
+    let lines = listing::lines(assembly);
+    let next_code = |after| listing::next_code(&lines, after);
     let mut output = Vec::with_capacity(assembly.len());
     let mut dropped = None;
     let mut is_inline_assembly = false;
     for (index, &line) in lines.iter().enumerate() {
         match line.trim_ascii() {
-            b"#APP" => is_inline_assembly = true,
-            b"#NO_APP" => is_inline_assembly = false,
+            START_OF_INLINE_ASSEMBLY => is_inline_assembly = true,
+            END_OF_INLINE_ASSEMBLY => is_inline_assembly = false,
             _ => {}
         }
+        let first = Jump::parse(line).filter(|_| !is_inline_assembly);
+        let goes_nowhere = |jump: &Jump| {
+            jump.mnemonic == "jmp" && next_code(index).is_some_and(|it| jump.lands_on(lines[it]))
+        };
         let shortened = || {
-            let branch = Jump::parse(line).filter(|_| !is_inline_assembly)?;
+            let branch = first.as_ref()?;
             let opposite = branch.opposite()?;
             let second = next_code(index)?;
             let jump = Jump::parse(lines[second]).filter(|it| it.mnemonic == "jmp")?;
@@ -69,18 +75,11 @@ pub fn straighten(assembly: &[u8]) -> Vec<u8> {
         if let Some((second, branch)) = shortened() {
             dropped = Some(second);
             output.extend(branch);
-        } else if dropped != Some(index) {
+        } else if dropped != Some(index) && !first.as_ref().is_some_and(goes_nowhere) {
             output.extend(line);
         }
     }
     output
-}
-
-/// Whether `line` is one that `-g` or comments may add, which must not change the code.
-fn is_remark(line: &[u8]) -> bool {
-    let text = line.trim_ascii();
-    let starts = [&b"#"[..], b".loc\t", b".file\t", b".Ltmp"];
-    text != b"#APP" && starts.iter().any(|start| text.starts_with(start))
 }
 
 #[cfg(test)]
@@ -93,6 +92,7 @@ mod tests {
     #[test]
     fn a_jump_to_the_next_block_goes() {
         check("\tje\t.LBB0_2\n\tjmp\t.LBB0_1\n.LBB0_1:\n", "\tje\t.LBB0_2\n.LBB0_1:\n");
+        check("\tjmp\t.LBB0_1\n.LBB0_1:\n", ".LBB0_1:\n");
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod cc_projects;
 mod code;
 mod command_line;
 mod debug_values;
+mod debuggable_code;
 mod diagnostics;
 mod docs;
 mod dwarf;

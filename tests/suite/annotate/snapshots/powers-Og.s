@@ -16,25 +16,16 @@ squares:                                        # @squares
 	movsd	%xmm0, -24(%rbp)                # n
 .Ltmp2:
 	.loc	0 7 7 prologue_end              # powers.ks:7:7
-	#APP
 	# scope in squares: n
 	#   7 | var sum = 0 in
 	#     |     ^^^^^^^ stop point
-	nop
-	#NO_APP
 	movq	$0, -16(%rbp)                   # sum
 .Ltmp3:
 	.loc	0 8 4                           # powers.ks:8:4
-	#APP
 	# scope in squares: n, sum
 	#   8 | (for i = 1, i < n in
 	#     |  ^^^^^^^^^ stop point
-	nop
-	#NO_APP
-	# made, moved or merged while compiling, so no one piece of source
 	movabsq	$4607182418800017408, %rax      # imm = 0x3FF0000000000000
-	#   8 | (for i = 1, i < n in
-	#     |  ^^^^^^^^^
 	movq	%rax, -8(%rbp)                  # i
 	# made, moved or merged while compiling, so no one piece of source
 	movsd	.LCPI1_0(%rip), %xmm2           # xmm2 = [1.0E+0,0.0E+0]
@@ -47,25 +38,17 @@ squares:                                        # @squares
 	#NO_APP
 .Ltmp4:
 	.loc	0 9 5 is_stmt 1                 # powers.ks:9:5
-	#APP
 	# scope in squares: n, sum, i
 	#   9 | sum = sum + ~i) :
 	#     | ^^^^^^^^^^^^^^ stop point
-	nop
-	#NO_APP
-	#   9 | sum = sum + ~i) :
-	#     |             ^^
 	movsd	%xmm3, -32(%rbp)
 .Ltmp5:
 	.loc	0 4 3                           # powers.ks:4:3 @[ powers.ks:9:17 ]
-	#APP
 	# unary~ is inlined into squares for `~i`, line 9
 	# scope in unary~: x
 	#   4 | x * x;
 	#     | ^^^^^ inlined, stop point
 	# x of unary~ is copied to -32(%rbp)
-	nop
-	#NO_APP
 	movapd	%xmm3, %xmm4
 	mulsd	%xmm3, %xmm4
 	# scope in squares: n, sum, i
@@ -80,11 +63,8 @@ squares:                                        # @squares
 	#     | ^^^^^^^^^^^^^^
 	movsd	%xmm1, -16(%rbp)                # sum
 	.loc	0 8 15                          # powers.ks:8:15
-	#APP
 	#   8 | (for i = 1, i < n in
 	#     |             ^^^^^ stop point
-	nop
-	#NO_APP
 	ucomisd	%xmm0, %xmm3
 	#   8 | (for i = 1, i < n in
 	#     |      ^
@@ -96,12 +76,9 @@ squares:                                        # @squares
 .Ltmp7:
 .LBB1_2:                                        # %done
 	.loc	0 10 3                          # powers.ks:10:3
-	#APP
 	# scope in squares: n, sum
 	#  10 | sum;
 	#     | ^^^ stop point
-	nop
-	#NO_APP
 	movapd	%xmm1, %xmm0
 	popq	%rbp
 	.cfi_def_cfa %rsp, 8
