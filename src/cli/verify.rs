@@ -43,6 +43,10 @@ pub struct Arguments {
     #[arg(long, value_name = "OLD=NEW", value_parser = parse_mapping)]
     source_map: Vec<(PathBuf, PathBuf)>,
 
+    /// Hold only the sources under DIR against the debug information; may be repeated
+    #[arg(long, value_name = "DIR")]
+    only_under: Vec<PathBuf>,
+
     /// Show line and variable coverage for each function and in total
     #[arg(long)]
     stats: bool,
@@ -99,7 +103,7 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
         shows_statistics: arguments.stats,
         summarizes: arguments.save_baseline.is_some(),
         baseline: arguments.baseline.as_deref().map(read_baseline).transpose()?,
-        library: Library::default(),
+        library: Library::only_under(&arguments.only_under),
     };
     let binaries = arguments.binaries.par_iter();
     let verdicts: Vec<_> = binaries.flat_map_iter(|path| verify::verify(path, &options)).collect();

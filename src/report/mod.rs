@@ -45,6 +45,9 @@ pub struct Report {
 pub struct Suite {
     /// Its path, as the user gave it.
     pub name: String,
+    /// The path of the archive that it is a member of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub archive: Option<String>,
     pub cases: Vec<Case>,
     /// More fields for the suite's JSON object, such as statistics.
     #[serde(flatten)]
@@ -131,9 +134,7 @@ impl Report {
     /// The whole report. The text form holds ANSI colours, which `cli::terminal` strips.
     pub fn render(&self, format: Format) -> String {
         match format {
-            Format::Text => {
-                self.suites.iter().map(Suite::text).chain([self.total_text()]).collect()
-            }
+            Format::Text => self.text(),
             Format::Json => self.json(),
             Format::Junit => junit::render(self),
             Format::Sarif => sarif::render(self),

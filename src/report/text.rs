@@ -1,10 +1,11 @@
 //! Reports for people.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Finding, Location, Report, Severity, Status, Suite, Summary};
+use super::{Case, Finding, Location, Report, Severity, Status, Suite, Summary};
 use crate::diagnostic::count;
 
 const RED: Style = AnsiColor::BrightRed.on_default().bold();
@@ -16,7 +17,7 @@ const SHOWN_PER_CASE: usize = 20;
 
 impl Suite {
     /// The suite's part of the text form.
-    pub(super) fn text(&self) -> String {
+    fn text(&self) -> String {
         let mut out = String::new();
         for case in &self.cases {
             let mut findings: Vec<_> = case.findings.iter().collect();
@@ -64,13 +65,54 @@ impl Suite {
 }
 
 impl Report {
-    /// The last line of the text form; empty if a single suite's own line says it all.
-    pub(super) fn total_text(&self) -> String {
-        if self.suites.len() == 1 {
-            return String::new();
+    pub(super) fn text(&self) -> String {
+        let is_fellow =
+            |one: &Suite, next: &Suite| one.archive.is_some() && one.archive == next.archive;
+        let files: Vec<_> = self.suites.chunk_by(is_fellow).collect();
+        let text = |suites: &&[Suite]| match &suites[0].archive {
+            Some(archive) => archive_text(archive, suites),
+            None => suites[0].text(),
+        };
+        let mut out: String = files.iter().map(text).collect();
+        // A single file's own line says it all.
+        if files.len() != 1 {
+            let _ = writeln!(out, "total: {}", summary_text(&Summary::of(self.cases())));
         }
-        format!("total: {}\n", summary_text(&Summary::of(self.cases())))
+        out
     }
+}
+
+/// The members that have something to show, and one summary for them all.
+fn archive_text(archive: &str, members: &[Suite]) -> String {
+    let is_quiet = |member: &&Suite| {
+        let is_quiet = |case: &Case| case.findings.is_empty() && case.status != Status::Error;
+        member.appendix.is_empty() && member.cases.iter().all(is_quiet)
+    };
+    let (quiet, others): (Vec<_>, Vec<_>) = members.iter().partition(is_quiet);
+    let mut out: String = others.into_iter().map(Suite::text).collect();
+    // For each reason, less the examples that follow it, the members and the cases that have it.
+    let mut gaps: BTreeMap<&str, (BTreeSet<usize>, BTreeSet<&str>)> = BTreeMap::new();
+    for (index, member) in quiet.iter().enumerate() {
+        for case in &member.cases {
+            for reason in &case.reasons {
+                let gap = gaps.entry(reason.split(": ").next().unwrap_or_default()).or_default();
+                gap.0.insert(index);
+                gap.1.insert(&case.name);
+            }
+        }
+    }
+    let archive = printable(archive);
+    for (reason, (members, cases)) in gaps {
+        let members = count(members.len(), "member");
+        let cases = Vec::from_iter(cases).join(", ");
+        let _ = writeln!(
+            out,
+            "{archive}: {YELLOW}not checked{YELLOW:#} in {members}: {reason} [{cases}]"
+        );
+    }
+    let summary = summary_text(&Summary::of(members.iter().flat_map(|member| &member.cases)));
+    let _ = writeln!(out, "{archive}: {summary} ({})", count(members.len(), "member"));
+    out
 }
 
 /// A finding in the form that editors and CI logs recognise: `path:line:column: error: ...`.

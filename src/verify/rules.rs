@@ -82,7 +82,16 @@ impl Rule {
     /// Whether it needs a unit's entries, and not just its header and line table.
     pub fn reads_entries(self) -> bool {
         use Rule::*;
-        let others = [NoDwarf, Section, UnitHeader, LineProgram, SourceChecksum, TokenStart];
+        let others = [
+            NoDwarf,
+            Section,
+            UnitHeader,
+            SupplementaryFile,
+            LineProgram,
+            SourceChecksum,
+            ColumnBase,
+            TokenStart,
+        ];
         matches!(self.tier(), Tier::Structure | Tier::Source) && !others.contains(&self)
     }
 }
@@ -93,8 +102,11 @@ rules! {
         Section "section" "Debug sections can be read, decompressed and relocated"
         UnitHeader "unit-header" "Each unit has a valid header and root entry"
         SplitUnit "split-unit" "A .dwo or .dwp file holds the unit that its skeleton names"
+        SupplementaryFile "supplementary-file" "A dwz file is from the build that names it"
         EntryTree "entry-tree" "Entries decode, and form one properly ended tree"
+        EntryPlace "entry-place" "Parameters, members, enumerators and calls lie in what can hold them"
         AttributeForm "attribute-form" "Attributes have a form that suits them, and occur once"
+        AttributeValue "attribute-value" "Encodings and other enumerated attributes have a defined value"
         String "string" "String offsets and indices lead to a string"
         Reference "reference" "References lead to an entry of the right kind, and not in a circle"
         AddressRange "address-range" "Address ranges decode, run forwards and lie in code"
@@ -113,13 +125,17 @@ rules! {
         MemberOverlap "member-overlap" "Members of a struct do not overlap"
         UnwindTable "unwind-table" "Call frame information decodes, and follows the prologue"
         UnwindCoverage "unwind-coverage" "Every function's code has call frame information"
+        NameIndex "name-index" ".debug_names leads to the right entries, and omits none"
+        MacroInfo "macro-info" "Macro information decodes, and its files are listed and nest"
     }
     Source {
         SourceChecksum "source-checksum" "The source on disk has the recorded MD5 checksum"
         LineExists "line-exists" "Every line is in its file"
         ColumnExists "column-exists" "Every column is in its line"
+        ColumnBase "column-base" "Columns count from 1"
         TokenStart "token-start" "Rows point at the start of a token, not at space or a comment"
         DeclarationName "declaration-name" "A declaration's line mentions its name"
+        ParameterList "parameter-list" "What a heading lists is described as parameters, in order"
         LinesCollapsed "lines-collapsed" "A longer body's rows are not all on one line"
         RowOutsideFunction "row-outside-function" "An unoptimised function's rows lie in its body"
     }

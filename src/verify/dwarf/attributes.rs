@@ -54,17 +54,18 @@ impl<'a> Decoder<'_, 'a> {
         };
         let (mut code, mut shape, mut sibling) =
             (CodeAttributes::default(), Shape::default(), None);
-        let mut seen = [0_u64; 4];
         for attribute in attributes {
             let (name, value) = (attribute.name(), attribute.value());
-            // Only standard attributes, whose numbers are small, are known not to repeat.
-            if let Some(word) = seen.get_mut(usize::from(name.0 / 64)) {
-                let bit = 1 << (name.0 % 64);
-                if std::mem::replace(word, *word | bit) & bit != 0 {
-                    self.fault(Rule::AttributeForm, format!("{name} occurs twice"));
-                }
-            }
+            entry.flags.has_address |= name == DW_AT_low_pc;
             let suits = match (name, value) {
+                (DW_AT_low_pc | DW_AT_call_return_pc | DW_AT_call_pc, _)
+                    if attribute.form() == DW_FORM_exprloc && self.producer.contains("clang") =>
+                {
+                    self.unit.gap(Rule::AddressRange, "LLVM's computed addresses are not read");
+                    code.is_unknown = true;
+                    true
+                }
+                _ if !classes::suits(name, attribute.form(), self.unit.version) => false,
                 (DW_AT_sibling, Value::UnitRef(target)) => {
                     sibling = Some(self.section_offset(target));
                     true
@@ -96,8 +97,13 @@ impl<'a> Decoder<'_, 'a> {
         let small = || number().map(|number| u32::try_from(number).unwrap_or(u32::MAX));
         let set = |field: &mut u32| small().map(|number| *field = number).is_some();
         let is_set = matches!(value, Value::Flag(true));
+        if let Some(number) = attribute.raw_value().udata_value()
+            && !classes::is_meaningful(name, number)
+        {
+            self.fault(Rule::AttributeValue, format!("{name} cannot be {number:#x}"));
+        }
         if let Some(target) = self.target(value) {
-            let reference = Some(self.refer(name, target));
+            let reference = Some(self.refer(name, target, None));
             match name {
                 DW_AT_type => entry.ty = reference,
                 DW_AT_abstract_origin | DW_AT_specification => entry.origin = reference,
@@ -113,6 +119,10 @@ impl<'a> Decoder<'_, 'a> {
             let text = self.read_string(name, value);
             match name {
                 DW_AT_name => entry.own_name = text,
+                DW_AT_linkage_name | DW_AT_MIPS_linkage_name => {
+                    let id = self.next_id();
+                    self.unit.linkage_names.extend(text.map(|text| (id, text)));
+                }
                 DW_AT_producer => {
                     self.producer = String::from_utf8_lossy(text.unwrap_or_default()).into()
                 }
@@ -175,6 +185,7 @@ impl<'a> Decoder<'_, 'a> {
         }
         match value {
             Value::Exprloc(expression) => drop(self.read_expression(entry, name, expression)),
+            Value::LocationListsRef(_) => drop(self.read_list(entry, name, value)),
             Value::DebugAddrIndex(index) if self.source.address(index).is_err() => {
                 self.fault(Rule::AddressRange, format!("{name} is not in .debug_addr"));
             }
@@ -188,19 +199,24 @@ impl<'a> Decoder<'_, 'a> {
             Value::UnitRef(offset) => Target::Local(self.section_offset(offset)),
             Value::DebugInfoRef(offset) => Target::Global(offset.0 as u64),
             Value::DebugTypesRef(signature) => Target::Signature(signature.0),
-            Value::DebugInfoRefSup(_) => Target::Supplementary,
+            Value::DebugInfoRefSup(offset) => Target::Supplementary(offset.0 as u64),
             _ => return None,
         })
     }
 
-    pub fn refer(&mut self, attribute: DwAt, target: Target) -> ReferenceId {
-        self.unit.references.push(Reference { from: self.next_id(), attribute, target })
+    pub fn refer(
+        &mut self,
+        attribute: DwAt,
+        target: Target,
+        operand: Option<Operand>,
+    ) -> ReferenceId {
+        self.unit.references.push(Reference { from: self.next_id(), attribute, target, operand })
     }
 
     fn read_string(&mut self, name: DwAt, value: Value<Reader<'a>>) -> Option<&'a [u8]> {
-        if let Value::DebugStrRefSup(_) = value {
-            self.unit.gap(Rule::String, "strings lie in a supplementary file");
-            self.unit.gap(Rule::DeclarationName, "strings lie in a supplementary file");
+        if matches!(value, Value::DebugStrRefSup(_)) && self.source.dwarf.sup().is_none() {
+            self.unit.gap(Rule::String, supplement::NOT_FOUND);
+            self.unit.gap(Rule::DeclarationName, supplement::NOT_FOUND);
             return None;
         }
         // An offset into the middle of a string is fine: linkers merge common tails.

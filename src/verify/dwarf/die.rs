@@ -105,6 +105,13 @@ impl<'a> Die<'a> {
         self.own_name.or_else(|| self.lineage().find_map(|die| die.own_name))
     }
 
+    pub fn linkage_name(self) -> Option<&'a [u8]> {
+        self.lineage().find_map(|die| {
+            let names = &die.unit.unit.linkage_names;
+            Some(names[names.binary_search_by_key(&die.id, |&(id, _)| id).ok()?].1)
+        })
+    }
+
     /// Its name, for a message.
     pub fn label(self) -> String {
         self.name().map_or_else(|| "(unnamed)".to_owned(), display_name)
@@ -138,6 +145,10 @@ impl<'a> Die<'a> {
     pub fn value_size(self) -> Option<u64> {
         let mut elements: u64 = 1;
         for ty in self.ty()?.underlying_types() {
+            // What a subrange records is a count of values, which says nothing of their size.
+            if ty.tag == DW_TAG_subrange_type {
+                return None;
+            }
             if let Some(size) = ty.size {
                 return size.checked_mul(elements);
             }

@@ -4,7 +4,7 @@ use gimli::constants::*;
 use gimli::{DieReference, Operation};
 
 use super::tree::Decoder;
-use super::{Entry, Target};
+use super::{Entry, Operand, Target};
 use crate::verify::elf::Reader;
 use crate::verify::rules::Rule;
 
@@ -19,6 +19,7 @@ pub enum Storage {
         offset: i64,
     },
     Static(u64),
+    ThreadLocal,
     /// In a register, in pieces, behind a pointer or computed.
     Elsewhere,
 }
@@ -31,6 +32,22 @@ struct Stack {
     is_blank: bool,
     /// Whether the current piece has had an operation that must be its last.
     is_finished: bool,
+    has_pieces: bool,
+}
+
+/// Whether the debugger pushes nothing before it evaluates `name` of an entry with this tag.
+#[rustfmt::skip]
+fn starts_empty(tag: DwTag, name: DwAt) -> bool {
+    // A procedure works on its caller's stack, and a generic subrange is given its dimension.
+    !matches!(tag, DW_TAG_dwarf_procedure | DW_TAG_generic_subrange)
+        && matches!(
+            name,
+            DW_AT_location | DW_AT_frame_base | DW_AT_count | DW_AT_lower_bound | DW_AT_upper_bound
+            | DW_AT_byte_size | DW_AT_bit_size | DW_AT_byte_stride | DW_AT_bit_stride | DW_AT_rank
+            | DW_AT_data_location | DW_AT_allocated | DW_AT_associated | DW_AT_string_length
+            | DW_AT_static_link | DW_AT_return_addr | DW_AT_call_value | DW_AT_call_target
+            | DW_AT_call_target_clobbered | DW_AT_call_data_location | DW_AT_call_data_value
+        )
 }
 
 impl<'a> Decoder<'_, 'a> {
@@ -66,9 +83,8 @@ impl<'a> Decoder<'_, 'a> {
         expression: Expression<'a>,
     ) -> Result<Storage, String> {
         let bytes = expression.0.slice();
-        let starts_empty = matches!(name, DW_AT_location | DW_AT_frame_base);
-        let mut stack =
-            Stack { depth: starts_empty.then_some(0), is_blank: true, is_finished: false };
+        let depth = starts_empty(entry.tag, name).then_some(0);
+        let mut stack = Stack { depth, is_blank: true, is_finished: false, has_pieces: false };
         let (mut rest, mut storage) = (expression.0, Storage::Elsewhere);
         // Filled only from the first branch on, so that most expressions allocate nothing.
         let mut jumps = Vec::new();
@@ -90,12 +106,15 @@ impl<'a> Decoder<'_, 'a> {
                 return Ok(Storage::Elsewhere);
             }
             stack.apply(&operation).map_err(|problem| format!("{problem} {opcode}"))?;
-            let named = self.note_operands(entry, name, &operation)?;
+            self.check_operands(entry, name, opcode, &operation)?;
+            let named = self.note_operands(entry, name, opcode, &operation)?;
             storage = match (at, &bytes[at..]) {
+                (_, [_]) if matches!(operation, Operation::TLS) => Storage::ThreadLocal,
                 (0, _) => named,
                 // A read-only view of a slot still occupies it.
                 (_, &[first, second])
-                    if [DwOp(first), DwOp(second)] == [DW_OP_deref, DW_OP_stack_value] =>
+                    if [DwOp(first), DwOp(second)] == [DW_OP_deref, DW_OP_stack_value]
+                        && !stack.has_pieces =>
                 {
                     return Ok(if let Storage::Stack { register: None, .. } = storage {
                         storage
@@ -112,10 +131,57 @@ impl<'a> Decoder<'_, 'a> {
         if stack.depth == Some(0) && !stack.is_blank && !stack.is_finished {
             return Err("leaves no result".to_owned());
         }
+        if stack.has_pieces && !stack.is_blank {
+            return Err("has a location after its last DW_OP_piece".to_owned());
+        }
         if !jumps.is_empty() && !self.are_boundaries(&jumps, expression) {
             return Err("branches to where no operation starts".to_owned());
         }
         Ok(storage)
+    }
+
+    /// What the standard asks of one operation, whatever is on the stack.
+    fn check_operands(
+        &mut self,
+        entry: &mut Entry,
+        name: DwAt,
+        opcode: DwOp,
+        operation: &Operation<Reader<'a>>,
+    ) -> Result<(), String> {
+        let is_typed = matches!(
+            opcode,
+            DW_OP_const_type | DW_OP_regval_type | DW_OP_deref_type | DW_OP_xderef_type
+        );
+        let address_size = self.unit.address_size;
+        match *operation {
+            Operation::Deref { base_type, .. }
+            | Operation::RegisterOffset { base_type, .. }
+            | Operation::TypedLiteral { base_type, .. }
+                if is_typed && base_type.0 == 0 =>
+            {
+                Err(format!("has a {opcode} with no type"))
+            }
+            Operation::Deref { base_type, size, .. }
+                if base_type.0 == 0 && !(1..=address_size).contains(&size) =>
+            {
+                Err(format!("has a {opcode} of {size} bytes, but an address has {address_size}"))
+            }
+            Operation::EntryValue { expression }
+                if expression.is_empty() || self.is_in_entry_value =>
+            {
+                Err(format!("has a {opcode} of no register or value"))
+            }
+            Operation::PushObjectAddress if self.is_in_entry_value => {
+                Err(format!("has a {opcode} within a DW_OP_entry_value"))
+            }
+            Operation::EntryValue { expression } => {
+                self.is_in_entry_value = true;
+                let walked = self.walk(entry, name, gimli::Expression(expression));
+                self.is_in_entry_value = false;
+                walked.map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Records what `operation` refers to, and gives the memory that it would name by itself.
@@ -123,6 +189,7 @@ impl<'a> Decoder<'_, 'a> {
         &mut self,
         entry: &mut Entry,
         name: DwAt,
+        opcode: DwOp,
         operation: &Operation<Reader<'a>>,
     ) -> Result<Storage, String> {
         let target = match *operation {
@@ -161,7 +228,12 @@ impl<'a> Decoder<'_, 'a> {
             }
             _ => return Ok(Storage::Elsewhere),
         };
-        self.refer(DW_AT_location, target);
+        let size = match *operation {
+            Operation::Deref { size, .. } => size,
+            Operation::TypedLiteral { value, .. } => value.len() as u8,
+            _ => 0,
+        };
+        self.refer(name, target, Some(Operand { operation: opcode, size }));
         Ok(Storage::Elsewhere)
     }
 
@@ -182,7 +254,16 @@ impl Stack {
         match operation {
             Nop | Uninitialized => return Ok(()),
             Piece { .. } => {
-                (self.is_blank, self.is_finished) = (true, false);
+                // The piece takes its address from the stack.
+                if !self.is_blank
+                    && !self.is_finished
+                    && let Some(depth) = &mut self.depth
+                {
+                    *depth = depth.checked_sub(1).ok_or("has no location for")?;
+                }
+                self.is_blank = true;
+                self.is_finished = false;
+                self.has_pieces = true;
                 return Ok(());
             }
             _ if self.is_finished && self.depth.is_some() => {

@@ -16,6 +16,8 @@ use crate::verify::rules::Rule;
 pub struct LineTable {
     /// Where the unit's primary source file should be.
     pub primary_path: Option<PathBuf>,
+    /// Where it lies in `.debug_line`, unless the unit only borrows it for its files.
+    pub own_offset: Option<usize>,
     /// By number. Before DWARF 5 there is no file 0.
     pub files: Vec<Option<File>>,
     /// Sorted by address. Those of discarded code are left out.
@@ -97,6 +99,7 @@ pub(super) fn decode(
 ) -> (LineTable, Vec<Fault>) {
     let mut decoder = Decoder { elf, table: LineTable::default(), faults: Vec::new() };
     if let Some(mut program) = unit.line_program.clone() {
+        decoder.table.own_offset = with_rows.then_some(program.header().offset().0);
         if with_rows && let Err(error) = decoder.read_rows(&mut program) {
             decoder.fault(Rule::LineProgram, format!("the line program is malformed: {error}"));
         }
@@ -109,7 +112,7 @@ pub(super) fn decode(
 
 impl Decoder<'_> {
     fn fault(&mut self, rule: Rule, message: String) {
-        self.faults.push(Fault { rule, entry: None, message });
+        self.faults.push(Fault { rule, entry: None, message, is_certain: true });
     }
 
     fn read_files<'a>(

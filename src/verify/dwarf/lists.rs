@@ -18,6 +18,7 @@ pub(super) struct CodeAttributes<'a> {
     low: Option<Value<Reader<'a>>>,
     high: Option<Value<Reader<'a>>>,
     list: Option<Value<Reader<'a>>>,
+    pub is_unknown: bool,
 }
 
 impl<'a> CodeAttributes<'a> {
@@ -52,15 +53,30 @@ impl<'u, 'a> Decoder<'u, 'a> {
         code: CodeAttributes<'a>,
         entry: &mut Entry,
     ) {
-        if entry.flags.is_discarded || code.list.is_none() && code.high.is_none() {
+        if entry.flags.is_discarded || code.is_unknown || code.list.is_none() && code.high.is_none()
+        {
             return;
         }
         let mut found = Collector::new(Rule::AddressRange, unit.low_pc);
         if let Err(error) = self.collect_code(unit, code, &mut found) {
             self.fault(Rule::AddressRange, format!("its addresses cannot be read: {error}"));
         }
+        self.check_apart(&mut found.live, entry);
         entry.flags.is_discarded = found.has_discarded && found.live.is_empty();
         entry.code = self.store(found.live);
+    }
+
+    /// DWARF 5, section 2.17.3. A linker that folds functions makes a unit list the same code twice.
+    fn check_apart(&mut self, ranges: &mut [Range], entry: &Entry) {
+        ranges.sort_unstable_by_key(|range| (range.begin, range.end));
+        let overlaps = |[first, second]: &&[Range; 2]| {
+            second.begin < first.end && (first != second || entry.parent.is_some())
+        };
+        if let Some(&[first, second]) = ranges.array_windows().find(overlaps) {
+            let [first, second] = [first, second].map(addresses::display);
+            let message = format!("its own ranges {first} and {second} overlap");
+            self.unit.doubt(Rule::RangeOverlap, Some(self.next_id()), message);
+        }
     }
 
     pub fn read_skeleton_code(&mut self, skeleton: UnitRef<'u, 'a>, entry: &mut Entry) {
@@ -193,7 +209,12 @@ impl<'u, 'a> Decoder<'u, 'a> {
         true
     }
 
-    fn read_list(&mut self, entry: &mut Entry, name: DwAt, value: Value<Reader<'a>>) -> Location {
+    pub fn read_list(
+        &mut self,
+        entry: &mut Entry,
+        name: DwAt,
+        value: Value<Reader<'a>>,
+    ) -> Location {
         if entry.flags.is_discarded {
             return Location::Nowhere;
         }
@@ -201,6 +222,11 @@ impl<'u, 'a> Decoder<'u, 'a> {
         match self.collect_locations(entry, name, value, &mut found) {
             Ok(true) => return Location::Single(Storage::Elsewhere),
             Ok(false) => {}
+            // GCC's `DW_LLE_GNU_view_pair`, and the range that DWARF 6 leaves to vendors.
+            Err(gimli::Error::UnknownLocListsEntry(DwLle(0x09 | 0xc0..))) => {
+                self.unit.gap(Rule::LocationRange, "a vendor's kind of list entry is unknown");
+                return Location::Single(Storage::Elsewhere);
+            }
             Err(error) => self
                 .fault(Rule::LocationRange, format!("the list in {name} cannot be read: {error}")),
         }

@@ -12,25 +12,28 @@ use object::Architecture;
 use rayon::prelude::*;
 
 use super::producer::KALEIDOC;
-use super::tree::Decoder;
-use super::{Program, Section, Unit, lines};
+use super::tree::{Decoder, VENDOR_FORM, is_vendor_form};
+use super::{Program, Section, Unit, lines, macros, supplement};
 use crate::verify::SourceMap;
 use crate::verify::elf::{Elf, Reader, read_regular};
 use crate::verify::findings::{Findings, Site};
 use crate::verify::rules::{Rule, Tier};
 
-/// Keeps the `.dwo` and `.dwp` files that a [`Program`] borrows from.
+/// Keeps the `.dwo`, `.dwp` and supplementary files that a [`Program`] borrows from.
 pub struct SplitFiles<'a> {
     binary: &'a Path,
     package: Option<Elf>,
+    supplement: Option<Elf>,
     /// A place for each unit's own file.
     objects: OnceLock<Vec<OnceLock<Option<Elf>>>>,
 }
 
 impl<'a> SplitFiles<'a> {
-    pub fn beside(binary: &'a Path) -> Self {
+    pub fn beside(binary: &'a Path, debug_file: &Elf, findings: &mut Findings) -> Self {
+        let debug_path = debug_file.separate_path.as_deref().unwrap_or(binary);
+        let supplement = supplement::find(debug_file, debug_path, findings);
         let package = open(&binary.with_added_extension("dwp"));
-        Self { binary, package, objects: OnceLock::new() }
+        Self { binary, package, supplement, objects: OnceLock::new() }
     }
 }
 
@@ -45,6 +48,8 @@ pub(super) fn path_of(bytes: Reader<'_>) -> &Path {
 struct Loader<'a> {
     elf: &'a Elf,
     dwarf: Dwarf<Reader<'a>>,
+    /// Where the units of `dwarf` lie, unless they are in `.debug_types`.
+    section: Section,
     split_files: &'a SplitFiles<'a>,
     objects: &'a [OnceLock<Option<Elf>>],
     source_map: &'a SourceMap,
@@ -60,21 +65,42 @@ impl<'a> Program<'a> {
         findings: &mut Findings,
     ) -> Self {
         let mut dwarf = sections(elf);
+        let supplement = split_files.supplement.as_ref();
+        dwarf.sup = supplement.map(|file| sections(file).into());
         dwarf.populate_abbreviations_cache(gimli::AbbreviationsCacheStrategy::Duplicates);
         let mut headers = read_headers(dwarf.units(), ".debug_info", findings);
         headers.extend(read_headers(dwarf.type_units(), ".debug_types", findings));
         let places = || headers.iter().map(|_| OnceLock::new()).collect();
         let objects = split_files.objects.get_or_init(places);
 
-        let loader = Loader { elf, dwarf, split_files, objects, source_map };
+        let loader =
+            Loader { elf, dwarf, section: Section::Info, split_files, objects, source_map };
         let numbered = headers.into_par_iter().enumerate();
         let mut units: Vec<_> =
             numbered.map(|(number, header)| loader.unit(number, header)).collect();
+        if let Some(mut dwarf) = supplement.map(sections) {
+            dwarf.populate_abbreviations_cache(gimli::AbbreviationsCacheStrategy::Duplicates);
+            let headers = read_headers(dwarf.units(), "the supplementary .debug_info", findings);
+            let loader = Loader { dwarf, section: Section::Supplementary, ..loader };
+            units.par_extend(headers.into_par_iter().map(|header| loader.unit(0, header)));
+        }
         units.sort_by_key(|unit| (unit.section, unit.header_offset));
         let signatures = units.iter().enumerate().filter_map(|(index, unit)| {
             unit.signature.map(|(signature, offset)| (signature, (index, offset)))
         });
-        Self { elf, signatures: signatures.collect(), units }
+        let headers = units.iter().enumerate().filter_map(|(index, unit)| {
+            let is_in_info = matches!(unit.section, Section::Info | Section::Split(_));
+            is_in_info.then_some((unit.header_offset, index))
+        });
+        let mut program = Self {
+            elf,
+            signatures: signatures.collect(),
+            headers: headers.collect(),
+            has_supplement: supplement.is_some(),
+            units,
+        };
+        program.adopt_partial_units();
+        program
     }
 }
 
@@ -131,10 +157,12 @@ impl<'a> Loader<'a> {
     fn unit(&self, number: usize, header: UnitHeader<Reader<'a>>) -> Unit<'a> {
         let header_offset = header.offset().0 as u64;
         let is_types = header.section() == SectionId::DebugTypes;
-        let section = if is_types { Section::Types } else { Section::Info };
+        let section = if is_types { Section::Types } else { self.section };
         let name = format!("the unit at {}+{header_offset:#x}", header.section().name());
         let address_size = header.address_size();
-        let mut unit = Unit { section, header_offset, address_size, name, ..Unit::default() };
+        let version = header.version();
+        let mut unit =
+            Unit { section, header_offset, version, address_size, name, ..Unit::default() };
         if let UnitType::Type { type_signature, type_offset } = header.type_() {
             unit.signature =
                 Some((type_signature.0, header_offset.wrapping_add(type_offset.0 as u64)));
@@ -148,6 +176,10 @@ impl<'a> Loader<'a> {
         }
         let skeleton = match self.dwarf.unit(header) {
             Ok(skeleton) => skeleton,
+            Err(error) if is_vendor_form(error) => {
+                unit.gap(Rule::EntryTree, VENDOR_FORM);
+                return Unit { is_truncated: true, ..unit };
+            }
             Err(error) => {
                 let (rule, part) = self.blame(&header);
                 let message = format!("{part} of {} is malformed: {error}", unit.name);
@@ -157,6 +189,7 @@ impl<'a> Loader<'a> {
         unit.folder = folder_of(&skeleton);
         let folder = unit.folder.clone();
         let split = self.split_unit(number, &skeleton, &mut unit);
+        unit.lacks_split_part = skeleton.dwo_id.is_some() && split.is_none();
         let outer = skeleton.unit_ref(&self.dwarf);
         let inner = split.as_ref().map_or(outer, |(dwarf, split)| split.unit_ref(dwarf));
         // Type units and partial units borrow another unit's table for its file names.
@@ -171,6 +204,14 @@ impl<'a> Loader<'a> {
             inner.name.map(|name| self.source_map.apply(folder.join(path_of(name))));
         unit.lines = lines;
         unit.faults.extend(faults);
+        macros::check(inner, &mut unit);
+        // clang's -fsplit-dwarf-inlining puts entries there on purpose.
+        if skeleton
+            .entry(header.root_offset())
+            .is_ok_and(|root| root.tag() == gimli::DW_TAG_skeleton_unit && root.has_children())
+        {
+            unit.doubt(Rule::UnitHeader, None, "the skeleton unit has children".to_owned());
+        }
         unit
     }
 
@@ -197,7 +238,7 @@ impl<'a> Loader<'a> {
         skeleton: &GimliUnit<'a>,
         unit: &mut Unit,
     ) -> Option<(Dwarf<Reader<'a>>, GimliUnit<'a>)> {
-        let id = skeleton.dwo_id?;
+        let id = skeleton.dwo_id.filter(|_| self.section == Section::Info)?;
         let name = skeleton.dwo_name().ok().flatten();
         let name = name.and_then(|name| self.dwarf.attr_string(skeleton, name).ok());
         let name = name.map(path_of).unwrap_or(Path::new(""));

@@ -3,17 +3,20 @@
 //! Decoding never fails. What is malformed becomes a [`Fault`] of its unit, and the rest is kept.
 
 mod attributes;
+mod classes;
 mod die;
 mod expression;
 mod lines;
 mod lists;
 mod load;
+mod macros;
 mod producer;
+mod supplement;
 mod tree;
 
 use std::path::PathBuf;
 
-use gimli::{DwAt, DwTag};
+use gimli::{DwAt, DwOp, DwTag};
 use rustc_hash::FxHashMap;
 
 pub use die::{Die, SourcePlace, display_name, display_path};
@@ -44,6 +47,10 @@ pub struct Program<'a> {
     pub units: Vec<Unit<'a>>,
     /// For each type signature, the index of its unit and the offset of its type.
     signatures: FxHashMap<u64, (usize, u64)>,
+    /// For each offset in `.debug_info` where a unit or its skeleton starts, its index.
+    headers: FxHashMap<u64, usize>,
+    /// Whether there is a supplementary file, and it was found.
+    pub has_supplement: bool,
 }
 
 /// The section that an offset counts from.
@@ -52,6 +59,8 @@ pub enum Section {
     #[default]
     Info,
     Types,
+    /// The `.debug_info` of the supplementary file.
+    Supplementary,
     /// That of the split file of the skeleton unit with this number.
     Split(usize),
 }
@@ -61,6 +70,9 @@ pub struct Unit<'a> {
     pub section: Section,
     /// Where its header lies; for a split unit, where its skeleton's does.
     pub header_offset: u64,
+    /// What offsets within the unit count from.
+    start: u64,
+    pub version: u16,
     pub address_size: u8,
     /// The primary source file, as the producer wrote it.
     pub name: String,
@@ -75,6 +87,12 @@ pub struct Unit<'a> {
     pub gaps: Vec<(Rule, &'static str)>,
     /// Whether decoding stopped early, so that entries are missing.
     pub is_truncated: bool,
+    /// Whether it is a skeleton whose entries were not found.
+    lacks_split_part: bool,
+    /// Whether it lies in a supplementary file for the sake of other binaries only.
+    serves_others: bool,
+    /// In the order of the entries.
+    linkage_names: Vec<(EntryId, &'a [u8])>,
     /// What every [`RangeSet`] indexes.
     ranges: Vec<Range>,
     /// A type unit's signature, and the offset of its type.
@@ -86,6 +104,8 @@ pub struct Fault {
     pub rule: Rule,
     pub entry: Option<EntryId>,
     pub message: String,
+    /// False if honest toolchains are known to cause it.
+    pub is_certain: bool,
 }
 
 /// A debugging information entry, with the attributes that some rule reads.
@@ -117,6 +137,7 @@ pub struct Flags {
     /// The linker dropped its code, or that of a scope around it.
     pub is_discarded: bool,
     pub is_float: bool,
+    pub has_address: bool,
     pub has_frame_base: bool,
     pub needs_frame_base: bool,
     /// Its size is not the plain product of its parts, or its life not the whole of its scope.
@@ -155,6 +176,15 @@ pub struct Reference {
     pub from: EntryId,
     pub attribute: DwAt,
     pub target: Target,
+    pub operand: Option<Operand>,
+}
+
+/// The operation of an expression that holds a [`Reference`].
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub operation: DwOp,
+    /// How many bytes the operation takes its type to have; zero if it does not say.
+    pub size: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -166,13 +196,21 @@ pub enum Target {
     /// An offset in `.debug_info`.
     Global(u64),
     Signature(u64),
-    /// An entry in a supplementary file, such as `dwz` makes.
-    Supplementary,
+    /// An offset in a supplementary file, such as `dwz` makes.
+    Supplementary(u64),
 }
 
 impl<'a> Unit<'a> {
     pub fn ranges(&self, set: RangeSet) -> &[Range] {
         &self.ranges[set.start as usize..set.end as usize]
+    }
+
+    pub fn is_type_unit(&self) -> bool {
+        self.signature.is_some()
+    }
+
+    pub fn has_all_entries(&self) -> bool {
+        !self.is_truncated && !self.lacks_split_part
     }
 
     fn entry_at(&self, offset: u64) -> Option<EntryId> {
@@ -193,7 +231,11 @@ impl<'a> Unit<'a> {
     }
 
     fn fault(&mut self, rule: Rule, entry: Option<EntryId>, message: String) {
-        self.faults.push(Fault { rule, entry, message });
+        self.faults.push(Fault { rule, entry, message, is_certain: true });
+    }
+
+    fn doubt(&mut self, rule: Rule, entry: Option<EntryId>, message: String) {
+        self.faults.push(Fault { rule, entry, message, is_certain: false });
     }
 
     fn gap(&mut self, rule: Rule, reason: &'static str) {
@@ -220,13 +262,36 @@ impl<'a> std::ops::Deref for UnitView<'a> {
 
 impl<'a> Program<'a> {
     pub fn views(&'a self) -> Vec<UnitView<'a>> {
-        self.units.iter().map(|unit| UnitView { program: self, unit }).collect()
+        let own = self.units.iter().filter(|unit| !unit.serves_others);
+        own.map(|unit| UnitView { program: self, unit }).collect()
+    }
+
+    /// The unit whose header, or whose skeleton's, lies at `offset` in `.debug_info`.
+    pub fn unit_at(&'a self, offset: u64) -> Option<UnitView<'a>> {
+        Some(UnitView { program: self, unit: &self.units[*self.headers.get(&offset)?] })
+    }
+
+    /// The index of the unit into which an offset leads, from a unit of the section `from`.
+    fn unit_of(&self, from: Section, target: Target) -> Option<usize> {
+        let key = match (target, from) {
+            (Target::Supplementary(offset), _)
+            | (Target::Global(offset), Section::Supplementary) => (Section::Supplementary, offset),
+            (Target::Global(offset), _) => (Section::Info, offset),
+            _ => return None,
+        };
+        let after = self.units.partition_point(|unit| (unit.section, unit.header_offset) <= key);
+        after.checked_sub(1).filter(|&index| self.units[index].section == key.0)
     }
 }
 
 impl<'a> UnitView<'a> {
     pub fn die(self, id: EntryId) -> Die<'a> {
         Die::new(self, id)
+    }
+
+    /// The entry that starts `offset` bytes after the unit does.
+    pub fn die_at(self, offset: u64) -> Option<Die<'a>> {
+        Some(self.die(self.entry_at(self.start.checked_add(offset)?)?))
     }
 
     pub fn dies(self) -> impl Iterator<Item = Die<'a>> {
@@ -251,16 +316,13 @@ impl<'a> UnitView<'a> {
             Target::Global(offset) if matches!(self.section, Section::Split(_)) => {
                 (self.unit, offset)
             }
-            Target::Global(offset) => {
-                let key = (Section::Info, offset);
-                let after = units.partition_point(|unit| (unit.section, unit.header_offset) <= key);
-                (units[..after].last()?, offset)
+            Target::Global(offset) | Target::Supplementary(offset) => {
+                (&units[self.program.unit_of(self.section, target)?], offset)
             }
             Target::Signature(signature) => {
                 let &(index, offset) = self.program.signatures.get(&signature)?;
                 (&units[index], offset)
             }
-            Target::Supplementary => return None,
         };
         Some(UnitView { unit, ..self }.die(unit.entry_at(offset)?))
     }

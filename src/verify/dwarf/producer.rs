@@ -31,6 +31,9 @@ pub enum Language {
     Kaleidoscope,
     Cpp,
     Rust,
+    Fortran,
+    /// Ada or Pascal.
+    CaseBlind,
     Assembly,
     #[default]
     Other,
@@ -118,6 +121,13 @@ fn language(code: Option<DwLang>, compiler: Compiler, text: &str, file_name: &st
             | DW_LANG_C_plus_plus_23,
         ) => Language::Cpp,
         Some(DW_LANG_Rust) => Language::Rust,
+        Some(
+            DW_LANG_Fortran77 | DW_LANG_Fortran90 | DW_LANG_Fortran95 | DW_LANG_Fortran03
+            | DW_LANG_Fortran08 | DW_LANG_Fortran18,
+        ) => Language::Fortran,
+        Some(
+            DW_LANG_Ada83 | DW_LANG_Ada95 | DW_LANG_Ada2005 | DW_LANG_Ada2012 | DW_LANG_Pascal83,
+        ) => Language::CaseBlind,
         Some(DW_LANG_Mips_Assembler | DW_LANG_Assembly) => Language::Assembly,
         _ => Language::Other,
     }

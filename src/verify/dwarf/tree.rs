@@ -16,6 +16,21 @@ pub(super) struct Decoder<'u, 'a> {
     pub unit: Unit<'a>,
     pub clues: Clues,
     pub producer: String,
+    /// Whether the expression being read is the operand of a `DW_OP_entry_value`.
+    pub is_in_entry_value: bool,
+}
+
+pub(super) const VENDOR_FORM: &str = "a vendor's form is unknown";
+
+/// The size of an attribute in such a form is unknown, so nothing after it can be read.
+pub(super) fn is_vendor_form(error: gimli::Error) -> bool {
+    matches!(error, gimli::Error::UnknownForm(DwForm(0x1f00..)))
+}
+
+/// Why the rest of a unit cannot be read.
+enum Obstacle {
+    Malformed(String),
+    VendorForm,
 }
 
 /// An entry whose children are being read.
@@ -27,7 +42,14 @@ struct Open {
 
 impl<'u, 'a> Decoder<'u, 'a> {
     pub fn new(elf: &'a Elf, source: UnitRef<'u, 'a>, unit: Unit<'a>) -> Self {
-        Self { elf, source, unit, clues: Clues::default(), producer: String::new() }
+        Self {
+            elf,
+            source,
+            unit,
+            clues: Clues::default(),
+            producer: String::new(),
+            is_in_entry_value: false,
+        }
     }
 
     /// `skeleton` holds the addresses of a split unit's root.
@@ -37,9 +59,15 @@ impl<'u, 'a> Decoder<'u, 'a> {
             let name = name.to_string_lossy();
             self.unit.name = name.split("/@/").next().unwrap_or_default().to_owned();
         }
+        self.unit.start = self.source.header.offset().0 as u64;
         let mut open = Vec::new();
-        if let Err(message) = self.read_tree(&mut open, skeleton) {
-            self.unit.fault(Rule::EntryTree, open.last().map(|parent| parent.id), message);
+        if let Err(obstacle) = self.read_tree(&mut open, skeleton) {
+            match obstacle {
+                Obstacle::VendorForm => self.unit.gap(Rule::EntryTree, VENDOR_FORM),
+                Obstacle::Malformed(message) => {
+                    self.unit.fault(Rule::EntryTree, open.last().map(|parent| parent.id), message);
+                }
+            }
             self.unit.is_truncated = true;
         }
         let end = self.next_id();
@@ -69,12 +97,21 @@ impl<'u, 'a> Decoder<'u, 'a> {
         &mut self,
         open: &mut Vec<Open>,
         skeleton: Option<UnitRef<'u, 'a>>,
-    ) -> Result<(), String> {
-        let mut input = self.source.unit.entries_raw(None).map_err(|error| error.to_string())?;
+    ) -> Result<(), Obstacle> {
+        let mut input = self
+            .source
+            .unit
+            .entries_raw(None)
+            .map_err(|error| Obstacle::Malformed(error.to_string()))?;
         let mut attributes = Vec::new();
         while !input.is_empty() {
             let offset = self.section_offset(input.next_offset());
-            let malformed = |error| format!("the entry at {offset:#x} is malformed: {error}");
+            let malformed = |error| match is_vendor_form(error) {
+                true => Obstacle::VendorForm,
+                false => {
+                    Obstacle::Malformed(format!("the entry at {offset:#x} is malformed: {error}"))
+                }
+            };
             let Some(abbreviation) = input.read_abbreviation().map_err(malformed)? else {
                 // With nothing open, a null entry is padding.
                 if let Some(finished) = open.pop() {
@@ -85,7 +122,9 @@ impl<'u, 'a> Decoder<'u, 'a> {
             input.read_attributes(abbreviation.attributes(), &mut attributes).map_err(malformed)?;
             let (tag, parent) = (abbreviation.tag(), open.last().map(|parent| parent.id));
             if parent.is_none() && self.unit.entries.len() > 0 {
-                return Err(format!("the entry at {offset:#x} follows the end of the unit's tree"));
+                let message =
+                    format!("the entry at {offset:#x} follows the end of the unit's tree");
+                return Err(Obstacle::Malformed(message));
             }
             self.check_placement(tag, parent);
             let (mut entry, sibling) = self.read_entry(offset, tag, parent, &attributes);
@@ -113,8 +152,23 @@ impl<'u, 'a> Decoder<'u, 'a> {
         );
         match (is_unit, parent) {
             (false, None) => self.fault(Rule::UnitHeader, format!("the unit's root is a {tag}")),
+            (true, None) if !self.suits_header(tag) => {
+                self.fault(Rule::UnitHeader, format!("the header is not that of a {tag}"));
+            }
             (true, Some(_)) => self.fault(Rule::EntryTree, format!("a {tag} lies within a unit")),
             _ => {}
+        }
+    }
+
+    fn suits_header(&self, root: DwTag) -> bool {
+        use gimli::UnitType::*;
+        match self.source.header.type_() {
+            Type { .. } | SplitType { .. } => root == DW_TAG_type_unit,
+            // Before DWARF 5, a header does not tell a partial unit from a full one.
+            Compilation if self.unit.version < 5 => root != DW_TAG_type_unit,
+            Compilation | SplitCompilation(_) => root == DW_TAG_compile_unit,
+            Partial => root == DW_TAG_partial_unit,
+            Skeleton(_) => root == DW_TAG_skeleton_unit,
         }
     }
 

@@ -4,7 +4,7 @@ mod relocate;
 pub mod separate;
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use object::{Architecture, Object, ObjectSection, ObjectSymbol, SymbolKind, elf};
 use rayon::prelude::*;
@@ -35,6 +35,10 @@ pub struct Elf {
     pub build_id: Option<Vec<u8>>,
     /// The name and CRC-32 of a separate debug file.
     pub debug_link: Option<(Vec<u8>, u32)>,
+    /// Where it was found, if it is a separate debug file.
+    pub separate_path: Option<PathBuf>,
+    /// Whether it holds GCC's intermediate code, to be compiled when it is linked.
+    pub has_intermediate_code: bool,
     /// Why a section could not be read.
     pub faults: Vec<String>,
     /// A kind of relocation that could not be applied.
@@ -47,6 +51,17 @@ pub struct Symbol {
     pub size: u64,
     /// On x86-64, the address after a `push %rbp` that starts the function.
     pub after_push: Option<u64>,
+}
+
+impl Symbol {
+    /// Whether it names blocks that `-fbasic-block-sections` put apart from their function.
+    pub fn is_part(&self) -> bool {
+        is_part(&self.name)
+    }
+}
+
+fn is_part(name: &str) -> bool {
+    name.contains(".__part.") || name.ends_with(".eh") || name.ends_with(".cold")
 }
 
 /// Reads a regular file. Debug information can name anything, and a pipe would never end.
@@ -81,6 +96,10 @@ impl Elf {
             lacks_unwind_contents: false,
             build_id: file.build_id().ok().flatten().map(<[u8]>::to_vec),
             debug_link: file.gnu_debuglink().ok().flatten().map(|(name, crc)| (name.to_vec(), crc)),
+            separate_path: None,
+            has_intermediate_code: file
+                .sections()
+                .any(|section| section.name().is_ok_and(|name| name.starts_with(".gnu.lto_"))),
             faults: Vec::new(),
             unknown_relocation: None,
         };
@@ -106,6 +125,13 @@ impl Elf {
 
     pub fn has_dwarf(&self) -> bool {
         !self.section(".debug_info").is_empty()
+    }
+
+    /// Whether it has no function and no variable that DWARF could describe.
+    pub fn is_hollow(&self) -> bool {
+        self.code.is_empty()
+            && self.symbols.is_empty()
+            && self.section(".debug_info.dwo").is_empty()
     }
 
     pub fn function_symbols(&self) -> impl Iterator<Item = &Symbol> {
@@ -143,7 +169,8 @@ impl Elf {
             if name == ".eh_frame" && section.file_range().is_none() {
                 self.lacks_unwind_contents = true;
             }
-            let is_wanted = name.starts_with(".debug_") || name == ".eh_frame";
+            let is_wanted =
+                name.starts_with(".debug_") || name == ".eh_frame" || name == ".gnu_debugaltlink";
             is_wanted.then(|| (section.index(), name, section.compressed_data()))
         });
         let read =
@@ -202,7 +229,8 @@ impl Elf {
         for symbol in file.symbols().filter(|symbol| symbol.size() > 0) {
             let is_function = symbol.kind() == SymbolKind::Text;
             let Some(section) = symbol.section_index() else { continue };
-            if !is_function && symbol.kind() != SymbolKind::Data {
+            let name = symbol.name().unwrap_or_default();
+            if !is_function && symbol.kind() != SymbolKind::Data && !is_part(name) {
                 continue;
             }
             let mut address = address_of(&symbol, layout);

@@ -22,10 +22,13 @@ pub fn find(path: &Path, binary: &Elf) -> Result<Elf, String> {
     };
     let name = Path::new(OsStr::from_bytes(name));
     let mut problem = "was not found";
-    for bytes in folders(path).iter().flat_map(|folder| read_regular(&folder.join(name))) {
+    for place in folders(path).map(|folder| folder.join(name)) {
+        let Ok(bytes) = read_regular(&place) else { continue };
         match Elf::parse(&bytes) {
             _ if crc32fast::hash(&bytes) != *checksum => problem = "is from another build",
-            Ok(debug_file) if debug_file.has_dwarf() => return Ok(debug_file),
+            Ok(debug_file) if debug_file.has_dwarf() => {
+                return Ok(Elf { separate_path: Some(place), ..debug_file });
+            }
             _ => problem = "has none either",
         }
     }
@@ -33,10 +36,15 @@ pub fn find(path: &Path, binary: &Elf) -> Result<Elf, String> {
 }
 
 fn by_build_id(binary: &Elf) -> Option<Elf> {
-    let (first, rest) = binary.build_id.as_ref()?.split_first()?;
+    let path = path_by_build_id(binary.build_id.as_ref()?)?;
+    let debug_file = Elf::parse(&read_regular(&path).ok()?).ok().filter(Elf::has_dwarf)?;
+    Some(Elf { separate_path: Some(path), ..debug_file })
+}
+
+pub fn path_by_build_id(id: &[u8]) -> Option<PathBuf> {
+    let (first, rest) = id.split_first()?;
     let rest: String = rest.iter().map(|byte| format!("{byte:02x}")).collect();
-    let path = format!("{SYSTEM_FOLDER}/.build-id/{first:02x}/{rest}.debug");
-    Elf::parse(&read_regular(path.as_ref()).ok()?).ok().filter(Elf::has_dwarf)
+    Some(format!("{SYSTEM_FOLDER}/.build-id/{first:02x}/{rest}.debug").into())
 }
 
 fn folders(binary: &Path) -> [PathBuf; 3] {

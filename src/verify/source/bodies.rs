@@ -48,7 +48,7 @@ pub fn check<'a>(sources: &'a UnitSources<'a>, findings: &mut Findings) {
             function.check_confined(findings);
         }
     }
-    if !has_exact_bodies && unit.functions().next().is_some() {
+    if !has_exact_bodies && unit.functions().next().is_some() && sources.is_wanted() {
         findings.skip([Rule::RowOutsideFunction], "the code is not unoptimised C", &unit.name);
     }
 }
@@ -91,7 +91,9 @@ impl Function<'_> {
         let Some(row) = collapsed(&self.rows) else { return };
         let verdict = match self.die.unit.producer.language {
             Language::C | Language::Cpp | Language::Rust => self.judge_by_statements(row),
-            Language::Kaleidoscope | Language::Other => self.judge_by_indentation(),
+            Language::Kaleidoscope | Language::Fortran | Language::CaseBlind | Language::Other => {
+                self.judge_by_indentation()
+            }
             Language::Assembly => None,
         };
         if let Some((missed_line, is_certain)) = verdict {

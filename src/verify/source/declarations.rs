@@ -70,6 +70,7 @@ pub fn written_name(die: Die) -> Option<Vec<u8>> {
     if !is_written
         || is_built_in(die)
         || die.is_artificial()
+        || is_of_made_up_entity(die)
         || producer.language == Language::Assembly
     {
         return None;
@@ -81,13 +82,42 @@ pub fn written_name(die: Die) -> Option<Vec<u8>> {
     if !producer.is_plain() {
         name.truncate(name.iter().position(|&byte| byte == b'<').unwrap_or(name.len()));
     }
+    // GNAT joins the names of packages to it with two underscores, and its own notes with three.
+    if producer.language == Language::CaseBlind {
+        name.truncate(memchr::memmem::find(&name, b"___").unwrap_or(name.len()));
+        name.drain(..memchr::memmem::rfind(&name, b"__").map_or(0, |at| at + 2));
+    }
     // In C the macros of a compiler's own headers declare such names, and those may be on no disk.
     let is_our_kaleidoscope =
         producer.compiler == Compiler::Kaleidoc && producer.language == Language::Kaleidoscope;
     let is_reserved = name.starts_with(b"__") && (!is_our_kaleidoscope || name == b"__toplevel");
     let is_operator = producer.language == Language::Cpp && name == b"operator";
-    let is_identifier = !name.is_empty() && name.iter().all(|&byte| is_word_byte(byte));
+    let is_identifier = name.first().is_some_and(|first| !first.is_ascii_digit())
+        && name.iter().all(|&byte| is_word_byte(byte));
     (is_identifier && !is_reserved && !is_operator).then_some(name)
+}
+
+/// Whether it is part of a coroutine's frame, or of a procedure that gfortran writes for a type.
+fn is_of_made_up_entity(die: Die) -> bool {
+    fn name_of(die: Option<Die<'_>>) -> &[u8] {
+        die.and_then(Die::name).unwrap_or_default()
+    }
+    match die.unit.producer.language {
+        Language::Cpp => {
+            let is_frame_type = |name: &[u8]| {
+                [&b"struct_"[..], b"class_", b"union_"].iter().any(|kind| name.starts_with(kind))
+                    && (name.ends_with(b"_anon") || memchr::memmem::find(name, b"__").is_some())
+            };
+            let parent = name_of(die.parent());
+            parent.ends_with(b".Frame")
+                || parent.ends_with(b".coro_frame_ty")
+                || is_frame_type(name_of(Some(die)))
+                || name_of(Some(die)).starts_with(b"_Coro_")
+                || name_of(die.ty().and_then(Die::ty)).ends_with(b".Frame")
+        }
+        Language::Fortran => matches!(name_of(die.function()), b"main" | [b'_', b'_', ..]),
+        _ => false,
+    }
 }
 
 /// The keyword and the symbol of a Kaleidoscope operator's name.
@@ -105,8 +135,15 @@ fn is_mentioned(text: &Text, line: u32, name: &[u8], language: Language) -> bool
         // The symbol may follow after a space, or even on the next line.
         Some((keyword, _)) => memchr::memmem::find(code, keyword).is_some(),
         // A backslash may split the name over two lines.
+        None if is_case_blind(language) => {
+            code.len() > LONG_LINE || words(code).any(|(_, word)| word.eq_ignore_ascii_case(name))
+        }
         None => text.mentions(line, name) || code.ends_with(b"\\"),
     }
+}
+
+pub fn is_case_blind(language: Language) -> bool {
+    matches!(language, Language::Fortran | Language::CaseBlind)
 }
 
 fn c_excuse(sources: &UnitSources, text: &Text, line: u32, name: &[u8]) -> Excuse {
@@ -200,7 +237,16 @@ fn foreign_excuse(text: &Text, line: u32, name: &[u8], language: Language) -> Ex
                 || code.iter().any(|byte| b"!#$?".contains(byte))
                 || words(code).any(|(_, word)| matches!(word, b"for" | b"await" | b"async"))
         }
-        _ => false,
+        // What a procedure declares may be put on its heading, or on any line of a statement.
+        Language::Fortran => {
+            let is_continued = |line| text.line(line).contains(&b'&');
+            let headings: [&[u8]; 4] = [b"subroutine", b"function", b"program", b"entry"];
+            is_continued(line)
+                || is_continued(line - 1)
+                || words(code)
+                    .any(|(_, word)| headings.iter().any(|it| it.eq_ignore_ascii_case(word)))
+        }
+        _ => matches!(name, b"self" | b"this" | [b'_' | b'$', ..]),
     };
     if is_generated { Excuse::Good } else { Excuse::Possible }
 }

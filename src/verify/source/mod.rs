@@ -1,9 +1,11 @@
 //! The second tier: the debug information against the text of the source on disk.
 
 mod bodies;
+mod column_base;
 mod declarations;
 mod library;
 mod macros;
+mod parameters;
 mod positions;
 mod statements;
 mod text;
@@ -29,20 +31,29 @@ pub fn check(program: &Program, library: &Library) -> Findings {
         let sources = UnitSources::new(unit, library);
         let mut findings = Findings::default();
         positions::check(&sources, &mut findings);
+        column_base::check(&sources, &mut findings);
         declarations::check(&sources, &mut findings);
+        parameters::check(&sources, &mut findings);
         bodies::check(&sources, &mut findings);
         sources.report_gaps(&mut findings);
         findings
     };
-    let findings = units.par_iter().map(check_unit).reduce(Findings::default, Findings::merge);
+    let mut findings = units.par_iter().map(check_unit).reduce(Findings::default, Findings::merge);
+    // Otherwise the wrong folder would pass for a clean one.
+    if !units.iter().any(|&unit| UnitSources::new(unit, library).is_wanted())
+        && library.is_restricted()
+    {
+        findings.skip(Tier::Source.rules(), "no source is under --only-under", "");
+    }
     findings.merge(check_checksums(&units, library))
 }
 
 /// Whether a file of `unit` is known to have changed since it was compiled.
 pub fn is_stale(unit: UnitView, library: &Library) -> bool {
-    let sources = UnitSources::new(unit, library);
-    (0..unit.lines.files.len() as u32)
-        .any(|number| matches!(sources.state(number), Some(State::Stale)))
+    unit.lines.files.iter().flatten().any(|file| {
+        let text = || library.open(&file.path, unit.producer.language);
+        file.md5.is_some_and(|md5| text().is_some_and(|text| !text.has_md5(md5)))
+    })
 }
 
 /// Makes the columns of findings in kaleidoc's units count characters, as all its messages do.
@@ -76,7 +87,8 @@ fn check_checksums(units: &[UnitView], library: &Library) -> Findings {
     let mut seen = rustc_hash::FxHashSet::default();
     for unit in units {
         for file in unit.lines.files.iter().flatten() {
-            let Some(recorded) = file.md5.filter(|&md5| seen.insert((&file.path, md5))) else {
+            let is_due = |&md5: &_| seen.insert((&file.path, md5)) && library.is_wanted(&file.path);
+            let Some(recorded) = file.md5.filter(is_due) else {
                 continue;
             };
             match library.open(&file.path, unit.producer.language) {
@@ -118,6 +130,8 @@ enum State {
     Stale,
     /// A system header, but probably not of the system that the unit was compiled on.
     Foreign,
+    /// Left out by `--only-under`.
+    Unwanted,
 }
 
 /// The files of one unit, each opened when a rule first needs it.
@@ -137,6 +151,9 @@ impl<'a> UnitSources<'a> {
     fn state(&self, number: u32) -> Option<&State> {
         let file = self.unit.lines.file(number)?;
         Some(self.files[number as usize].get_or_init(|| {
+            if !self.library.is_wanted(&file.path) {
+                return State::Unwanted;
+            }
             match self.library.open(&file.path, self.unit.producer.language) {
                 None => State::Absent,
                 Some(text) if file.md5.is_some_and(|md5| !text.has_md5(md5)) => State::Stale,
@@ -152,6 +169,14 @@ impl<'a> UnitSources<'a> {
         }))
     }
 
+    /// Whether the source rules are for any of the unit's files.
+    fn is_wanted(&self) -> bool {
+        let listed = self.unit.lines.files.iter().flatten().map(|file| &file.path);
+        let mut paths = listed.chain(&self.unit.lines.primary_path);
+        !self.library.is_restricted()
+            || paths.any(|path| !is_built_in(path) && self.library.is_wanted(path))
+    }
+
     fn is_from_elsewhere(&self) -> bool {
         let primary = self.unit.lines.primary_path.as_ref();
         primary.and_then(|path| self.library.open(path, self.unit.producer.language)).is_none()
@@ -164,7 +189,7 @@ impl<'a> UnitSources<'a> {
         }
         match self.state(place.file)? {
             State::Present(source) => Some(source),
-            State::Absent | State::Stale | State::Foreign => None,
+            State::Absent | State::Stale | State::Foreign | State::Unwanted => None,
         }
     }
 
@@ -190,7 +215,7 @@ impl<'a> UnitSources<'a> {
             let (Some(file), Some(state)) = (file, state.get()) else { continue };
             let path = display_path(&file.path);
             match state {
-                State::Present(Source { is_verified: true, .. }) => {}
+                State::Present(Source { is_verified: true, .. }) | State::Unwanted => {}
                 State::Present(_) => {
                     findings.skip([Rule::SourceChecksum], "no checksum is recorded", &path)
                 }
@@ -204,7 +229,7 @@ impl<'a> UnitSources<'a> {
                 State::Stale => findings.skip(text_rules(), "source has changed", &path),
             }
         }
-        if self.unit.lines.files.is_empty() {
+        if self.unit.lines.files.is_empty() && self.is_wanted() {
             findings.skip(Tier::Source.rules(), "a unit has no line table", &self.unit.name);
         }
     }
@@ -212,5 +237,7 @@ impl<'a> UnitSources<'a> {
 
 /// Whether it is the compiler's name for where its own declarations come from.
 fn is_built_in(path: &Path) -> bool {
-    ["<built-in>", "<artificial>", "<unknown>"].iter().any(|name| path.ends_with(name))
+    ["<built-in>", "<artificial>", "<unknown>", "<autogenerated>"]
+        .iter()
+        .any(|name| path.ends_with(name))
 }

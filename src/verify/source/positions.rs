@@ -40,7 +40,7 @@ pub fn check(sources: &UnitSources, findings: &mut Findings) {
             check("a call", place, false, &|| die.site_at(place));
         }
     }
-    if !unit.producer.is_plain() && unit.lines.rows().next().is_some() {
+    if !unit.producer.is_plain() && unit.lines.rows().next().is_some() && sources.is_wanted() {
         findings.skip([Rule::TokenStart], "the language is not C or Kaleidoscope", &unit.name);
     }
 }
@@ -79,7 +79,7 @@ fn judge(text: &Text, place: SourcePlace, is_row: bool) -> Option<(Rule, String)
             Some(_) => return None,
         },
     };
-    Some((Rule::TokenStart, format!("is {place}")))
+    (!text.is_pragma(line)).then(|| (Rule::TokenStart, format!("is {place}")))
 }
 
 fn continues_word(before: &[u8], byte: u8) -> bool {
@@ -94,7 +94,11 @@ fn is_certain(sources: &UnitSources, source: &Source, rule: Rule, place: SourceP
     let is_trusted = match producer.language {
         Language::C | Language::Kaleidoscope => true,
         // Merging code from two files can leave the line of one with the name of the other.
-        Language::Cpp | Language::Rust | Language::Other => !producer.is_optimised,
+        Language::Cpp
+        | Language::Rust
+        | Language::Fortran
+        | Language::CaseBlind
+        | Language::Other => !producer.is_optimised,
         Language::Assembly => false,
     };
     // What a column means is a convention, and only these compilers' conventions are known.

@@ -99,6 +99,14 @@ impl Text {
             || !code.trim_ascii().is_empty() && self.comment_breaks.binary_search(&end).is_ok()
     }
 
+    /// Whether `line` is part of a `#pragma`, whose words a compiler may point at as it likes.
+    pub fn is_pragma(&self, line: u32) -> bool {
+        let first = (1..line).rev().take_while(|&earlier| self.is_continued(earlier)).last();
+        let directive = self.line(first.unwrap_or(line)).trim_ascii_start().strip_prefix(b"#");
+        directive.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"pragma"))
+            || self.mentions(line, b"_Pragma")
+    }
+
     /// The most bytes that `line` can have on disk.
     pub fn byte_length(&self, line: u32) -> usize {
         let mark = if line == 1 { self.mark_size } else { 0 };
@@ -192,7 +200,9 @@ fn blank(code: &mut [u8], language: Language) -> Vec<usize> {
     let openers = match language {
         Language::Kaleidoscope => *b"###",
         Language::C | Language::Cpp | Language::Rust => *b"/\"'",
-        Language::Assembly | Language::Other => return Vec::new(),
+        Language::Fortran | Language::CaseBlind | Language::Assembly | Language::Other => {
+            return Vec::new();
+        }
     };
     let mut comment_breaks = Vec::new();
     let mut at = 0;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::verify::addresses;
 use crate::verify::dwarf::{Die, Language, Program, UnitView, display_name};
+use crate::verify::elf::Symbol;
 use crate::verify::findings::Findings;
 use crate::verify::rows::RowSites;
 use crate::verify::rules::Rule;
@@ -63,7 +64,11 @@ fn check_coverage(function: Die, findings: &mut Findings) {
     addresses::normalize(&mut covered);
     let has_lines = unit.lines.rows_in(code).any(|(row, _)| row.line != 0);
     let (message, is_certain) = match addresses::first_outside(&covered, code) {
-        _ if covered.is_empty() => ("the line table does not cover the function".to_owned(), true),
+        // An optimiser may leave a thunk no instruction that has a place.
+        _ if covered.is_empty() => (
+            "the line table does not cover the function".to_owned(),
+            unit.producer.is_plain() || !unit.producer.is_optimised,
+        ),
         _ if !has_lines => {
             ("no row gives the function a line".to_owned(), unit.producer.is_literal())
         }
@@ -73,7 +78,9 @@ fn check_coverage(function: Die, findings: &mut Findings) {
         }
         Some(address) => (
             format!("the line table does not cover its code at {address:#x}"),
-            unit.producer.is_literal(),
+            // A section of blocks has no row until its first instruction that has a place.
+            unit.producer.is_literal()
+                && !unit.program.elf.symbol_around(address).is_some_and(Symbol::is_part),
         ),
         None => return,
     };

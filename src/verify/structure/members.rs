@@ -18,6 +18,12 @@ pub fn check(unit: UnitView, findings: &mut Findings) {
         let is_record =
             matches!(record.tag, DW_TAG_structure_type | DW_TAG_class_type | DW_TAG_union_type);
         let Some(size) = record.size.filter(|_| is_record) else { continue };
+        // GNAT's own encodings give such a record a layout that its name explains.
+        let is_encoded = |name| memchr::memmem::find(name, b"___XV").is_some();
+        if unit.producer.language == Language::CaseBlind && record.name().is_some_and(is_encoded) {
+            findings.skip([Rule::MemberBounds, Rule::MemberOverlap], "GNAT encodes a record", "");
+            continue;
+        }
         let mut members: Vec<_> = record.children().filter_map(|die| member(record, die)).collect();
         // rustc describes an unsized last field as one element of it.
         let is_tail =

@@ -2,8 +2,11 @@
 
 mod lines;
 mod members;
+mod names;
+mod placement;
 mod ranges;
 mod references;
+mod tables;
 mod unwind;
 mod variables;
 
@@ -21,10 +24,13 @@ pub fn check(program: &Program, binary: &Elf) -> Findings {
     ranges::check_functions_apart(&units, &mut findings);
     ranges::check_address_table(program, &units, &mut findings);
     lines::list_undescribed(program, &units, &mut findings);
+    tables::check(program, &units, &mut findings);
+    findings = findings.merge(names::check(program));
     let check_unit = |&unit: &UnitView| {
         let mut findings = Findings::default();
         report_faults(unit, &mut findings);
         references::check(unit, &mut findings);
+        placement::check(unit, &mut findings);
         ranges::check(unit, &mut findings);
         lines::check(unit, &mut findings);
         variables::check(unit, &mut findings);
@@ -39,7 +45,7 @@ pub fn check(program: &Program, binary: &Elf) -> Findings {
 fn report_faults(unit: UnitView, findings: &mut Findings) {
     for fault in &unit.faults {
         let site = fault.entry.map_or_else(|| unit.site(), |id| unit.die(id).site());
-        findings.error(fault.rule, site, fault.message.clone());
+        findings.report(fault.rule, fault.is_certain, site, fault.message.clone());
     }
     for &(rule, reason) in &unit.gaps {
         findings.skip([rule], reason, &unit.name);
@@ -49,7 +55,7 @@ fn report_faults(unit: UnitView, findings: &mut Findings) {
         findings.skip(rules, "entries could not be decoded", &unit.name);
     }
     if unit.is_truncated && unit.lines.files.is_empty() {
-        let rules = [Rule::LineProgram, Rule::SourceChecksum, Rule::TokenStart];
+        let rules = [Rule::LineProgram, Rule::SourceChecksum, Rule::ColumnBase, Rule::TokenStart];
         findings.skip(rules, "entries could not be decoded", &unit.name);
     }
 }

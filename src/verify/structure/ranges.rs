@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::support::Table;
 use crate::verify::addresses::{self, Range};
-use crate::verify::dwarf::{Die, EntryId, Language, Program, Section, UnitView};
+use crate::verify::dwarf::{Compiler, Die, EntryId, Language, Program, Section, UnitView};
 use crate::verify::findings::{Findings, Site};
 use crate::verify::rules::Rule;
 
@@ -33,11 +33,11 @@ pub fn check(unit: UnitView, findings: &mut Findings) {
         }
     }
     // An optimiser merges the code of different scopes, and GCC then gives it to each.
-    if !unit.producer.is_optimised {
+    if !unit.producer.is_optimised || unit.producer.compiler != Compiler::Gcc {
         siblings.sort_unstable_by_key(|&(outer, range, id)| (outer, range.begin, id));
         for group in siblings.chunk_by(|left, right| left.0 == right.0) {
             let scopes = group.iter().map(|&(_, range, id)| (range, unit.die(id)));
-            report_overlaps(scopes, unit.producer.is_plain(), findings);
+            report_overlaps(scopes, unit.producer.is_literal(), findings);
         }
     }
 }
@@ -50,7 +50,9 @@ fn check_nesting(inner: Die, outer: Die, findings: &mut Findings) {
             "this {} has code at {address:#x}, outside the {} ({:#x}) that holds it",
             inner.tag, outer.tag, outer.offset
         );
-        findings.error(Rule::RangeNesting, inner.site(), message);
+        // GNU as leaves a function that has no rows out of its unit.
+        let is_certain = inner.unit.producer.language != Language::Assembly;
+        findings.report(Rule::RangeNesting, is_certain, inner.site(), message);
     }
 }
 
@@ -61,11 +63,15 @@ fn check_extent(function: Die, findings: &mut Findings) {
     // A part that the compiler split off has its own symbol, and may happen to come next.
     let ends_with_symbol = || {
         let last = function.unit.program.elf.symbol_around(range.end - 1);
-        last.is_some_and(|last| last.address > range.begin && last.size == range.end - last.address)
+        last.is_some_and(|last| {
+            (function.unit.producer.is_optimised || last.is_part())
+                && last.address > range.begin
+                && last.size == range.end - last.address
+        })
     };
     if let Some(symbol) = symbols.first()
         && symbols.iter().all(|symbol| symbol.size != size)
-        && !(function.unit.producer.is_optimised && ends_with_symbol())
+        && !ends_with_symbol()
         && function.unit.producer.language != Language::Assembly
     {
         let message = format!("the function has {size} bytes, but its symbol has {}", symbol.size);
@@ -124,7 +130,9 @@ pub fn check_address_table(program: &Program, units: &[UnitView], findings: &mut
             return;
         }
     };
-    for unit in units.iter().filter(|unit| unit.section != Section::Types) {
+    for unit in
+        units.iter().filter(|unit| !matches!(unit.section, Section::Types | Section::Supplementary))
+    {
         let Some(mut listed) = table.remove(&unit.header_offset) else { continue };
         addresses::normalize(&mut listed);
         for function in unit.functions() {

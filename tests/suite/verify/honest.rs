@@ -202,6 +202,48 @@ fn each_member_of_an_archive_is_verified() {
 }
 
 #[test]
+fn an_archive_of_clean_members_has_one_summary() {
+    let sandbox = programs();
+    sandbox.write("lib.rs", "pub fn twice(x: u32) -> u32 { x << 1 }");
+    run(&sandbox, "rustc -g --crate-type rlib lib.rs");
+    run(&sandbox, "gcc -g -c sample.c portable.c");
+    run(&sandbox, "ar q liblib.rlib sample.o portable.o");
+    let text = run(&sandbox, "kaleidoc verify liblib.rlib");
+    let summaries: Vec<_> = text.lines().filter(|line| line.contains(" passed")).collect();
+    assert!(matches!(summaries[..], [only] if only.ends_with("(3 members)")), "{text}");
+}
+
+#[test]
+fn objects_that_rightly_have_no_dwarf_are_not_checked() {
+    let sandbox = programs();
+    sandbox.write("empty.c", "");
+    for (command, reason) in [
+        ("clang-22 -flto sample.c", "LLVM bitcode"),
+        ("gcc -flto sample.c", "GCC's LTO code"),
+        ("clang-22 empty.c", "no code or data"),
+    ] {
+        run(&sandbox, &format!("{command} -g -c -o it.o"));
+        assert!(run(&sandbox, "kaleidoc verify it.o").contains(reason));
+        Verdict::of(&sandbox, "--require structure it.o").trips("no-dwarf");
+    }
+}
+
+#[test]
+fn pragmas_coroutines_and_sections_of_blocks() {
+    let sandbox = programs();
+    let corpus = checkout("tests/corpus");
+    for name in ["threads.c", "library.cpp"] {
+        let text = std::fs::read_to_string(corpus.join(name)).unwrap();
+        sandbox.write(name, text);
+    }
+    run(&sandbox, "gcc -g -fopenmp -c threads.c -o gcc.o");
+    run(&sandbox, "clang-22 -g -fopenmp -c threads.c -o clang.o");
+    run(&sandbox, "g++ -g -std=c++20 -c library.cpp");
+    run(&sandbox, "clang-22 -g -fbasic-block-sections=all awkward.c");
+    Verdict::of(&sandbox, "--deny declaration-name gcc.o clang.o library.o a.out").passes();
+}
+
+#[test]
 fn a_function_compiled_without_debug_information_is_not_checked() {
     let sandbox = programs();
     sandbox.write("bare.c", "int bare(void) { return 1; }");

@@ -4,8 +4,10 @@
 mod columns;
 #[cfg(feature = "llvm")]
 mod completeness;
+mod front_end;
 mod honest;
 mod lies;
+mod malformed;
 mod mutation;
 mod options;
 
@@ -14,7 +16,7 @@ use std::collections::BTreeSet;
 use object::{Object, ObjectSection};
 use serde_json::Value;
 
-use crate::support::{Sandbox, checkout};
+use crate::support::{Output, Sandbox, checkout};
 
 const CLANG: &str = "clang-22";
 
@@ -126,6 +128,16 @@ impl Verdict {
         error
     }
 
+    /// Checks that no other rule gives an error, and that one of its errors has these words.
+    #[track_caller]
+    fn trips_only(&self, rule: &str, words: &str) {
+        self.trips(rule);
+        let errors: Vec<_> = self.errors().collect();
+        assert!(errors.iter().all(|error| error["rule"] == rule), "{errors:#?}");
+        let has_words = |error: &&Value| error["message"].as_str().unwrap().contains(words);
+        assert!(errors.iter().any(has_words), "no {words:?} in {errors:#?}");
+    }
+
     /// Checks the function, line and message of the first error of `rule`.
     #[track_caller]
     fn trips_at(&self, rule: &str, (function, line): (Option<&str>, u64), words: &str) {
@@ -142,8 +154,13 @@ impl Verdict {
 
 #[test]
 fn every_rule_is_tripped_by_a_test_and_is_in_the_manual() {
-    let tests =
-        [include_str!("lies.rs"), include_str!("completeness.rs"), include_str!("options.rs")];
+    let tests = [
+        include_str!("lies.rs"),
+        include_str!("completeness.rs"),
+        include_str!("options.rs"),
+        include_str!("malformed.rs"),
+        include_str!("front_end.rs"),
+    ];
     let tests: String = tests.concat().split_whitespace().collect();
     let manual = include_str!("../../../docs/verify.md");
     let list = run(&Sandbox::new(), "kaleidoc verify --list-rules");
@@ -151,7 +168,7 @@ fn every_rule_is_tripped_by_a_test_and_is_in_the_manual() {
         list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     assert!(rules.len() > 30, "{list}");
     for rule in rules {
-        let is_tested = ["trips", "trips_at"]
+        let is_tested = ["trips", "trips_at", "trips_only"]
             .iter()
             .any(|check| tests.contains(&format!(".{check}(\"{rule}\"")));
         assert!(is_tested, "no test trips {rule}");
