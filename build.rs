@@ -1,4 +1,4 @@
-//! Linker flags.
+//! Linker flags, and the place of LLVM's sanitizer runtimes.
 
 use std::env::var;
 
@@ -13,6 +13,8 @@ fn main() {
     if var("CARGO_FEATURE_LLVM").is_err() {
         return;
     }
+    let libraries = var("DEP_LLVM_22_LIBDIR").expect("llvm-sys has found LLVM");
+    println!("cargo::rustc-env=KALEIDOC_SANITIZER_FOLDER={libraries}/clang/22/lib/linux");
     for symbol in JIT_INTERFACE {
         println!("cargo::rustc-link-arg-bins=-Wl,--export-dynamic-symbol={symbol}");
     }

@@ -44,6 +44,8 @@ pub struct Diagnostic {
     pub switch: Option<&'static str>,
     /// Set for a warning that [`Lint::at`] made.
     pub lint: Option<&'static Lint>,
+    /// For a program that has stopped short: its calls, as text.
+    pub backtrace: Option<Box<str>>,
 }
 
 impl Diagnostic {
@@ -57,6 +59,7 @@ impl Diagnostic {
             help: None,
             switch: None,
             lint: None,
+            backtrace: None,
         }
     }
 

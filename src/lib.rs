@@ -12,6 +12,8 @@ mod annotate;
 mod audit;
 mod c;
 mod cli;
+#[cfg(feature = "llvm")]
+mod crash;
 mod debugger;
 mod diagnostic;
 mod driver;

@@ -19,6 +19,9 @@ pub enum AttributeKind {
     NoCommon,
     NoInline,
     NoReturn,
+    NoSanitize,
+    NoSanitizeAddress,
+    NoSanitizeUndefined,
     NoStackProtector,
     Optimize,
     OptNone,
@@ -40,9 +43,8 @@ pub enum AttributeKind {
 const ADVICE: &str = "access alloc_align alloc_size artificial assume assume_aligned cdecl \
     counted_by deprecated designated_init error externally_visible fallthrough fd_arg fd_arg_read \
     fd_arg_write flag_enum flatten format format_arg gcc_struct hot leaf malloc may_alias \
-    maybe_unused no_address_safety_analysis no_icf no_instrument_function \
-    no_profile_instrument_function no_reorder no_sanitize no_sanitize_address no_sanitize_coverage \
-    no_sanitize_memory no_sanitize_thread no_sanitize_undefined no_split_stack noclone nodiscard \
+    maybe_unused no_icf no_instrument_function no_profile_instrument_function no_reorder \
+    no_sanitize_coverage no_sanitize_memory no_sanitize_thread no_split_stack noclone nodiscard \
     nonnull nonstring noplt nothrow null_terminated_string_arg regparm reproducible \
     returns_nonnull sentinel stdcall strict_flex_array sysv_abi tainted_args tls_model unavailable \
     uninitialized unsequenced unused warn_if_not_aligned warn_unused_result warning";
@@ -78,6 +80,9 @@ impl AttributeKind {
             "nocommon" => Self::NoCommon,
             "noinline" | "noipa" => Self::NoInline,
             "noreturn" | "_Noreturn" => Self::NoReturn,
+            "no_sanitize" => Self::NoSanitize,
+            "no_sanitize_address" | "no_address_safety_analysis" => Self::NoSanitizeAddress,
+            "no_sanitize_undefined" => Self::NoSanitizeUndefined,
             "no_stack_protector" => Self::NoStackProtector,
             "optimize" => Self::Optimize,
             "optnone" => Self::OptNone,

@@ -25,7 +25,7 @@ pub fn warn(
     if reachable.values().any(|&it| !it) {
         unreachable_code(lowered, reachable, warnings);
     }
-    if definition.must_return && lowered.open_end.is_some_and(|last| graph.returns_from(last)) {
+    if body.open_end.is_some_and(|last| graph.returns_from(last)) {
         let message = "control can reach the end of this function without returning a value";
         let warning = Diagnostic::warning("missing-return", definition.closing, message);
         warnings.push(warning.switch("return-type"));

@@ -10,6 +10,7 @@ mod check;
 mod flow;
 mod fold;
 mod lexer;
+mod lints;
 mod literal;
 mod lower;
 mod names;

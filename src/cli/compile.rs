@@ -9,6 +9,7 @@ use super::signals::without_interruption;
 use super::{Outcome, questions, terminal};
 use crate::driver::assemble::{Assembled, assemble};
 use crate::driver::build::Build;
+use crate::driver::checks::{self, Home};
 use crate::driver::dependencies::Rules;
 use crate::driver::invocation::{Invocation, Stage};
 use crate::driver::link::{self, Objects};
@@ -205,7 +206,9 @@ fn compiled(
         made.products.push(Product::file(path, contents));
     }
     if !recipe.inputs.is_empty() {
-        let files = Build::new(&made.program, recipe)?.files(form, output.as_deref());
+        let runtime = checks::runtime(recipe, Home::OwnProcess)?;
+        let build = Build::new(&made.program, recipe)?;
+        let files = build.files(form, output.as_deref(), runtime.as_deref());
         made.products.extend(made.program.absorb(files)?.into_iter().flatten());
     }
     phases.lap("code generation");
@@ -228,7 +231,8 @@ fn linked(invocation: &Invocation, phases: &mut Phases) -> super::Result<Made> {
     let compiled = Build::new(&made.program, recipe)?.objects_to_link(link);
     let Some(compiled) = made.program.absorb(compiled)? else { return Ok(made) };
     phases.lap("code generation");
-    let objects = Objects { compiled, assembled };
+    let objects =
+        Objects { compiled, assembled, runtime: checks::runtime(recipe, Home::OwnProcess)? };
     let output = invocation.output.as_deref().unwrap_or(Path::new(DEFAULT_OUTPUT));
     match without_interruption(|| link::link(&made.program, objects, invocation, output))?? {
         Ok(linked) => {

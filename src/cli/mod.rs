@@ -1,6 +1,8 @@
 //! The command line: one file per subcommand. Nothing outside this module prints or exits.
 
 mod audit;
+#[cfg(feature = "llvm")]
+mod backtrace;
 mod check;
 #[cfg(feature = "llvm")]
 mod compile;
@@ -87,6 +89,9 @@ enum Command {
     Audit(audit::Arguments),
     Completions(completions::Arguments),
     Man(man::Arguments),
+    #[cfg(feature = "llvm")]
+    #[command(hide = true)]
+    Backtrace(backtrace::Arguments),
 }
 
 fn back_end() -> String {
@@ -130,6 +135,8 @@ fn run_command() -> Result {
         Some(Command::Audit(arguments)) => audit::run(arguments, invocation),
         Some(Command::Completions(arguments)) => completions::run(arguments),
         Some(Command::Man(arguments)) => man::run(arguments),
+        #[cfg(feature = "llvm")]
+        Some(Command::Backtrace(arguments)) => backtrace::run(arguments),
     }
 }
 

@@ -14,6 +14,13 @@ use crate::driver::{Program, externs, read_source};
 /// What a shell shows for an executable whose stack overflows.
 const STACK_OVERFLOW_STATUS: u8 = 128 + libc::SIGSEGV as u8;
 
+const FAILED_CHECK_STATUS: i32 = 1;
+
+/// Runs none of the program's `atexit` handlers, as for an executable that has stopped short.
+fn end_at_once(status: i32) -> ! {
+    signal_hook::low_level::exit(status)
+}
+
 /// Compile a program in memory and run it
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,6 +66,15 @@ pub(super) fn run(options: Arguments, invocation: Invocation) -> super::Result {
         Ok(status) => return Ok(Outcome::Program(status)),
         Err(Mishap::Located(error)) => report(&[*error], &[])?,
         Err(Mishap::Unlocated(error)) => report(&[], &[error])?,
+        Err(Mishap::Checked(backtrace)) => {
+            terminal::print_to_stderr(&backtrace);
+            end_at_once(FAILED_CHECK_STATUS)
+        }
+        Err(Mishap::Crashed { signal, report }) => {
+            terminal::print_to_stderr(&report);
+            signal_hook::low_level::emulate_default_handler(signal)?;
+            end_at_once(128 + signal)
+        }
     };
     Ok(Outcome::Program(STACK_OVERFLOW_STATUS))
 }

@@ -17,7 +17,6 @@ pub struct Lint {
     pub is_shown_unasked: bool,
 }
 
-#[cfg_attr(not(test), allow(dead_code))]
 impl Lint {
     /// One that is shown unless a flag hides it.
     pub const fn shown(code: &'static str, groups: &'static [&'static str]) -> Self {
@@ -25,6 +24,7 @@ impl Lint {
     }
 
     /// One that is shown only if a flag asks for it.
+    #[cfg_attr(not(test), allow(dead_code))]
     pub const fn on_request(code: &'static str, groups: &'static [&'static str]) -> Self {
         Self { code, groups, is_shown_unasked: false }
     }

@@ -79,18 +79,30 @@ impl<'a> Build<'a> {
     }
 
     /// With `output`, one file for the whole program. Without, one for each input, as `cc` does.
-    /// `form` is `None` for objects.
-    pub fn files(&self, form: Option<Form>, output: Option<&Path>) -> Result<Vec<Product>, Error> {
+    /// `form` is `None` for objects, each of which is joined with `runtime`.
+    pub fn files(
+        &self,
+        form: Option<Form>,
+        output: Option<&Path>,
+        runtime: Option<&[u8]>,
+    ) -> Result<Vec<Product>, Error> {
+        let join = |mut objects: Vec<Vec<u8>>| {
+            objects.extend(runtime.map(Vec::from));
+            llvm::join_objects(objects)
+        };
         if let Some(output) = output {
             let contents = match form {
                 Some(form) => llvm::whole(&self.jobs(), form)?,
-                None => llvm::join_objects(self.compile(&self.jobs())?)?,
+                None => join(self.compile(&self.jobs())?)?,
             };
             return Ok(vec![Product::file(output, contents)]);
         }
         let (files, jobs): (Vec<_>, Vec<_>) = self.jobs_by_file().into_iter().unzip();
         let (contents, extension) = match form {
-            None => (self.compile(&jobs)?, "o"),
+            None => {
+                let objects = self.compile(&jobs)?.into_iter().map(|object| join(vec![object]));
+                (objects.collect::<Result<Vec<_>, _>>()?, "o")
+            }
             Some(form) => {
                 let contents = parallel::map(jobs, self.threads, |job| llvm::whole(&[job], form));
                 let contents = contents.into_iter().collect::<Result<_, _>>()?;

@@ -1,14 +1,17 @@
 //! Compiles a program in memory and runs it.
 
+mod postmortem;
 pub mod repl;
 
 use std::ffi::CString;
 
+use self::postmortem::Postmortem;
 use super::build::Build;
 use super::invocation::Invocation;
 use super::link::{LinkErrors, Refusal};
 use super::link_options::{LinkItem, LinkOptions};
-use super::{Error, Program, system_compiler};
+use super::{Error, Program, Recipe, system_compiler};
+use crate::crash::Crash;
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::ir::Target;
 use crate::llvm::jit::{Entry, Failure, Inputs, Jit, LinkError, Recovery, Search};
@@ -18,7 +21,12 @@ use crate::source::Span;
 const HARMLESS_LINK_FLAGS: [&str; 4] = ["-rdynamic", "-export-dynamic", "-pie", "-s"];
 
 /// A JIT with the objects and libraries of a command line.
-fn open(recovery: Recovery, target: Target, link: &LinkOptions) -> Result<Jit, Error> {
+fn open(recovery: Recovery, recipe: &Recipe, link: &LinkOptions) -> Result<Jit, Error> {
+    let target = recipe.target();
+    if recipe.c.code.sanitizes_addresses {
+        let message = "-fsanitize=address needs a process of its own, so build an executable";
+        return Err(Error::Usage(message.into()));
+    }
     if target != Target::HOST {
         return Err(Error::Usage(format!("this machine cannot run code for {}", target.triple())));
     }
@@ -44,6 +52,7 @@ fn open(recovery: Recovery, target: Target, link: &LinkOptions) -> Result<Jit, E
 pub struct Loaded {
     jit: Jit,
     main: Entry,
+    postmortem: Postmortem,
 }
 
 /// Compiles and links a program without errors. The inner result is the linker's verdict.
@@ -53,8 +62,9 @@ pub fn load(
     invocation: &Invocation,
 ) -> Result<Result<Loaded, LinkErrors>, Error> {
     let Invocation { recipe, link, .. } = invocation;
-    let mut jit = open(Recovery::StackOverflow, recipe.target(), link)?;
+    let mut jit = open(Recovery::Faults, recipe, link)?;
     let mut build = Build::new(program, recipe)?;
+    postmortem::describe_for_backtraces(&mut build);
     build.options.iter_mut().for_each(|options| options.runs_in_memory = true);
     let mut objects = match build.objects_to_link(link) {
         Ok(objects) => objects,
@@ -66,8 +76,8 @@ pub fn load(
         }
     };
     objects.extend(assembled);
-    match jit.link(objects, &["main"]) {
-        Ok(entries) => Ok(Ok(Loaded { jit, main: entries[0] })),
+    match Postmortem::link(&mut jit, recipe, objects, &["main"])? {
+        Ok((postmortem, entries)) => Ok(Ok(Loaded { jit, main: entries[0], postmortem })),
         Err(LinkError::Other(message)) => Err(Error::Usage(message)),
         Err(LinkError::Symbols { undefined, defined_twice }) => Ok(Err(super::link::explain(
             program,
@@ -80,6 +90,13 @@ pub fn load(
 pub enum Mishap {
     Located(Box<Diagnostic>),
     Unlocated(String),
+    /// A check failed and has said why. This is the backtrace.
+    Checked(String),
+    /// A signal that would have ended an executable, and all that there is to say of it.
+    Crashed {
+        signal: i32,
+        report: String,
+    },
 }
 
 impl Loaded {
@@ -90,6 +107,18 @@ impl Loaded {
             Ok(status) => return Ok(status as u8),
             Err(failure) => failure,
         };
+        let crash = postmortem::examine(&self.jit, &failure);
+        let backtrace = crash.as_ref().map(Crash::backtrace).unwrap_or_default();
+        let failure = self.postmortem.cause(&mut self.jit, failure);
+        match failure {
+            Failure::Checked => return Err(Mishap::Checked(backtrace)),
+            Failure::Crashed(signal) => {
+                let headline =
+                    crash.map_or_else(|| format!("error: {failure}\n"), |it| it.headline());
+                return Err(Mishap::Crashed { signal, report: headline + &backtrace });
+            }
+            _ => {}
+        }
         let mut definitions = program.modules.iter().flat_map(|module| module.definitions());
         let culprit = failure.symbol().and_then(|symbol| {
             let (_, function, _) =
@@ -97,7 +126,12 @@ impl Loaded {
             Some((function.name.as_str(), function.span?))
         });
         Err(match culprit {
-            Some((_, span)) => Mishap::Located(describe(&failure, span, culprit).into()),
+            Some((_, span)) => {
+                let backtrace = crash.map(|_| backtrace.into());
+                Mishap::Located(
+                    Diagnostic { backtrace, ..describe(&failure, span, culprit) }.into(),
+                )
+            }
             None => Mishap::Unlocated(failure.to_string()),
         })
     }
@@ -109,6 +143,7 @@ fn describe(failure: &Failure, span: Span, culprit: Option<(&str, Span)>) -> Dia
     let stack_size = match failure {
         Failure::StackOverflow { stack_size, .. } => stack_size >> 10,
         Failure::Interrupted => return Diagnostic::error("interrupted", span, message),
+        Failure::Checked => return Diagnostic::error("check-failed", span, message),
         Failure::Crashed(_) => return Diagnostic::error("crashed", span, message),
     };
     let error = Diagnostic::error("stack-overflow", span, message).help(format!(

@@ -8,7 +8,7 @@ use std::process::Stdio;
 use super::invocation::Invocation;
 use super::link_options::{LinkItem, LinkOptions};
 use super::system_compiler::{SystemCompiler, Transcript, as_operand, joined};
-use super::{Error, Program, externs};
+use super::{Error, Program, checks, externs};
 use crate::diagnostic::Diagnostic;
 use crate::llvm;
 
@@ -34,6 +34,8 @@ pub struct Objects {
     /// One for each of the program's modules.
     pub compiled: Vec<Vec<u8>>,
     pub assembled: Vec<Vec<u8>>,
+    /// That of `--check`.
+    pub runtime: Option<Vec<u8>>,
 }
 
 pub struct Linked {
@@ -51,7 +53,10 @@ pub fn link(
 ) -> Result<Result<Linked, LinkErrors>, Error> {
     let options = &invocation.link;
     let compiler = SystemCompiler::new(options, invocation.recipe.target())?;
-    let linker = Linker::new(&compiler, program, objects, options, output)?;
+    let mut linker = Linker::new(&compiler, program, objects, options, output)?;
+    if invocation.recipe.c.code.sanitizes_addresses {
+        linker.runtimes.extend(checks::sanitizer_arguments(invocation.recipe.target(), options)?);
+    }
     let mut verdict = linker.run(&options.items)?;
     if verdict.as_ref().is_err_and(|refusal| !refusal.undefined.is_empty())
         && let Some(items) = with_libraries_last(options)
@@ -104,6 +109,8 @@ struct Linker<'a> {
     /// By input. The Kaleidoscope files share the first one's.
     compiled: BTreeMap<usize, OsString>,
     assembled: Vec<OsString>,
+    /// What comes before the program's own files.
+    runtimes: Vec<OsString>,
     output: OsString,
     adds_libm: bool,
 }
@@ -126,11 +133,13 @@ impl<'a> Linker<'a> {
         for (index, object) in objects.assembled.into_iter().enumerate() {
             assembled.push(compiler.write(&format!("assembled-{index}.o"), &object)?.into());
         }
+        let runtime = objects.runtime.map(|object| compiler.write("runtime.o", &object));
+        let runtimes = runtime.transpose()?.into_iter().map(OsString::from).collect();
         // The name is kept, since a library with versioned symbols records it.
         let folder = compiler.scratch("output");
         std::fs::create_dir(&folder).map_err(|error| Error::Write(folder.clone(), error))?;
         let output = folder.join(output.file_name().unwrap_or("a.out".as_ref())).into();
-        Ok(Self { compiler, options, compiled, assembled, output, adds_libm })
+        Ok(Self { compiler, options, compiled, assembled, runtimes, output, adds_libm })
     }
 
     fn arguments(&self, items: &[LinkItem]) -> Result<Vec<OsString>, Error> {
@@ -146,6 +155,7 @@ impl<'a> Linker<'a> {
                 arguments.extend(["-Xlinker".into(), joined("-rpath=", absolute)]);
             }
         }
+        arguments.extend(self.runtimes.iter().cloned());
         arguments.extend(items.iter().filter_map(|item| match item {
             LinkItem::Source(input) => self.compiled.get(input).cloned(),
             LinkItem::Assembly(index) => Some(self.assembled[*index].clone()),

@@ -4,6 +4,8 @@
 pub mod assemble;
 #[cfg(feature = "llvm")]
 pub mod build;
+#[cfg(feature = "llvm")]
+pub mod checks;
 pub mod dependencies;
 #[cfg(feature = "llvm")]
 pub mod emit;

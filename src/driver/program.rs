@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{Error, Recipe, parallel};
 use crate::c::{self, Included, TextStyle};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Language};
+use crate::ir::checks::{Kind, KindSet};
+use crate::ir::{self, Language, OptLevel};
 use crate::kaleidoscope;
 use crate::source::{self, FileId, SourceFile, Sources};
 
@@ -97,9 +98,27 @@ impl Program {
             program.diagnostics.extend(warnings.into_iter().filter(|_| !recipe.hides_warnings()));
         }
         if !program.has_errors() {
+            program.add_checks(recipe);
             program.modules.iter().try_for_each(ir::validate)?;
         }
         Ok(program)
+    }
+
+    /// Gives the modules what `--check` and `-fsanitize` ask for.
+    pub(super) fn add_checks(&mut self, recipe: &Recipe) {
+        for module in &mut self.modules {
+            // At `-Og` a load has no line of its own, so the sanitizer's report would have none.
+            if recipe.c.code.sanitizes_addresses && recipe.opt_level() == OptLevel::Og {
+                module.functions.values_mut().for_each(|it| it.behaviour.is_unoptimised = true);
+            }
+            let mut kinds = recipe.c.code.checks.of(module.language);
+            if module.language == Language::C && recipe.c.dialect.signed_overflow_wraps {
+                kinds = kinds.without(KindSet::of(&[Kind::Overflow]));
+            }
+            if !kinds.is_empty() {
+                ir::checks::add(module, &self.sources, kinds);
+            }
+        }
     }
 
     /// Reads the inputs and finds their mistakes. No IR is kept.

@@ -16,7 +16,9 @@ impl Machine<'_> {
         // That of the values that it works on, which come last.
         let scalar = operands.last().map_or(Scalar::Pointer, |&last| self.scalar(last));
         match intrinsic {
-            Intrinsic::Expect => Ok(values[0]),
+            Intrinsic::Expect | Intrinsic::Index { .. } => Ok(values[0]),
+            Intrinsic::Check if values[..2].iter().all(|it| it.bits != 0) => Err(Fault::Abort),
+            Intrinsic::Check => Ok(Value::UNSET),
             Intrinsic::Prefetch { .. } | Intrinsic::Fence { .. } => Ok(Value::UNSET),
             Intrinsic::Trap | Intrinsic::DebugTrap => Err(Fault::Abort),
             // Only a compiled program has these, and its optimiser decides the first.

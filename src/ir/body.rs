@@ -45,6 +45,8 @@ pub struct Body {
     pub labels: Vec<Label>,
     /// Each counts as reachable, since its address must exist.
     pub landings: Table<LandingId, BlockId>,
+    /// The block that reaches the closing brace of a function that should give a result.
+    pub open_end: Option<BlockId>,
 }
 
 /// A stretch of code in which the same variables are visible.

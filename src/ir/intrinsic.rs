@@ -16,6 +16,13 @@ pub enum Intrinsic {
     Overflows(BinaryOp, Signedness),
     /// An integer, and the constant that it probably equals. Gives the first.
     Expect,
+    /// An index and the length of its array, as `I64`s. Gives the first; `checks` guards it.
+    Index {
+        allows_end: bool,
+    },
+    /// Two `Bool`s, a site and some numbers. If both hold, it prints the site's report with the
+    /// numbers in it, and traps. Only `checks` makes it.
+    Check,
     /// A float, giving one of its type.
     Absolute,
     /// Two floats. Gives the first with the sign of the second.
@@ -84,6 +91,7 @@ impl Intrinsic {
             | ReverseBits
             | Overflows(..)
             | Expect
+            | Index { .. }
             | Absolute
             | CopySign
             | ObjectSize { .. }
@@ -91,6 +99,7 @@ impl Intrinsic {
             | ReturnAddress(_)
             | SaveStack => false,
             Prefetch { .. }
+            | Check
             | Trap
             | DebugTrap
             | Allocate { .. }

@@ -10,6 +10,7 @@ pub mod abi;
 mod assembly;
 mod body;
 mod builder;
+pub mod checks;
 mod dominators;
 mod intrinsic;
 pub mod layout;
@@ -190,6 +191,9 @@ pub struct Behaviour {
     /// `optnone`: it gets the code of `-O0` at every level.
     pub is_unoptimised: bool,
     pub no_stack_protector: bool,
+    /// `no_sanitize`: it gets nothing from `--check`, or nothing from `-fsanitize=address`.
+    pub is_unchecked: bool,
+    pub no_address_sanitizer: bool,
     /// It runs before `main`, with this priority. 65535 is the usual, and the last.
     pub constructor: Option<u16>,
     pub destructor: Option<u16>,

@@ -1,5 +1,7 @@
 //! How much to optimise, and how much to tell a debugger.
 
+use super::checks::Checks;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum OptLevel {
     /// No optimisation: the fastest build, and exact debugging
@@ -79,6 +81,10 @@ pub struct CodeSettings {
     pub keeps_null_checks: bool,
     /// `-fno-strict-overflow` and `-fwrapv-pointer`.
     pub pointers_wrap: bool,
+    /// `--check`.
+    pub checks: Checks,
+    /// `-fsanitize=address`.
+    pub sanitizes_addresses: bool,
 }
 
 /// Where code must be able to be loaded.

@@ -70,6 +70,7 @@ pub fn mark_definition(
         ("ssp", protector == StackProtector::Basic),
         ("sspstrong", protector == StackProtector::Strong),
         ("sspreq", protector == StackProtector::All),
+        ("sanitize_address", settings.sanitizes_addresses && !behaviour.no_address_sanitizer),
         ("noredzone", settings.no_red_zone),
         ("null_pointer_is_valid", settings.keeps_null_checks),
     ];

@@ -1,5 +1,6 @@
 //! Generates one function: its blocks and their terminators.
 
+mod checks;
 mod frame;
 mod marks;
 mod switch;

@@ -40,6 +40,8 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                 Ok(Some(values[0]))
             }
             Intrinsic::Expect => on_operands("llvm.expect", &[]),
+            Intrinsic::Index { .. } => Ok(Some(values[0])),
+            Intrinsic::Check => unreachable!("a check needs its origin"),
             Intrinsic::Absolute => on_operands("llvm.fabs", &[]),
             Intrinsic::CopySign => on_operands("llvm.copysign", &[]),
             Intrinsic::ObjectSize { is_minimum } => {

@@ -11,6 +11,7 @@ mod object;
 use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::ops::Range;
+use std::rc::Rc;
 
 use inkwell::targets::{InitializationConfig, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,6 +50,8 @@ pub enum Failure {
     Interrupted,
     #[error("the program crashed with {}", signal_name(*.0).unwrap_or("a signal"))]
     Crashed(i32),
+    #[error("a failed check has stopped this expression")]
+    Checked,
 }
 
 impl Failure {
@@ -76,6 +79,14 @@ pub struct Jit {
     /// Those that no call has dealt with yet, with their priorities.
     constructors: Vec<(u32, Range<usize>)>,
     destructors: Vec<(u32, Range<usize>)>,
+    linked: Vec<LinkedObject>,
+}
+
+/// An object, kept for a backtrace to read.
+pub struct LinkedObject {
+    pub bytes: Rc<[u8]>,
+    /// The index of each of its sections of code, and where that is.
+    pub sections: Vec<(usize, Range<usize>)>,
 }
 
 /// What a library has for a symbol.
@@ -107,6 +118,7 @@ impl Jit {
             functions,
             constructors,
             destructors,
+            linked: Vec::new(),
         })
     }
 
@@ -144,9 +156,17 @@ impl Jit {
         }
         let wanted = marks.iter().map(String::as_str).chain(entries.iter().copied());
         let mut addresses = self.orc.look_up(wanted).map_err(explain)?.into_iter();
-        for section in objects.into_iter().flat_map(|object| object.sections) {
-            let end = addresses.next().expect("each section has a mark");
-            self.record(section.role, end - section.size..end);
+        for object in objects {
+            let mut sections = Vec::new();
+            for section in object.sections {
+                let end = addresses.next().expect("each section has a mark");
+                let range = end - section.size..end;
+                if let Role::Code(_) = section.role {
+                    sections.push((section.index, range.clone()));
+                }
+                self.record(section.role, range);
+            }
+            self.linked.push(LinkedObject { bytes: object.bytes.into(), sections });
         }
         for (call, function) in calls.iter().zip(&mut addresses) {
             call.library.bind(call.slot, function);
@@ -230,6 +250,15 @@ impl Jit {
     /// From now on, the signals that the JIT's [`Recovery`] covers no longer end the process.
     pub fn catch_signals(&self) {
         self.runner.catch_signals();
+    }
+
+    pub fn linked_objects(&self) -> &[LinkedObject] {
+        &self.linked
+    }
+
+    /// After a crash or an overflow: the addresses of its `siginfo_t` and its `ucontext_t`.
+    pub fn latest_fault(&self) -> [usize; 2] {
+        self.runner.latest_fault()
     }
 
     /// Calls `entry`, after any constructors that have not run yet, and gives what it returns.

@@ -25,6 +25,7 @@ pub struct Machine {
     is_numbered: bool,
     mends_prologues: bool,
     straightens_jumps: bool,
+    sanitizes_addresses: bool,
 }
 
 impl Machine {
@@ -63,6 +64,7 @@ impl Machine {
             is_numbered,
             mends_prologues,
             straightens_jumps,
+            sanitizes_addresses: job.module.settings.sanitizes_addresses,
         })
     }
 
@@ -72,6 +74,15 @@ impl Machine {
     }
 
     pub fn optimise(&self, module: &Module) -> Result<(), Error> {
+        self.run_pipeline(module)?;
+        if !self.sanitizes_addresses {
+            return Ok(());
+        }
+        let options = inkwell::passes::PassBuilderOptions::create();
+        module.run_passes("asan", &self.machine, options).map_err(Error::internal)
+    }
+
+    fn run_pipeline(&self, module: &Module) -> Result<(), Error> {
         let Some((pipeline, options)) = pipeline::passes(self.opt_level) else { return Ok(()) };
         let lines = self.keeps_lines_exact.then(|| Lines::note(module, self.is_numbered));
         let optimised = module.run_passes(&pipeline, &self.machine, options);

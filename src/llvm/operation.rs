@@ -62,6 +62,9 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                 self.builder.build_cast(opcode, value, abi::scalar_type(context, to), name)?
             }
             (Op::Call(call), _) => return self.call(call, name),
+            (Op::Intrinsic(Intrinsic::Check, operands), _) => {
+                return self.check(operands, operation.origin).map(|()| None);
+            }
             (Op::Intrinsic(intrinsic, operands), _) => return self.intrinsic(*intrinsic, operands),
             (&Op::NextArgument { list, ty, to }, _) => return self.next_argument(list, ty, to),
             (Op::Assembly(assembly), _) => {

@@ -24,6 +24,8 @@ pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
     let mut options = vec![c"-accel-tables=Disable"];
     // A variable that is in scope but not yet used would otherwise show another's memory.
     options.push(c"-stackcoloring-lifetime-start-on-first-use=false");
+    // Each unit registers its own globals with the address sanitizer, so units can be merged.
+    options.push(c"-asan-globals-live-support=false");
     if level == OptLevel::O0 {
         // LiveDebugValues follows variables through registers, which takes a tenth of a build in
         // which none leaves its slot. It has no switch, but skips a function over these limits.

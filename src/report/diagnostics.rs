@@ -57,8 +57,10 @@ fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
         groups.push(group.elements(help.map(|help| Level::HELP.message(help))));
     }
     let bold = anstyle::Style::new().bold();
+    let backtrace = diagnostic.backtrace.as_ref().map(|text| format!("\n{}", text.trim_end()));
+    let backtrace = backtrace.unwrap_or_default();
     format!(
-        "{bold}{}:{bold:#} {}",
+        "{bold}{}:{bold:#} {}{backtrace}",
         place(sources, diagnostic.primary.span),
         Renderer::styled().render(&groups)
     )
@@ -153,7 +155,11 @@ pub fn json(sources: &Sources, diagnostics: &[Diagnostic], unlocated: &[String])
     let located = diagnostics.iter().map(|diagnostic| {
         let related: Vec<_> = diagnostic.related.iter().map(|label| with_place(sources, label.span, json!({ "message": label.message }))).collect();
         let Diagnostic { severity, code, message, help, primary, .. } = diagnostic;
-        with_place(sources, primary.span, json!({ "severity": severity, "code": code, "message": message, "help": help, "related": related }))
+        let mut object = json!({ "severity": severity, "code": code, "message": message, "help": help, "related": related });
+        if let Some(backtrace) = &diagnostic.backtrace {
+            object["backtrace"] = backtrace.as_ref().into();
+        }
+        with_place(sources, primary.span, object)
     });
     let unlocated = unlocated.iter().map(|message| json!({ "severity": Severity::Error, "code": "link", "message": message, "help": null, "related": [] }));
     format!(

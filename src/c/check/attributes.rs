@@ -58,6 +58,8 @@ impl Traits {
         ours.is_const |= theirs.is_const;
         ours.is_unoptimised |= theirs.is_unoptimised;
         ours.no_stack_protector |= theirs.no_stack_protector;
+        ours.is_unchecked |= theirs.is_unchecked;
+        ours.no_address_sanitizer |= theirs.no_address_sanitizer;
         ours.constructor = ours.constructor.or(theirs.constructor);
         ours.destructor = ours.destructor.or(theirs.destructor);
         if !theirs.features.is_empty() {
@@ -116,6 +118,11 @@ impl Checker<'_> {
             (Const, []) => behaviour.is_const = true,
             (OptNone, []) => behaviour.is_unoptimised = true,
             (NoStackProtector, []) => behaviour.no_stack_protector = true,
+            (NoSanitizeAddress, []) => behaviour.no_address_sanitizer = true,
+            (NoSanitizeUndefined, []) => behaviour.is_unchecked = true,
+            (NoSanitize, names) => {
+                names.iter().try_for_each(|&it| self.exemption(behaviour, it))?
+            }
             (Constructor, [] | [_]) => behaviour.constructor = Some(self.priority(attribute)?),
             (Destructor, [] | [_]) => behaviour.destructor = Some(self.priority(attribute)?),
             (Optimize, options) => {
@@ -197,6 +204,15 @@ impl Checker<'_> {
                 }
                 _ => {}
             }
+        }
+        Some(())
+    }
+
+    /// One argument of `no_sanitize`. To name any of our checks is to be spared them all.
+    fn exemption(&mut self, behaviour: &mut Behaviour, names: ExpressionId) -> Checked<()> {
+        for name in self.words(names)?.split(',') {
+            behaviour.no_address_sanitizer |= matches!(name, "address" | "all");
+            behaviour.is_unchecked |= ir::checks::KindSet::of_sanitizer(name).is_some();
         }
         Some(())
     }

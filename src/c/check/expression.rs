@@ -39,7 +39,7 @@ impl Checker<'_> {
             }
             Conditional(value, None, otherwise) => self.value_or_else(value, otherwise, span),
             Call(callee, ref arguments) => self.call(callee, arguments, span),
-            Index(base, index) => self.subscript(base, index, span),
+            Index(base, index) => self.subscript(base, index, bounds::ElementUse::Other, span),
             Member { base, member, through_pointer } => {
                 self.member(base, Identifier { name: member, span }, through_pointer)
             }

@@ -8,6 +8,7 @@ mod arithmetic;
 mod assembly;
 mod assignment;
 mod attributes;
+mod bounds;
 mod builtin;
 mod call;
 mod comparison;
@@ -95,6 +96,7 @@ pub struct Unit {
     pub output: Output,
     pub diagnostics: Vec<Diagnostic>,
     pub dialect: Dialect,
+    checks_bounds: bool,
     symbols: Scopes<Symbol>,
     tags: Scopes<aggregate::Tag>,
     linked: linkage::Linked,
@@ -124,6 +126,7 @@ impl Unit {
             output: Output::default(),
             diagnostics: Vec::new(),
             dialect: options.dialect,
+            checks_bounds: options.code.checks.of(ir::Language::C).has(ir::checks::Kind::Bounds),
             symbols: Scopes::default(),
             tags: Scopes::default(),
             linked: linkage::Linked::default(),
@@ -239,6 +242,14 @@ impl Checker<'_> {
     #[cold]
     fn tolerate(&mut self, diagnostic: Diagnostic, switch: &'static str) {
         self.unit.diagnostics.push(diagnostic.switch(switch));
+    }
+
+    /// Reports a lint, unless the code never runs or is a system header's.
+    #[cold]
+    fn lint(&mut self, warning: Diagnostic) {
+        if self.evaluation != Evaluation::Never && self.item.provenance == Provenance::Program {
+            self.unit.diagnostics.push(warning);
+        }
     }
 
     /// Notes `constructs` that came with `standard`, or that no standard has.

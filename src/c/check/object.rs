@@ -1,8 +1,10 @@
 //! Expressions that find an object: `&`, `*`, `[]`, members, and the parts of a complex number.
 
+use super::bounds::ElementUse;
 use super::*;
 use crate::c::ast::ExpressionKind;
 use crate::ir::BinaryOp;
+use crate::support::with_stack;
 
 impl Checker<'_> {
     pub(super) fn global_object(&mut self, global: GlobalId, ty: TypeId, span: Span) -> NodeId {
@@ -34,7 +36,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn address_of(&mut self, operand: ExpressionId, span: Span) -> Checked<NodeId> {
-        let object = self.expression(operand)?;
+        let object = self.object_for(operand, ElementUse::Address)?;
         self.require_address(object, operand, span)?;
         Some(self.address_as(object, self.node(object).ty))
     }
@@ -75,13 +77,26 @@ impl Checker<'_> {
         Some(object)
     }
 
+    /// Checks an expression which, if it is an element, is put to this use.
+    fn object_for(&mut self, id: ExpressionId, usage: ElementUse) -> Checked<NodeId> {
+        match self.ast.expressions[id] {
+            ast::Expression { kind: ExpressionKind::Index(base, index), span } => {
+                with_stack(|| self.subscript(base, index, usage, span))
+            }
+            _ => self.expression(id),
+        }
+    }
+
     pub(super) fn subscript(
         &mut self,
-        base: ExpressionId,
+        written: ExpressionId,
         index: ExpressionId,
+        usage: ElementUse,
         span: Span,
     ) -> Checked<NodeId> {
-        let base = self.value(base);
+        let base = self.object_for(written, ElementUse::Row);
+        let array = base.and_then(|base| self.bounded_type(base, written));
+        let base = base.and_then(|base| self.value_of(base));
         let (mut base, mut index) = base.zip(self.value(index))?;
         if self.class(index).is_pointer() && !self.class(base).is_pointer() {
             std::mem::swap(&mut base, &mut index);
@@ -92,6 +107,7 @@ impl Checker<'_> {
         {
             return self.fail("type-mismatch", span, "a function has no elements");
         }
+        let index = array.map_or(index, |ty| self.bounded_index(index, ty, usage, span));
         let address = self.offset(base, BinaryOp::Add, index, span)?;
         self.dereference(address, span)
     }

@@ -35,8 +35,6 @@ pub struct Lowered {
     pub body: ir::Body,
     /// For each stop point in layout order, whether it is nothing to warn of if it is unreachable.
     pub may_be_dead: Vec<bool>,
-    /// The block that falls off the closing brace, by its place in the layout.
-    pub open_end: Option<BlockId>,
 }
 
 /// What lowering reads and adds to, besides the function itself.
@@ -89,7 +87,9 @@ pub fn lower(definition: &Definition, context: Context) -> Lowered {
         lowerer.builder.last_block()
     });
     lowerer.finish_landings();
-    Lowered { body: lowerer.builder.finish(), may_be_dead: lowerer.may_be_dead, open_end }
+    let open_end = open_end.filter(|_| definition.must_return);
+    let body = ir::Body { open_end, ..lowerer.builder.finish() };
+    Lowered { body, may_be_dead: lowerer.may_be_dead }
 }
 
 impl<'a> Lowerer<'a> {

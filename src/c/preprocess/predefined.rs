@@ -147,6 +147,9 @@ fn code_macros(options: &Options, define: &mut impl FnMut(&str, &str)) {
         Relocation::Library => &["__PIC__", "__pic__"],
     };
     position_independence.iter().for_each(|name| define(name, "2"));
+    if code.sanitizes_addresses {
+        define("__SANITIZE_ADDRESS__", "1");
+    }
     match code.stack_protector {
         StackProtector::None => {}
         StackProtector::Basic => define("__SSP__", "1"),

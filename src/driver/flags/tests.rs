@@ -67,7 +67,7 @@ fn a_flag_is_refused_under_its_own_name() {
     let flags = [
         "-coverage",
         "-pg",
-        "-fsanitize=address",
+        "-fsanitize=thread",
         "-fopenmp",
         "-m32",
         "-mno-sse",

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::postmortem::{self, Postmortem};
 use crate::annotate::{self, Annotator};
 use crate::diagnostic::Diagnostic;
 use crate::driver::build::Build;
@@ -34,6 +35,7 @@ pub struct Repl {
     recipe: Recipe,
     session: Session,
     jit: Jit,
+    postmortem: Postmortem,
     interrupt: Interrupt,
     /// By symbol: each compiled function's name and place.
     functions: FxHashMap<String, (String, Span)>,
@@ -46,8 +48,9 @@ impl Repl {
         let is_debugged = recipe.debug_level != DebugLevel::None;
         let folder = is_debugged.then(|| tempfile::TempDir::with_prefix("kaleidoc-repl-"));
         let folder = folder.transpose().map_err(|it| Error::Write(std::env::temp_dir(), it))?;
-        let mut jit = super::open(Recovery::Everything, recipe.target(), link)?;
-        jit.link(Vec::new(), &[]).map_err(refusal)?;
+        let mut jit = super::open(Recovery::Everything, &recipe, link)?;
+        let (postmortem, _) =
+            Postmortem::link(&mut jit, &recipe, Vec::new(), &[])?.map_err(refusal)?;
         let options =
             session::Options { quiet_results: recipe.quiet_results, is_eager: is_debugged };
         Ok(Self {
@@ -55,6 +58,7 @@ impl Repl {
             recipe,
             session: Session::new(options),
             jit,
+            postmortem,
             interrupt,
             functions: FxHashMap::default(),
             folder,
@@ -168,9 +172,13 @@ impl Repl {
             if matches!(failure, Failure::Interrupted) && self.interrupt == Interrupt::Input {
                 entries = Vec::new().into_iter();
             }
+            let backtrace =
+                postmortem::examine(&self.jit, &failure).map(|it| it.backtrace().into());
+            let failure = self.postmortem.cause(&mut self.jit, failure);
             let culprit = failure.symbol().and_then(|symbol| self.functions.get(symbol));
             let culprit = culprit.map(|(name, span)| (name.as_str(), *span));
-            report(self.sources(), vec![super::describe(&failure, evaluation.span, culprit)]);
+            let error = super::describe(&failure, evaluation.span, culprit);
+            report(self.sources(), vec![Diagnostic { backtrace, ..error }]);
         }
         result
     }
@@ -182,7 +190,9 @@ impl Repl {
             Some((function.symbol.clone(), (function.name.clone(), function.span?)))
         }));
         self.program.modules = vec![module];
-        let build = Build::new(&self.program, &self.recipe)?;
+        self.program.add_checks(&self.recipe);
+        let mut build = Build::new(&self.program, &self.recipe)?;
+        postmortem::describe_for_backtraces(&mut build);
         let objects = build.compile(&build.jobs())?;
         let symbols = steps.iter().filter_map(|step| match step {
             Step::Evaluate(evaluation) => Some(evaluation.symbol.as_str()),

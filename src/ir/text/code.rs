@@ -257,6 +257,7 @@ fn intrinsic(intrinsic: Intrinsic) -> String {
         Intrinsic::Prefetch { is_write, locality } => {
             format!("prefetch.{}.{locality}", if is_write { "write" } else { "read" })
         }
+        Intrinsic::Index { allows_end } => format!("index{}", if allows_end { ".end" } else { "" }),
         Intrinsic::FrameAddress(up) => format!("frame_address.{up}"),
         Intrinsic::ReturnAddress(up) => format!("return_address.{up}"),
         Intrinsic::Allocate { align } => format!("allocate.{align}"),

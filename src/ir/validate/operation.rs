@@ -199,6 +199,10 @@ fn gives(intrinsic: Intrinsic, operands: &[Scalar]) -> Option<Option<Scalar>> {
             (left.is_integer() && left == right, Some(Bool))
         }
         (Expect, &[value, expected]) => (value.is_integer() && value == expected, Some(value)),
+        (Index { .. }, [I64, I64]) => (true, Some(I64)),
+        (Check, [Bool, Bool, Pointer, numbers @ ..]) => {
+            (numbers.iter().all(|it| it.is_integer() || it.is_float()), None)
+        }
         (Absolute, &[only]) => (only.is_float(), Some(only)),
         (CopySign, &[value, sign]) => (value.is_float() && value == sign, Some(value)),
         (ObjectSize { .. }, [Pointer]) => (true, Some(I64)),

@@ -33,7 +33,7 @@ pub struct Symbol {
 
 /// A section whose address matters once it is linked.
 pub struct Section {
-    index: usize,
+    pub index: usize,
     pub size: usize,
     pub role: Role,
 }

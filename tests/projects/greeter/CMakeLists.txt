@@ -7,7 +7,7 @@ include(CheckIncludeFile)
 find_package(Threads REQUIRED)
 
 check_c_compiler_flag(-Wshadow TAKES_WARNING)
-check_c_compiler_flag(-fsanitize=address TAKES_SANITIZER)
+check_c_compiler_flag(-fsanitize=thread TAKES_SANITIZER)
 if(NOT TAKES_WARNING OR TAKES_SANITIZER)
   message(FATAL_ERROR "a probe for a flag got the wrong answer")
 endif()

@@ -1,7 +1,7 @@
 project('greeter', 'c', default_options: ['c_std=gnu17', 'warning_level=3', 'werror=true'])
 
 compiler = meson.get_compiler('c')
-assert(compiler.has_argument('-Wshadow') and not compiler.has_argument('-fsanitize=address'))
+assert(compiler.has_argument('-Wshadow') and not compiler.has_argument('-fsanitize=thread'))
 
 answers = {
   'HAVE_STRNLEN': compiler.has_function('strnlen'),

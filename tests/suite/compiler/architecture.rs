@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::support::{checkout, files_in};
 
 /// What each module may import besides `support`. `cli` may import anything.
-const IMPORTS: [(&str, &[&str]); 15] = [
+const IMPORTS: [(&str, &[&str]); 16] = [
     ("support", &[]),
     ("source", &[]),
     ("diagnostic", &["source"]),
@@ -18,9 +18,13 @@ const IMPORTS: [(&str, &[&str]); 15] = [
     ("report", &["source", "diagnostic"]),
     ("verify", &["source", "diagnostic", "report"]),
     ("debugger", &[]),
+    ("crash", &["source"]),
     ("fixture", &["source", "diagnostic", "debugger", "report"]),
     ("audit", &["source", "diagnostic", "ir", "interpret", "debugger", "report"]),
-    ("driver", &["source", "diagnostic", "ir", "kaleidoscope", "c", "llvm", "annotate", "verify"]),
+    (
+        "driver",
+        &["source", "diagnostic", "ir", "kaleidoscope", "c", "llvm", "annotate", "verify", "crash"],
+    ),
 ];
 
 /// Words that only one part of the tree may use.

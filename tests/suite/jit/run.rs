@@ -137,7 +137,8 @@ fn a_huge_frame_is_an_overflow_and_other_faults_are_not() {
     );
     sandbox.write("a.c", "int main() { int *p = 0; return *p; }");
     let output = sandbox.command(KALEIDOC).args(["run", "a.c"]).output().unwrap();
-    assert_eq!((output.status.signal(), output.stderr), (Some(libc::SIGSEGV), Vec::new()));
+    assert_eq!(output.status.signal(), Some(libc::SIGSEGV));
+    assert!(output.stderr.starts_with(b"a.c:1: error: the program crashed with SIGSEGV"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //!
 //! A flag that is in no row is refused, so a row of refusals serves only to give a reason.
 
+mod checks;
 mod code;
 mod link;
 mod output;
@@ -52,7 +53,7 @@ pub struct Group {
     pub flags: &'static [Flag],
 }
 
-pub static GROUPS: [Group; 12] = [
+pub static GROUPS: [Group; 13] = [
     Group { heading: "Output", topic: Topic::Output, flags: output::OUTPUT },
     Group { heading: "Makefile rules", topic: Topic::Output, flags: output::DEPENDENCIES },
     Group { heading: "Questions", topic: Topic::Output, flags: output::QUESTIONS },
@@ -60,6 +61,7 @@ pub static GROUPS: [Group; 12] = [
     Group { heading: "Preprocessor", topic: Topic::Source, flags: source::PREPROCESSOR },
     Group { heading: "Messages", topic: Topic::Source, flags: source::MESSAGES },
     Group { heading: "Code", topic: Topic::Source, flags: code::CODE },
+    Group { heading: "Run-time checks", topic: Topic::Source, flags: checks::CHECKS },
     Group { heading: "Processor", topic: Topic::Source, flags: code::PROCESSOR },
     Group { heading: "Debug information", topic: Topic::Source, flags: code::DEBUG },
     Group { heading: "Linking", topic: Topic::Link, flags: link::LINK },

@@ -44,7 +44,7 @@ pub const IGNORED: &[Flag] = &[
             "-fexec-charset=UTF-8", "-fexec-charset=utf-8", "-fexcess-precision=<STYLE>",
             "-f[no-]float-store", "-fzero-initialized-in-bss", "-fno-rounding-math",
             "-fno-signaling-nans", "-fno-trapv", "-fno-stack-check", "-fno-openmp",
-            "-fno-ms-extensions", "-fno-sanitize<WHAT>", "-fno-profile-<WHAT>",
+            "-fno-ms-extensions", "-fno-sanitize-<WHAT>", "-fno-profile-<WHAT>",
             "-ftrivial-auto-var-init=uninitialized",
         ],
         "They ask for what is always so",
@@ -92,7 +92,7 @@ pub const REFUSED: &[Flag] = &[
     ),
     flag(
         &[
-            "-fsanitize<WHAT>", "-ftrapv", "-fstack-check", "-ftrivial-auto-var-init=<VALUE>",
+            "-fsanitize-<WHAT>", "-ftrapv", "-fstack-check", "-ftrivial-auto-var-init=<VALUE>",
             "-fzero-call-used-regs=<WHICH>",
         ],
         "kaleidoc adds no such run-time protection",

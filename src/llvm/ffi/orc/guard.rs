@@ -10,12 +10,12 @@
 use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
-use std::mem::zeroed;
+use std::mem::{offset_of, zeroed};
 use std::ops::Range;
 use std::ptr::{null, null_mut};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering::SeqCst};
 
-use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGSEGV, siginfo_t, ucontext_t};
+use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGSEGV, SIGTRAP, siginfo_t, ucontext_t};
 
 use super::stack::{Stack, protect};
 
@@ -24,9 +24,9 @@ const HANDLER_STACK_SIZE: usize = 256 << 10;
 /// What kaleidoc survives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recovery {
-    /// Any other signal ends the process, as it would end an executable.
-    StackOverflow,
-    /// Crashes and Ctrl-C too.
+    /// Ctrl-C ends the process, as it would end an executable.
+    Faults,
+    /// Ctrl-C too.
     Everything,
 }
 
@@ -58,6 +58,14 @@ pub struct Runner {
     recovery: Recovery,
     /// The code of kaleidoc and of the libraries that it uses itself.
     host_code: Vec<Range<usize>>,
+    latest_fault: Box<Cell<Fault>>,
+}
+
+/// A copy of what the kernel told a signal handler.
+#[derive(Clone, Copy)]
+struct Fault {
+    info: siginfo_t,
+    context: ucontext_t,
 }
 
 /// The call in progress, shared with the signal handlers that interrupt it.
@@ -76,6 +84,9 @@ thread_local! {
 
 /// The thread that calls programs.
 static THREAD: AtomicUsize = AtomicUsize::new(0);
+
+/// The fault of another of the program's threads, which has stopped for good and passed it on.
+static PASSED_ON: AtomicPtr<Fault> = AtomicPtr::new(null_mut());
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -96,16 +107,25 @@ impl Runner {
             libc::signal(SIGBUS, libc::SIG_DFL);
             THREAD.store(libc::pthread_self() as usize, SeqCst);
         }
-        Ok(Self { stack: Stack::new()?, recovery, host_code: loaded_code() })
+        // Both parts are plain data.
+        let latest_fault = Box::new(Cell::new(unsafe { zeroed() }));
+        Ok(Self { stack: Stack::new()?, recovery, host_code: loaded_code(), latest_fault })
     }
 
     /// From now on, the signals of the runner's [`Recovery`] are caught.
     pub fn catch_signals(&self) {
-        handle(SIGSEGV, on_fault);
+        for signal in [SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT] {
+            handle(signal, on_fault);
+        }
         if self.recovery == Recovery::Everything {
-            [SIGBUS, SIGFPE, SIGILL, SIGABRT].into_iter().for_each(|it| handle(it, on_fault));
             handle(SIGINT, on_interrupt);
         }
+    }
+
+    /// The addresses of the `siginfo_t` and the `ucontext_t` of the latest fault.
+    pub fn latest_fault(&self) -> [usize; 2] {
+        let fault = self.latest_fault.as_ptr() as usize;
+        [offset_of!(Fault, info), offset_of!(Fault, context)].map(|offset| fault + offset)
     }
 
     pub fn stack_size(&self) -> usize {
@@ -213,21 +233,31 @@ extern "C" fn on_fault(signal: c_int, info: *mut siginfo_t, context: *mut c_void
     // The kernel passes both pointers, and `RUNNING` is null unless its target is alive.
     let (address, instruction, running) =
         unsafe { ((*info).si_addr() as usize, instruction(context), RUNNING.get().as_ref()) };
+    let mut fault = unsafe { Fault { info: *info, context: *context.cast() } };
+    let thread = THREAD.load(SeqCst) as libc::pthread_t;
     if let Some(running) = running {
-        let Runner { stack, recovery, .. } = *running.runner;
-        if signal == SIGSEGV && stack.is_overflow(address) {
-            let ending = Ending::StackOverflow(instruction);
-            if running.is_in_program(instruction) || !stack.reserve().contains(&address) {
-                return running.leave(ending);
-            }
-            stack.lend_reserve(true);
-            return running.leave_on_return(ending);
-        }
-        if recovery == Recovery::Everything || running.is_code_disabled.get() {
+        // The thread that passed it on never leaves its handler.
+        let passed_on = unsafe { PASSED_ON.swap(null_mut(), SeqCst).as_ref() };
+        running.runner.latest_fault.set(passed_on.copied().unwrap_or(fault));
+        let stack = running.runner.stack;
+        if passed_on.is_some() || signal != SIGSEGV || !stack.is_overflow(address) {
             return running.leave(Ending::Crashed(signal));
         }
+        let ending = Ending::StackOverflow(instruction);
+        if running.is_in_program(instruction) || !stack.reserve().contains(&address) {
+            return running.leave(ending);
+        }
+        stack.lend_reserve(true);
+        return running.leave_on_return(ending);
     }
     unsafe {
+        if thread != libc::pthread_self() {
+            PASSED_ON.store(&raw mut fault, SeqCst);
+            libc::pthread_kill(thread, signal);
+            loop {
+                libc::pause();
+            }
+        }
         libc::signal(signal, libc::SIG_DFL);
         libc::raise(signal);
     }

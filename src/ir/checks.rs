@@ -1,0 +1,253 @@
+//! Run-time checks, as a pass from IR to IR.
+//!
+//! Each check is one [`Intrinsic::Check`] beside the operation that it guards. The pass adds no
+//! block and no stop point, so a checked program steps and verifies like a plain one.
+
+mod arithmetic;
+mod floats;
+mod kinds;
+mod pointers;
+mod results;
+mod sites;
+mod unset;
+
+use rustc_hash::FxHashSet;
+
+pub use self::kinds::{Checks, Kind, KindSet};
+use self::sites::{Report, Sites};
+use super::*;
+use crate::source::Sources;
+
+/// The routine that prints a failed check. It takes the site, and then the bits of the values.
+pub const REPORT_SYMBOL: &str = "kaleidoc.check.report";
+
+/// Adds the checks in `kinds` to each function of `module` that has source.
+pub fn add(module: &mut Module, sources: &Sources, kinds: KindSet) {
+    let mut shared = Shared {
+        open_ended: results::open_ended(module),
+        defined: module.definitions().map(|(id, ..)| id).collect(),
+        ended: None,
+    };
+    for id in module.functions.ids() {
+        let function = &mut module.functions[id];
+        let is_checked = function.span.is_some() && !function.behaviour.is_unchecked;
+        let Some(mut body) = function.body.take_if(|_| is_checked) else { continue };
+        Guard::new(module, sources, kinds, &mut shared, id, &mut body).function();
+        module.functions[id].body = Some(body);
+    }
+}
+
+/// What holds for the whole module.
+struct Shared {
+    /// The functions that have a body. The one at hand is out of the module meanwhile.
+    defined: FxHashSet<FunctionId>,
+    /// Those of them that can end without the result that they promise.
+    open_ended: FxHashSet<FunctionId>,
+    /// See [`results`].
+    ended: Option<GlobalId>,
+}
+
+/// Rewrites one function.
+struct Guard<'a> {
+    module: &'a mut Module,
+    sources: &'a Sources,
+    kinds: KindSet,
+    shared: &'a mut Shared,
+    id: FunctionId,
+    body: &'a mut Body,
+    sites: Sites,
+    /// The global that holds `sites`, once there is one.
+    table: Option<GlobalId>,
+    /// The new operations of the block at hand.
+    output: Vec<Operation>,
+    /// That of the operation at hand, which all that guards it shares.
+    origin: Origin,
+    pointers: pointers::Pointers,
+    flags: unset::Flags,
+    /// See [`results::used_results`].
+    used_results: FxHashSet<Temp>,
+}
+
+/// When a check fails.
+#[derive(Clone, Copy)]
+struct Failure {
+    /// A test that is cheap, and seldom holds.
+    suspect: Operand,
+    /// What must hold too.
+    confirmed: Operand,
+}
+
+const BYTE: Type = Type::Integer(Width::Char, Signedness::Unsigned);
+const TRUE: Operand = Operand::Integer(Scalar::Bool, 1);
+
+impl From<Operand> for Failure {
+    fn from(suspect: Operand) -> Self {
+        Self { suspect, confirmed: TRUE }
+    }
+}
+
+impl<'a> Guard<'a> {
+    fn new(
+        module: &'a mut Module,
+        sources: &'a Sources,
+        kinds: KindSet,
+        shared: &'a mut Shared,
+        id: FunctionId,
+        body: &'a mut Body,
+    ) -> Self {
+        let pointers = pointers::Pointers::new(body);
+        let flags = match kinds.has(Kind::Unset) {
+            true => unset::Flags::new(module, id, body),
+            false => unset::Flags::default(),
+        };
+        Self {
+            used_results: results::used_results(body),
+            module,
+            sources,
+            kinds,
+            shared,
+            id,
+            body,
+            sites: Sites::default(),
+            table: None,
+            output: Vec::new(),
+            origin: Origin::Prologue,
+            pointers,
+            flags,
+        }
+    }
+
+    fn function(mut self) {
+        self.clear_flags();
+        for id in self.body.blocks.ids() {
+            self.pointers.forget();
+            self.flags.forget();
+            for operation in std::mem::take(&mut self.body.blocks[id].operations) {
+                self.operation(operation, id);
+            }
+            self.origin = self.body.blocks[id].terminator_origin;
+            self.terminator(id);
+            self.body.blocks[id].operations = self.output.drain(..).collect();
+        }
+        if let Some(table) = self.table {
+            let bytes = self.sites.into_bytes();
+            let element = self.module.types.intern(BYTE);
+            let ty = Type::Array { element, length: Some(bytes.len() as u64) };
+            let global = &mut self.module.globals[table];
+            global.ty = self.module.types.intern(ty);
+            global.contents = Some(vec![Piece { offset: 0, data: Data::Bytes(bytes) }]);
+        }
+    }
+
+    fn operation(&mut self, operation: Operation, block: BlockId) {
+        self.origin = operation.origin;
+        let op = operation.op.clone();
+        let result = operation.result.map(Operand::Temp);
+        let is_written = matches!(operation.origin, Origin::Source { .. });
+        if is_written {
+            self.check_read(&op);
+            self.check_pointers(&op);
+            if let Some(temp) = operation.result {
+                self.check_operands(&op, self.body.temps[temp]);
+            }
+        }
+        self.output.push(operation);
+        self.track_assignment(&op, block);
+        if is_written {
+            self.check_result_was_given(&op, result);
+            if let Some(result) = result {
+                self.check_shifted_bits(&op, result);
+                self.check_float_result(&op, result);
+            }
+        }
+    }
+
+    fn terminator(&mut self, block: BlockId) {
+        match self.body.blocks[block].terminator {
+            Terminator::Return(_) => self.record_ending(block),
+            Terminator::Unreachable if self.kinds.has(Kind::Unreachable) => {
+                let report = Report::new(Kind::Unreachable, "unreachable code is reached");
+                self.check(TRUE, report.label("the program promised never to get here"));
+            }
+            _ => {}
+        }
+    }
+
+    /// Stops the program with `report` on `failure`.
+    fn check(&mut self, failure: impl Into<Failure>, report: Report) {
+        let Some(offset) = self.site(&report) else { return };
+        self.check_at(failure.into(), Operand::Integer(Scalar::I64, offset), &report.values);
+    }
+
+    /// Where `report` is in the function's table. Code that has no source cannot have one.
+    fn site(&mut self, report: &Report) -> Option<i64> {
+        let Origin::Source { span, .. } = self.origin else { return None };
+        Some(self.sites.add(self.sources, span, report).into())
+    }
+
+    fn check_at(&mut self, failure: Failure, offset: Operand, values: &[Operand]) {
+        let base = Operand::Global(self.table());
+        let site = self.value(Scalar::Pointer, Op::Offset { base, index: offset, stride: 1 });
+        let operands = [&[failure.suspect, failure.confirmed, site], values].concat();
+        self.effect(Op::Intrinsic(Intrinsic::Check, operands.into()));
+    }
+
+    /// [`Self::function`] gives it its type and contents.
+    fn table(&mut self) -> GlobalId {
+        *self.table.get_or_insert_with(|| {
+            self.module.globals.push(Global {
+                symbol: format!("{}.checks", self.module.functions[self.id].symbol),
+                ty: TypeId::INT,
+                linkage: Linkage::Internal,
+                placement: Placement { align: Some(sites::ALIGN), ..Placement::default() },
+                read_only: true,
+                is_thread_local: false,
+                variable: None,
+                contents: Some(Vec::new()),
+            })
+        })
+    }
+
+    fn scalar(&self, operand: Operand) -> Scalar {
+        operand.scalar(&self.body.temps)
+    }
+
+    fn effect(&mut self, op: Op) {
+        self.output.push(Operation { op, result: None, origin: self.origin });
+    }
+
+    fn value(&mut self, scalar: Scalar, op: Op) -> Operand {
+        let temp = self.body.temps.push(scalar);
+        self.output.push(Operation { op, result: Some(temp), origin: self.origin });
+        Operand::Temp(temp)
+    }
+
+    /// Integers are compared as unsigned.
+    fn compare(&mut self, left: Operand, predicate: Predicate, right: Operand) -> Operand {
+        self.value(Scalar::Bool, Op::Compare(predicate, Signedness::Unsigned, left, right))
+    }
+
+    /// Integers wrap round.
+    fn binary(&mut self, left: Operand, operator: BinaryOp, right: Operand) -> Operand {
+        self.value(self.scalar(left), Op::Binary(operator, Signedness::Unsigned, left, right))
+    }
+
+    fn not(&mut self, truth: Operand) -> Operand {
+        self.binary(truth, BinaryOp::Xor, TRUE)
+    }
+}
+
+fn symbol(operator: BinaryOp) -> &'static str {
+    match operator {
+        BinaryOp::Add => "+",
+        BinaryOp::Subtract => "-",
+        BinaryOp::Multiply => "*",
+        BinaryOp::Divide => "/",
+        BinaryOp::Remainder => "%",
+        BinaryOp::And => "&",
+        BinaryOp::Or => "|",
+        BinaryOp::Xor => "^",
+        BinaryOp::ShiftLeft => "<<",
+        BinaryOp::ShiftRight => ">>",
+    }
+}
