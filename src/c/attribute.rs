@@ -14,6 +14,7 @@ pub enum AttributeKind {
     Const,
     Constructor,
     Destructor,
+    Format,
     GnuInline,
     Mode,
     NoCommon,
@@ -31,6 +32,7 @@ pub enum AttributeKind {
     Section,
     Target,
     TransparentUnion,
+    Unused,
     Used,
     VectorSize,
     Visibility,
@@ -42,12 +44,12 @@ pub enum AttributeKind {
 
 const ADVICE: &str = "access alloc_align alloc_size artificial assume assume_aligned cdecl \
     counted_by deprecated designated_init error externally_visible fallthrough fd_arg fd_arg_read \
-    fd_arg_write flag_enum flatten format format_arg gcc_struct hot leaf malloc may_alias \
-    maybe_unused no_icf no_instrument_function no_profile_instrument_function no_reorder \
+    fd_arg_write flag_enum flatten format_arg gcc_struct hot leaf malloc may_alias \
+    no_icf no_instrument_function no_profile_instrument_function no_reorder \
     no_sanitize_coverage no_sanitize_memory no_sanitize_thread no_split_stack noclone nodiscard \
     nonnull nonstring noplt nothrow null_terminated_string_arg regparm reproducible \
     returns_nonnull sentinel stdcall strict_flex_array sysv_abi tainted_args tls_model unavailable \
-    uninitialized unsequenced unused warn_if_not_aligned warn_unused_result warning";
+    uninitialized unsequenced warn_if_not_aligned warn_unused_result warning";
 
 const UNSUPPORTED: &str = "address_space copy ext_vector_type force_align_arg_pointer hardbool \
     ifunc interrupt ms_abi ms_struct musttail naked no_caller_saved_registers noinit overloadable \
@@ -75,6 +77,7 @@ impl AttributeKind {
             "const" => Self::Const,
             "constructor" => Self::Constructor,
             "destructor" => Self::Destructor,
+            "format" => Self::Format,
             "gnu_inline" => Self::GnuInline,
             "mode" => Self::Mode,
             "nocommon" => Self::NoCommon,
@@ -92,6 +95,7 @@ impl AttributeKind {
             "section" => Self::Section,
             "target" => Self::Target,
             "transparent_union" => Self::TransparentUnion,
+            "unused" | "maybe_unused" => Self::Unused,
             "used" => Self::Used,
             "vector_size" => Self::VectorSize,
             "visibility" => Self::Visibility,

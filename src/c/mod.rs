@@ -9,6 +9,7 @@ mod attribute;
 mod check;
 mod flow;
 mod fold;
+mod format;
 mod lexer;
 mod lints;
 mod literal;

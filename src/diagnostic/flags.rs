@@ -53,13 +53,21 @@ impl<'a> WarningFlags<'a> {
         names.into_iter().find_map(|name| self.raised.get(name).copied())
     }
 
+    /// What the flags say of `lint`, if they mention it or a group that it is in.
+    fn asks_for(&self, lint: &Lint) -> Option<bool> {
+        let by_second = self.enables(lint.second_groups.iter().copied());
+        let by_groups = self.enables(lint.groups.iter().copied());
+        let is_seconded = lint.second_groups.is_empty() || by_second == Some(true);
+        self.enables([lint.code]).or(by_groups.map(|is_on| is_on && is_seconded))
+    }
+
     pub fn shows(&self, lint: &Lint) -> bool {
-        self.enables(lint.names()).unwrap_or(lint.is_shown_unasked)
+        self.asks_for(lint).unwrap_or(lint.is_shown_unasked)
     }
 
     /// Whether a plain `-Werror` makes an error of `warning`.
     pub fn raises_with_all(&self, warning: &Diagnostic) -> bool {
-        self.raises_all && warning.lint.is_none_or(|lint| self.enables(lint.names()) == Some(true))
+        self.raises_all && warning.lint.is_none_or(|lint| self.asks_for(lint) == Some(true))
     }
 
     /// Gives `diagnostic` the severity that it is to have, and says whether it is to be shown.
@@ -67,8 +75,8 @@ impl<'a> WarningFlags<'a> {
         if diagnostic.is_error() {
             return true;
         }
-        let is_usual = diagnostic.lint.is_none_or(|lint| lint.is_shown_unasked);
-        if self.is_silent || !self.enables(diagnostic.names()).unwrap_or(is_usual) {
+        let is_on = || self.enables(diagnostic.names()).unwrap_or(true);
+        if self.is_silent || !diagnostic.lint.map_or_else(is_on, |lint| self.shows(lint)) {
             return false;
         }
         if self.raises(diagnostic.names()).unwrap_or_else(|| self.raises_with_all(diagnostic)) {

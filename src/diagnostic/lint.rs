@@ -14,26 +14,28 @@ pub struct Lint {
     pub code: &'static str,
     /// The groups that it is in, the most particular first: `["unused", "all"]`.
     pub groups: &'static [&'static str],
+    /// If there are any, a group asks for it only while one of these is on too.
+    pub second_groups: &'static [&'static str],
     pub is_shown_unasked: bool,
 }
 
 impl Lint {
     /// One that is shown unless a flag hides it.
     pub const fn shown(code: &'static str, groups: &'static [&'static str]) -> Self {
-        Self { code, groups, is_shown_unasked: true }
+        Self { code, groups, second_groups: &[], is_shown_unasked: true }
     }
 
     /// One that is shown only if a flag asks for it.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub const fn on_request(code: &'static str, groups: &'static [&'static str]) -> Self {
-        Self { code, groups, is_shown_unasked: false }
+        Self { code, groups, second_groups: &[], is_shown_unasked: false }
+    }
+
+    /// gcc gives `unused-parameter` only for `-Wextra` together with `-Wunused` or `-Wall`.
+    pub const fn also_in(self, second_groups: &'static [&'static str]) -> Self {
+        Self { second_groups, ..self }
     }
 
     pub fn at(&'static self, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { lint: Some(self), ..Diagnostic::warning(self.code, span, message) }
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        std::iter::once(self.code).chain(self.groups.iter().copied())
     }
 }

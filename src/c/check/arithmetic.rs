@@ -98,7 +98,7 @@ impl Checker<'_> {
         let mut result = self.value(id);
         while self.unit.spine.len() > waiting
             && let Some(id) = self.unit.spine.pop()
-            && let ast::Expression { kind: ExpressionKind::Binary(operator, _, right), span } =
+            && let ast::Expression { kind: ExpressionKind::Binary(operator, left, right), span } =
                 expressions[id]
         {
             let is_skipped = match operator {
@@ -107,6 +107,9 @@ impl Checker<'_> {
                 _ => false,
             };
             let operands = result.zip(self.operand(right, is_skipped));
+            if let (BinaryOperator::Compare(_), Some(values)) = (operator, operands) {
+                self.check_compared_addresses([left, right], values.into(), span);
+            }
             result = operands.and_then(|(left, right)| self.binary(operator, left, right, span));
         }
         result

@@ -3,6 +3,7 @@
 use super::*;
 use crate::c::ast::{Attribute, ExpressionKind, FloatName};
 use crate::c::attribute::{AttributeKind, bare};
+use crate::c::format::{Family, Formatted};
 use crate::ir::{Behaviour, Inlining, Type, Visibility};
 
 /// The greatest alignment of any type, which `aligned` asks for when it names none.
@@ -21,6 +22,8 @@ pub struct Traits {
     pub is_transparent: bool,
     pub is_weak: bool,
     pub is_used: bool,
+    pub is_maybe_unused: bool,
+    pub format: Option<Formatted>,
     pub is_gnu_inline: bool,
     pub is_common: Option<bool>,
     pub visibility: Option<Visibility>,
@@ -39,6 +42,8 @@ impl Traits {
     pub fn merge(&mut self, other: Traits) {
         self.align = self.align.max(other.align);
         self.is_weak |= other.is_weak;
+        self.is_maybe_unused |= other.is_maybe_unused;
+        self.format = self.format.or(other.format);
         self.is_used |= other.is_used;
         self.is_gnu_inline |= other.is_gnu_inline;
         self.is_common = other.is_common.or(self.is_common);
@@ -91,6 +96,8 @@ impl Checker<'_> {
             (TransparentUnion, []) => traits.is_transparent = true,
             (Weak, []) => traits.is_weak = true,
             (Used, []) => traits.is_used = true,
+            (Unused, _) => traits.is_maybe_unused = true,
+            (Format, arguments) => traits.format = self.format_attribute(arguments),
             (GnuInline, []) => traits.is_gnu_inline = true,
             (Common | NoCommon, []) => traits.is_common = Some(attribute.kind == Common),
             (Visibility, &[name]) => traits.visibility = Some(self.visibility(name)?),
@@ -206,6 +213,24 @@ impl Checker<'_> {
             }
         }
         Some(())
+    }
+
+    /// `format(printf, 1, 2)`. It only asks for warnings, so one that we cannot follow is dropped.
+    fn format_attribute(&self, arguments: &[ExpressionId]) -> Option<Formatted> {
+        let &[kind, position, first] = arguments else { return None };
+        let spelling = |id: ExpressionId| match self.ast.expressions[id].kind {
+            ExpressionKind::Name(name) | ExpressionKind::Number { spelling: name, .. } => {
+                Some(bare(&self.names[name]))
+            }
+            _ => None,
+        };
+        let family = match spelling(kind)? {
+            "printf" | "gnu_printf" => Family::Print,
+            "scanf" | "gnu_scanf" => Family::Scan,
+            _ => return None,
+        };
+        let position = spelling(position)?.parse::<usize>().ok()?.checked_sub(1)?;
+        Some(Formatted { family, position, takes_arguments: spelling(first)? != "0" })
     }
 
     /// One argument of `no_sanitize`. To name any of our checks is to be spared them all.

@@ -51,7 +51,9 @@ impl Checker<'_> {
             }
             let message = format!("the index {constant} is outside {}", self.describe(ty));
             let help = format!("its indices are from 0 to {}", length - 1);
-            self.lint(ARRAY_BOUNDS.at(span, message).help(help));
+            if !self.is_switched_off {
+                self.lint(ARRAY_BOUNDS.at(span, message).help(help));
+            }
         }
         if !self.unit.checks_bounds {
             return index;

@@ -40,6 +40,7 @@ impl Checker<'_> {
         };
         let values: Vec<_> = arguments.iter().map(|&argument| self.value(argument)).collect();
         let call = self.call_with(function?, name.map(|name| name.name), values, span)?;
+        name.and_then(|name| self.check_format(name.name, arguments, call));
         Some(self.known_result(call).unwrap_or(call))
     }
 

@@ -67,6 +67,9 @@ impl Checker<'_> {
         let Some(symbol) = self.unit.symbols.get(name) else {
             return self.predefined_name(identifier);
         };
+        if let Some(function) = &mut self.function {
+            function.usage.mention(symbol.meaning);
+        }
         match symbol.meaning {
             // The local of a variable-length array holds its address.
             Meaning::Local { id, ty, .. } if self.unit.types.is_variable(ty) => {

@@ -24,6 +24,7 @@ impl Unit {
         pragmas: &[SymbolPragma],
     ) -> (ir::Module, Vec<Diagnostic>) {
         pragmas.iter().for_each(|&pragma| self.apply_pragma(pragma, names));
+        self.report_unused_statics(names);
         let mut inline = FxHashMap::default();
         for id in self.linked.entities.ids() {
             match self.linked.entities[id].emitted {

@@ -6,6 +6,7 @@ use super::declarator::Base;
 use super::jumps::Jumps;
 use super::linkage::{Entity, EntityId, State};
 use super::parameters::{Parameter, Prototype};
+use super::unused::{Subject, Usage};
 use super::variable::LocalConstant;
 use super::*;
 use crate::c::ast::{Derivation, FunctionDefinition, Storage};
@@ -37,6 +38,9 @@ pub struct FunctionState {
     /// The registers that variables are given with `asm("r10")`.
     pub registers: FxHashMap<LocalId, String>,
     pub jumps: Jumps,
+    pub usage: Usage,
+    /// The parameters that are written as arrays.
+    pub array_parameters: FxHashSet<LocalId>,
 }
 
 impl Checker<'_> {
@@ -141,8 +145,15 @@ impl Checker<'_> {
         });
         // The parameter list may have made nodes, which are of no more use.
         self.unit.tree.clear();
-        for &Parameter { name, ty, .. } in &prototype.parameters {
-            self.unit.tree.locals.push(Local { name, ty: ty.unwrap_or(TypeId::INT), align: None });
+        let mut usage = Usage::default();
+        let mut array_parameters = FxHashSet::default();
+        for parameter @ &Parameter { name, ty, .. } in &prototype.parameters {
+            let local = Local { name, ty: ty.unwrap_or(TypeId::INT), align: None };
+            let id = self.unit.tree.locals.push(local);
+            array_parameters.extend(parameter.is_written_as_array.then_some(id));
+            if let Some(name) = name.filter(|_| !parameter.is_maybe_unused) {
+                usage.watch(name, Subject::Parameter(id));
+            }
         }
         self.function = Some(FunctionState {
             name: name.name,
@@ -155,6 +166,8 @@ impl Checker<'_> {
             constants: FxHashMap::default(),
             registers: FxHashMap::default(),
             jumps: Jumps::default(),
+            usage,
+            array_parameters,
         });
         let ast::Block { ref items, opening, closing } = definition.body;
         let mut body = Vec::new();
@@ -172,7 +185,10 @@ impl Checker<'_> {
             return None;
         }
         self.check_jumps();
-        let FunctionState { mentioned, first_private_use, .. } = self.function.take()?;
+        let FunctionState { mentioned, first_private_use, usage, .. } = self.function.take()?;
+        if !self.has_error {
+            self.report_unused_variables(usage);
+        }
         self.unit.linked.entities[entity?].function.first_private_use = first_private_use;
         if !mentioned.is_empty() {
             self.unit.types.ir.mentioned.insert(id?, mentioned);

@@ -31,6 +31,8 @@ pub struct Entity {
     pub is_thread_local: bool,
     pub traits: Traits,
     pub first_use: Option<Span>,
+    /// An expression names it, if only one that is never evaluated.
+    pub is_mentioned: bool,
     pub emitted: Option<ir::Symbol>,
     pub function: FunctionFacts,
 }
@@ -71,6 +73,7 @@ impl Entity {
             is_thread_local: false,
             traits: Traits::default(),
             first_use: None,
+            is_mentioned: false,
             emitted: None,
             function: FunctionFacts::default(),
         }
@@ -257,6 +260,7 @@ impl Checker<'_> {
     /// The object or function that a name with linkage stands for.
     pub(super) fn linked_object(&mut self, id: EntityId, ty: TypeId, span: Span) -> NodeId {
         let entity = &mut self.unit.linked.entities[id];
+        entity.is_mentioned = true;
         if self.evaluation != Evaluation::Never {
             entity.first_use.get_or_insert(span);
         }

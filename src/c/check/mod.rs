@@ -3,6 +3,7 @@
 //! A method that returns `None` has reported why, or has met something whose own mistake was
 //! reported earlier. Callers pass that on silently, so one mistake gives one message.
 
+mod addresses;
 mod aggregate;
 mod arithmetic;
 mod assembly;
@@ -20,6 +21,7 @@ mod declarator;
 mod enums;
 mod expression;
 mod finish;
+mod formats;
 mod function;
 mod initializer;
 mod jumps;
@@ -36,6 +38,7 @@ mod sequence;
 mod size;
 mod statement;
 mod switch;
+mod unused;
 mod variable;
 
 pub use builtin::has_builtin;
@@ -157,6 +160,8 @@ impl Unit {
             function: None,
             evaluation: Evaluation::AtRunTime,
             is_in_prototype: false,
+            is_switched_off: false,
+            value_statement: None,
             lengths: Vec::new(),
             has_error: false,
         };
@@ -197,6 +202,10 @@ struct Checker<'a> {
     function: Option<function::FunctionState>,
     evaluation: Evaluation,
     is_in_prototype: bool,
+    /// Set in a branch that a constant condition keeps from running.
+    is_switched_off: bool,
+    /// The statement that gives the statement expression at hand its value.
+    value_statement: Option<ast::StatementId>,
     /// What sets the lengths of the arrays in the types just read. Whoever reads a type has to
     /// see that they are evaluated.
     lengths: Vec<NodeId>,

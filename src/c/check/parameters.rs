@@ -25,6 +25,8 @@ pub struct Parameter {
     /// With an array or a function made a pointer.
     pub ty: Checked<TypeId>,
     pub span: Span,
+    pub is_written_as_array: bool,
+    pub is_maybe_unused: bool,
     /// Set if an array in its type has a variable length. The body reads the declarator again,
     /// with this base, once there are locals to hold the lengths.
     pub variable: Option<(TypeId, DeclaratorId)>,
@@ -131,8 +133,15 @@ impl Checker<'_> {
             );
         }
         let span = specifiers.span.to(declarator.span);
-        let variable = base.ty.filter(|_| is_variable).map(|base| (base, id));
-        Parameter { name: declarator.name, ty, span, variable }
+        Parameter {
+            name: declarator.name,
+            ty,
+            span,
+            is_written_as_array: written
+                .is_some_and(|it| matches!(self.unit.types.class(it), Class::Array(..))),
+            is_maybe_unused: base.traits.is_maybe_unused,
+            variable: base.ty.filter(|_| is_variable).map(|base| (base, id)),
+        }
     }
 
     /// The type as it is written.
@@ -212,6 +221,13 @@ impl Checker<'_> {
         self.tolerate(Diagnostic::error("missing-type", name.span, message), "implicit-int");
         let id = LocalId::new(position);
         self.bind(name, Meaning::Local { id, ty: TypeId::INT, is_register: false });
-        Parameter { name: Some(name), ty: Some(TypeId::INT), span: name.span, variable: None }
+        Parameter {
+            name: Some(name),
+            ty: Some(TypeId::INT),
+            span: name.span,
+            is_written_as_array: false,
+            is_maybe_unused: false,
+            variable: None,
+        }
     }
 }

@@ -42,7 +42,10 @@ impl Checker<'_> {
         let earlier = self.lengths.len();
         let ty = match operand {
             TypeOrValue::Type(name) => self.type_name(name),
-            TypeOrValue::Value(expression) => self.type_of_value(expression, "sizeof"),
+            TypeOrValue::Value(expression) => {
+                self.check_measured(expression, span);
+                self.type_of_value(expression, "sizeof")
+            }
         };
         let lengths = self.lengths.split_off(earlier);
         let size = self.size_of(ty?, span, "the operand")?;

@@ -44,7 +44,11 @@ impl Checker<'_> {
             // The parser has reported that a declaration cannot stand here.
             StatementKind::Declaration(_) => Some(Statement::Block(self.block_items(&[id]), span)),
             StatementKind::Expression(expression) => {
-                Some(Statement::Evaluate(self.value(expression)?, span))
+                let value = self.value(expression)?;
+                if self.value_statement != Some(id) {
+                    self.check_dropped(expression, value);
+                }
+                Some(Statement::Evaluate(value, span))
             }
             StatementKind::Block(ref block) => {
                 let items = |this: &mut Self| this.block_items(&block.items);
@@ -106,13 +110,22 @@ impl Checker<'_> {
         otherwise: Option<ast::StatementId>,
     ) -> Statement {
         let mut checked = Vec::with_capacity(arms.len());
+        let outer = self.is_switched_off;
+        let mut is_rest_off = outer;
         for &(condition, body) in arms {
+            self.is_switched_off = is_rest_off;
             let condition = self.condition(condition);
+            let truth = condition.and_then(|condition| self.truth(condition.node));
+            self.is_switched_off |= truth == Some(false);
+            is_rest_off |= truth == Some(true);
             let body = self.body(body);
             self.has_error |= condition.is_none();
             checked.extend(condition.map(|condition| (condition, body)));
         }
-        Statement::If { arms: checked, otherwise: otherwise.map(|body| self.body(body)) }
+        self.is_switched_off = is_rest_off;
+        let otherwise = otherwise.map(|body| self.body(body));
+        self.is_switched_off = outer;
+        Statement::If { arms: checked, otherwise }
     }
 
     fn make_loop(
@@ -151,6 +164,7 @@ impl Checker<'_> {
         let step = clauses.step.and_then(|step| {
             let value = self.value(step);
             self.has_error |= value.is_none();
+            self.check_dropped(step, value?);
             Some((value?, self.span_of(step)))
         });
         let repetition = self.make_loop(body, step, true, |_| condition)?;
@@ -224,10 +238,9 @@ impl Checker<'_> {
             }
             (None, _) => format!("this function must return {}", self.describe(result)),
             (Some(value), _) => {
-                return Some(Statement::Return(
-                    Some(self.assignable(value, result, Purpose::Return)?),
-                    span,
-                ));
+                let value = self.assignable(value, result, Purpose::Return)?;
+                self.check_returned_address(value, span);
+                return Some(Statement::Return(Some(value), span));
             }
         };
         self.tolerate(Diagnostic::error("type-mismatch", span, message), "return-mismatch");
@@ -251,6 +264,11 @@ impl Checker<'_> {
         let evaluation =
             if self.evaluation.wants_constant() { Evaluation::AtRunTime } else { self.evaluation };
         let had_error = std::mem::take(&mut self.has_error);
+        let unlabeled = |&id: &ast::StatementId| match self.ast.statements[id].kind {
+            StatementKind::Labeled { body, .. } => body,
+            _ => id,
+        };
+        let outer = std::mem::replace(&mut self.value_statement, items.last().map(unlabeled));
         let statements = self.scoped(|this| {
             let mut statements = Vec::new();
             this.enter_region(RegionKind::StatementExpression, span, &mut statements);
@@ -258,6 +276,7 @@ impl Checker<'_> {
             statements.extend(this.evaluated(evaluation, items));
             statements
         });
+        self.value_statement = outer;
         let has_own_error = self.has_error;
         self.has_error |= had_error;
         let result = self.keep_last_value(&statements, items.last().copied());

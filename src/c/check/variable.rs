@@ -3,6 +3,7 @@
 use super::assignment::Purpose;
 use super::declaration::Declared;
 use super::linkage::State;
+use super::unused::Subject;
 use super::*;
 use crate::c::ast::{BaseType, Initializer, Storage};
 use crate::c::typed::{Local, RegionKind, Statement, StatementId, VariableArray};
@@ -121,6 +122,7 @@ impl Checker<'_> {
         }
         let meaning = |ty| Meaning::Local { id, ty, is_register };
         self.bind(name, meaning(ty));
+        self.watch(&declared, Subject::Local(id));
         let statement = match declared.initializer {
             _ if is_variable => {
                 Statement::DeclareVariableArray(self.variable_array(id, &declared)?)
@@ -152,6 +154,13 @@ impl Checker<'_> {
             self.enter_region(RegionKind::Cleanup(call), name.span, statements);
         }
         Some(())
+    }
+
+    fn watch(&mut self, declared: &Declared, subject: Subject) {
+        if let Some(function) = self.function.as_mut().filter(|_| !declared.traits.excuses_disuse())
+        {
+            function.usage.watch(declared.name, subject);
+        }
     }
 
     fn first_value(
@@ -245,6 +254,7 @@ impl Checker<'_> {
         let spelling = self.names[name.name].to_owned();
         global.variable = Some(ir::GlobalVariable { name: spelling, span: name.span, owner });
         self.bind(name, Meaning::Static(id, ty));
+        self.watch(&declared, Subject::Static(id));
         self.initialize_global(id, &declared, |ty| Meaning::Static(id, ty))?;
         self.add_statement(statements, Statement::DeclareStatic(id, span));
         Some(())

@@ -87,14 +87,17 @@ impl Parser<'_> {
         if !self.at(TokenKind::OpenParen) {
             return Some(Box::default());
         }
-        if kind != AttributeKind::Mode {
+        if !matches!(kind, AttributeKind::Mode | AttributeKind::Format) {
             return self.nested(Self::arguments);
         }
-        // A mode is a bare word, even if a typedef has the same name.
+        // A mode or a kind of format is a bare word, even if a typedef has the same name.
         self.advance();
-        let mode = self.identifier()?;
-        let argument = self.add_expression(mode.span, ExpressionKind::Name(mode.name));
-        self.expect(TokenKind::CloseParen).map(|()| [argument].into())
+        let word = self.identifier()?;
+        let mut arguments = vec![self.add_expression(word.span, ExpressionKind::Name(word.name))];
+        while kind == AttributeKind::Format && self.eat(TokenKind::Comma) {
+            arguments.push(self.nested(Self::assignment)?);
+        }
+        self.expect(TokenKind::CloseParen).map(|()| arguments.into())
     }
 
     fn skip_parenthesized(&mut self) -> Parsed<()> {

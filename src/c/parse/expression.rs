@@ -63,8 +63,13 @@ impl Parser<'_> {
         while let Some((operator, precedence)) = BinaryOperator::of(self.token.kind)
             && precedence >= weakest
         {
+            let bare_left = self.bare(left);
             self.advance();
             let right = self.binary(precedence + 1)?;
+            let bare_right = self.bare(right);
+            if bare_left.is_some() || bare_right.is_some() {
+                self.check_grouping(operator, [bare_left, bare_right]);
+            }
             left = self.add_expression(start, ExpressionKind::Binary(operator, left, right));
         }
         Some(left)
@@ -145,6 +150,7 @@ impl Parser<'_> {
         if !self.starts_specifiers(self.token) {
             let inner = self.nested(Self::expression)?;
             self.expect(TokenKind::CloseParen)?;
+            self.parenthesized = Some(inner);
             return self.postfix(start, inner);
         }
         let ty = self.closed_type_name()?;

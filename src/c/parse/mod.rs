@@ -9,6 +9,8 @@ mod declaration;
 mod declarator;
 mod expression;
 mod initializer;
+mod layout;
+mod precedence;
 mod recovery;
 mod specifiers;
 mod statement;
@@ -55,6 +57,8 @@ pub struct Parser<'a> {
     token: Token,
     lookahead: Option<Token>,
     previous: Span,
+    /// The latest expression that stood in parentheses.
+    parenthesized: Option<ExpressionId>,
     scopes: Scopes<NameKind>,
     depth: u32,
     /// How many `{` of initialisers and enums a syntax error has left open.
@@ -86,6 +90,7 @@ impl<'a> Parser<'a> {
             token,
             lookahead: None,
             previous: token.span,
+            parenthesized: None,
             scopes: Scopes::default(),
             depth: 0,
             unclosed_braces: 0,
@@ -101,6 +106,7 @@ impl<'a> Parser<'a> {
 
     /// The next external declaration, whose nodes are added to [`Self::ast`].
     pub fn next(&mut self) -> Option<Item> {
+        self.parenthesized = None;
         if std::mem::take(&mut self.syntax_errors) > 0 {
             self.skip_remains();
         }

@@ -109,7 +109,7 @@ impl Parser<'_> {
     }
 
     /// The statement that another controls. An error in it does not spoil the outer one.
-    fn body(&mut self) -> Parsed<StatementId> {
+    pub(super) fn body(&mut self) -> Parsed<StatementId> {
         if self.at(TokenKind::OpenBrace) {
             return self.statement();
         }
@@ -156,23 +156,36 @@ impl Parser<'_> {
         Some(condition.unwrap_or_else(|| self.add_expression(start, ExpressionKind::Invalid)))
     }
 
+    /// A condition that is tested for truth.
+    fn test(&mut self) -> Parsed<ExpressionId> {
+        self.condition().inspect(|&condition| self.check_condition(condition))
+    }
+
     fn if_statement(&mut self) -> Parsed<StatementKind> {
         let mut arms = Vec::new();
-        while self.eat(TokenKind::If) {
-            arms.push((self.condition()?, self.body()?));
+        loop {
+            let keyword = self.take();
+            arms.push((self.test()?, self.guarded_body(keyword)?));
+            let keyword = self.token;
             if !self.eat(TokenKind::Else) {
                 return Some(StatementKind::If { arms, otherwise: None });
             }
+            if !self.at(TokenKind::If) {
+                let otherwise = Some(self.guarded_body(keyword)?);
+                return Some(StatementKind::If { arms, otherwise });
+            }
         }
-        Some(StatementKind::If { arms, otherwise: Some(self.body()?) })
     }
 
     fn switch_or_while(&mut self) -> Parsed<StatementKind> {
-        let keyword = self.take().kind;
-        let (condition, body) = (self.condition()?, self.body()?);
-        Some(match keyword {
-            TokenKind::Switch => StatementKind::Switch { value: condition, body },
-            _ => StatementKind::While { condition, body },
+        let keyword = self.take();
+        Some(match keyword.kind {
+            TokenKind::Switch => {
+                StatementKind::Switch { value: self.condition()?, body: self.body()? }
+            }
+            _ => {
+                StatementKind::While { condition: self.test()?, body: self.guarded_body(keyword)? }
+            }
         })
     }
 
@@ -182,12 +195,12 @@ impl Parser<'_> {
         if !self.eat(TokenKind::While) {
             return self.expected("`while`");
         }
-        let condition = self.condition()?;
+        let condition = self.test()?;
         self.expect_semicolon().map(|()| StatementKind::DoWhile { body, condition })
     }
 
     fn for_statement(&mut self) -> Parsed<StatementKind> {
-        let keyword = self.take().span;
+        let keyword = self.take();
         let clauses = self.header(|this| {
             let start = this.token.span;
             let first = if this.attributes_stand_alone()? {
@@ -201,14 +214,15 @@ impl Parser<'_> {
             };
             let first = this.add_statement(start, first);
             let condition = this.optional_expression(TokenKind::Semicolon)?;
+            condition.into_iter().for_each(|condition| this.check_condition(condition));
             this.expect(TokenKind::Semicolon)?;
             Some((first, condition, this.optional_expression(TokenKind::CloseParen)?))
         })?;
         let (start, condition, step) = clauses.unwrap_or_else(|| {
             self.excused.extend(self.scopes.innermost().map(|(name, _)| name));
-            (self.add_statement(keyword, StatementKind::Empty), None, None)
+            (self.add_statement(keyword.span, StatementKind::Empty), None, None)
         });
-        Some(StatementKind::For { start, condition, step, body: self.body()? })
+        Some(StatementKind::For { start, condition, step, body: self.guarded_body(keyword)? })
     }
 
     pub(super) fn starts_label(&mut self) -> bool {

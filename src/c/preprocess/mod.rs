@@ -55,7 +55,7 @@ pub struct Preprocessor<'a> {
     keywords: Keywords,
     words: Words,
     rules: Rules,
-    sources: &'a mut Sources,
+    pub sources: &'a mut Sources,
 
     file: OpenFile,
     /// The files that wait for `file` to end, outermost first.

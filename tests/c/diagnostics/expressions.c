@@ -24,10 +24,10 @@ void operands(void) {
   1 - p;                           // error: `-` cannot be applied
   p - pl;                          // error: `-` cannot be applied to `int *` and `long *`
   opaque + 1;                      // error: incomplete type `struct opaque`
-  p == pl;                         // warning: needs a cast
-  p == 1;                          // warning: needs a cast
-  p < 0;
-  p < any;
+  (void)(p == pl);                  // warning: needs a cast
+  (void)(p == 1);                   // warning: needs a cast
+  (void)(p < 0);
+  (void)(p < any);
   nothing() + 1;                   // error: `+` cannot be applied to `void`
   i ? p : pl;                      // error: `?:` cannot be applied
   i ? p : 1;                       // error: `?:` cannot be applied

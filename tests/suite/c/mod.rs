@@ -7,6 +7,7 @@ mod generator;
 mod headers;
 mod input;
 mod limits;
+mod lints;
 mod preprocessor;
 mod programs;
 
