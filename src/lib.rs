@@ -1,14 +1,23 @@
 //! kaleidoc compiles Kaleidoscope and C to programs that debug exactly, and checks the
 //! debug information of any compiler.
 //!
-//! The product is the command line, so the public API is one function. `docs/architecture.md`
-//! describes the modules behind it.
+//! The command line is the product. A compiler written in Rust can also call three of its jobs from
+//! its own tests:
+//!
+//! - [`verify_file`] and [`verify_bytes`] check DWARF, as `kaleidoc verify` does.
+//! - [`run_fixture`] plays a script in gdb and lldb, as `kaleidoc test` does.
+//! - `compile` makes an object of Kaleidoscope or C, as `kaleidoc -c` does.
+//!
+//! Only the last needs LLVM; `default-features = false` leaves both out. None of them prints, exits
+//! or installs a signal handler. What a check finds is data in an `Ok` [`Report`], and an [`Error`]
+//! means that the job could not be done.
 
 // Without code generation, what only the back end reads is unused.
 #![cfg_attr(not(feature = "llvm"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "llvm")]
 mod annotate;
+mod api;
 mod audit;
 mod c;
 mod cli;
@@ -28,4 +37,5 @@ mod source;
 mod support;
 mod verify;
 
+pub use api::*;
 pub use cli::run_command_line;

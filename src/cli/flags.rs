@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, ValueHint};
 use clap_mangen::roff::{Roff, bold, roman};
 
+use super::report_options::exit_with;
 use super::{CommandLine, terminal};
 use crate::driver::flags::{FlagReader, GROUPS, Group, Topic, Words, expand_response_files};
 use crate::driver::invocation::{Invocation, Stage};
@@ -84,14 +85,15 @@ pub(super) fn read_command_line(
     };
     let name = command.get_name().to_owned();
     // Writing out the table costs more than a small compilation, so it waits until it is wanted.
-    let matches =
-        root.try_get_matches_from(&own).unwrap_or_else(|_| documented().get_matches_from(&own));
+    let matches = root.try_get_matches_from(&own).unwrap_or_else(|_| {
+        documented().try_get_matches_from(&own).unwrap_or_else(|error| exit_with(error))
+    });
     let invocation = reader.finish(is_binary)?;
     if scope.is_some_and(|scope| scope.needs_files) && !has_work(&name, &invocation) {
         let mut root = documented();
         root.build();
         let mut command = root.find_subcommand(&name).unwrap_or(&root).clone();
-        command.error(ErrorKind::MissingRequiredArgument, "no input FILE is given").exit();
+        exit_with(command.error(ErrorKind::MissingRequiredArgument, "no input FILE is given"));
     }
     if let Some(has_colour) = invocation.has_colour {
         terminal::force_colour(has_colour);

@@ -19,6 +19,7 @@ mod questions;
 #[cfg(feature = "llvm")]
 mod repl;
 mod report_options;
+mod rules;
 #[cfg(feature = "llvm")]
 mod run;
 #[cfg(feature = "llvm")]
@@ -142,12 +143,14 @@ fn run_command() -> Result {
 
 /// Runs kaleidoc with this process's arguments, and returns its exit status.
 pub fn run_command_line() -> ExitCode {
+    crate::debugger::process::allow_signal_handler();
     ExitCode::from(match run_command() {
         Ok(Outcome::Success) => 0,
         Ok(Outcome::Findings) => 1,
         Ok(Outcome::Trouble) => 2,
         Ok(Outcome::Program(status)) => status,
         Err(trouble) => {
+            report_options::report_trouble(&trouble);
             terminal::print_error(&trouble);
             2
         }

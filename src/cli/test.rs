@@ -7,7 +7,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::report_options::ReportOptions;
-use super::{Outcome, terminal};
+use super::terminal;
 use crate::debugger::build::Template;
 use crate::debugger::{Debugger, Kind};
 use crate::fixture::{self, Fixture, Level, Runner, Toolchain};
@@ -29,8 +29,8 @@ A fixture labels its lines, and holds its script, in comments (`#` or `//`):
   #> continue => exit 0
   #> hits @double => 1
 
-The other directives are step, next, print, set, watch, frame, delete, output and never, and for
-the build only, flags, with and include.
+The other directives are step, next, print, type, args, set, watch, frame, delete, output, never,
+argv, stdin, command and xfail, and for the build only, flags, with and include.
 
 KALEIDOC_GDB and KALEIDOC_LLDB name the debuggers, if those on PATH will not do.";
 
@@ -82,14 +82,14 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
     let kept = keep_transcripts(&mut suites, arguments.transcripts);
     let report = Report { command: "test", suites };
     arguments.report.protect(report.suites.iter().map(|suite| suite.name.as_ref()))?;
-    let outcome = arguments.report.deliver(&report)?;
-    kept.map_err(|error| format!("cannot keep the transcripts: {error}"))?;
     let mut cases = report.suites.iter().flat_map(|suite| &suite.cases);
-    if cases.all(|case| case.status == Status::NotChecked) {
-        terminal::print_error(&"nothing was checked: every fixture is for other settings");
-        return Ok(Outcome::Trouble);
-    }
-    Ok(outcome)
+    let trouble = match kept {
+        Err(error) => Some(format!("cannot keep the transcripts: {error}")),
+        Ok(()) => cases
+            .all(|case| case.status == Status::NotChecked)
+            .then(|| "nothing was checked: every fixture is for other settings".to_owned()),
+    };
+    arguments.report.deliver_with(&report, trouble)
 }
 
 fn runner(arguments: &Arguments) -> super::Result<Runner> {

@@ -10,7 +10,7 @@ use super::{Outcome, terminal};
 use crate::diagnostic::closest;
 use crate::report::Report;
 use crate::support::write_atomically;
-use crate::verify::{self, Baseline, Library, Policy, Rule, SourceMap, Tier};
+use crate::verify::{self, Baseline, Library, Policy, Rule, SourceMap, Summary, Tier};
 
 /// Check the DWARF in ELF files from any compiler
 ///
@@ -68,14 +68,12 @@ pub struct Arguments {
 struct Rules(Vec<Rule>);
 
 fn parse_rules(word: &str) -> Result<Rules, String> {
-    let names = |rule: &Rule| [rule.id(), rule.tier().name(), "all"];
-    let named: Vec<_> =
-        Rule::ALL.iter().copied().filter(|rule| names(rule).contains(&word)).collect();
-    match closest(word, Rule::ALL.iter().flat_map(names)) {
-        _ if !named.is_empty() => Ok(Rules(named)),
-        Some(meant) => Err(format!("there is no such rule; did you mean `{meant}`?")),
-        None => Err("there is no such rule; see --list-rules".to_owned()),
-    }
+    Rule::named(word).map(Rules).ok_or_else(|| {
+        match closest(word, Rule::ALL.iter().flat_map(|rule| rule.names())) {
+            Some(meant) => format!("there is no such rule; did you mean `{meant}`?"),
+            None => "there is no such rule; see --list-rules".to_owned(),
+        }
+    })
 }
 
 fn parse_mapping(text: &str) -> Result<(PathBuf, PathBuf), &'static str> {
@@ -110,20 +108,22 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
     let (suites, summaries): (Vec<_>, Vec<_>) =
         verdicts.into_iter().map(|verdict| (verdict.suite, verdict.summary)).unzip();
     let report = Report { command: "verify", suites };
-    let outcome = arguments.report.deliver(&report)?;
+    let saved = arguments.save_baseline.map(|path| save_baseline(&path, &report, summaries));
+    arguments.report.deliver_with(&report, saved.and_then(Result::err))
+}
 
-    if let Some(path) = &arguments.save_baseline {
-        let unwritten =
-            |why: &dyn std::fmt::Display| format!("cannot write {}: {why}", path.display());
-        let named = report.suites.iter().zip(summaries).map(|(suite, summary)| match summary {
-            Some(summary) => Ok((suite.name.clone(), summary)),
-            None => Err(unwritten(&format!("{} has nothing to summarise", suite.name))),
-        });
-        let baseline = Baseline::new(named.collect::<Result<_, _>>()?);
-        write_atomically(path, baseline.to_json().as_bytes(), 0o666)
-            .map_err(|error| unwritten(&error))?;
-    }
-    Ok(outcome)
+fn save_baseline(
+    path: &Path,
+    report: &Report,
+    summaries: Vec<Option<Summary>>,
+) -> Result<(), String> {
+    let unwritten = |why: &dyn std::fmt::Display| format!("cannot write {}: {why}", path.display());
+    let named = report.suites.iter().zip(summaries).map(|(suite, summary)| match summary {
+        Some(summary) => Ok((suite.name.clone(), summary)),
+        None => Err(unwritten(&format!("{} has nothing to summarise", suite.name))),
+    });
+    let baseline = Baseline::new(named.collect::<Result<_, _>>()?);
+    write_atomically(path, baseline.to_json().as_bytes(), 0o666).map_err(|error| unwritten(&error))
 }
 
 fn read_baseline(path: &Path) -> Result<Baseline, String> {

@@ -68,6 +68,8 @@ impl Template {
         let log_path = output.with_added_extension("log");
         let log = std::fs::File::create(&log_path)?;
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        // A compiler that is killed cannot remove its temporary files, so they go where ours do.
+        command.env("TMPDIR", std::path::absolute(output)?.with_file_name(""));
         let program = command.get_program().display().to_string();
         let child = Child::spawn(&mut command)
             .map_err(|cause| Error::CannotRun { program: program.clone(), cause })?;

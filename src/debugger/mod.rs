@@ -7,6 +7,7 @@
 pub mod build;
 mod commands;
 mod find;
+mod inspect;
 mod interactive;
 mod model;
 pub mod process;
@@ -18,6 +19,7 @@ mod value;
 
 pub use commands::{BreakpointId, Location, Motion};
 pub use find::{Debugger, Kind};
+pub use inspect::Function;
 pub use model::{Frame, Hits, Placement, Reason, Stop, Variable};
 pub use session::{Launch, Session};
 pub use value::{Value, quote};

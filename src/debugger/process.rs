@@ -13,22 +13,33 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// What an interruption must clean up.
 struct Live {
+    /// A program that calls us as a library keeps its signals to itself.
+    may_watch_signals: bool,
     watching_signals: bool,
     processes: Vec<Pid>,
     folders: Vec<PathBuf>,
 }
 
-static LIVE: Mutex<Live> =
-    Mutex::new(Live { watching_signals: false, processes: Vec::new(), folders: Vec::new() });
+static LIVE: Mutex<Live> = Mutex::new(Live {
+    may_watch_signals: false,
+    watching_signals: false,
+    processes: Vec::new(),
+    folders: Vec::new(),
+});
 
 fn live() -> MutexGuard<'static, Live> {
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The register, once a thread waits to act on it at Ctrl-C or `SIGTERM`.
+/// Lets the first process or folder install a handler, which cleans up at Ctrl-C or `SIGTERM`.
+pub fn allow_signal_handler() {
+    live().may_watch_signals = true;
+}
+
+/// The register, once a thread waits to act on it, if one may.
 fn watched() -> io::Result<MutexGuard<'static, Live>> {
     let mut register = live();
-    if !register.watching_signals {
+    if register.may_watch_signals && !register.watching_signals {
         let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
         std::thread::Builder::new().spawn(move || signals.forever().for_each(clean_up_and_die))?;
         register.watching_signals = true;
@@ -41,9 +52,22 @@ fn clean_up_and_die(signal: i32) {
     let live = live();
     live.processes.iter().copied().for_each(kill_tree);
     for folder in &live.folders {
-        let _ = std::fs::remove_dir_all(folder);
+        remove_folder(folder);
     }
     let _ = signal_hook::low_level::emulate_default_handler(signal);
+}
+
+/// A process that was just killed may yet finish making a file there.
+fn remove_folder(folder: &Path) {
+    const ATTEMPTS: usize = 20;
+    for _ in 0..ATTEMPTS {
+        match std::fs::remove_dir_all(folder) {
+            Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            _ => return,
+        }
+    }
 }
 
 /// A temporary folder.
@@ -64,7 +88,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = std::fs::remove_dir_all(&self.0);
+        remove_folder(&self.0);
         live().folders.retain(|folder| *folder != self.0);
     }
 }

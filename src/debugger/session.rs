@@ -131,6 +131,15 @@ impl Session {
         Ok(session)
     }
 
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// A folder that lasts as long as the session.
+    pub(super) fn folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
     /// Starts the time limit afresh.
     pub fn restart_clock(&mut self) {
         self.started = Instant::now();

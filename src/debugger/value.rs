@@ -24,6 +24,20 @@ pub enum Value {
     /// Past 200 elements, the rest is one [`Value::Other`].
     Array(Vec<Value>),
     Struct(Vec<(String, Value)>),
+    /// A value to which a pretty-printer applies, or to a part of which. Only a session that is
+    /// inspecting gives this, and only its `shown` holds the next four.
+    Printed {
+        shown: Box<Value>,
+        plain: Box<Value>,
+    },
+    Text(Vec<u8>),
+    Set(Vec<Value>),
+    Map(Vec<(Value, Value)>),
+    /// One of an enum's variants, or with no name a tuple. Numbered fields have no name either.
+    Variant {
+        name: String,
+        fields: Vec<(String, Value)>,
+    },
     Void,
     /// Optimised out.
     Unavailable,
@@ -43,10 +57,25 @@ fn float_from_bits<'de, D: Deserializer<'de>>(json: D) -> Result<f32, D::Error> 
 }
 
 impl Value {
+    /// Whether `holds` is true of this or of any part of it that is shown.
+    pub fn any(&self, holds: &impl Fn(&Self) -> bool) -> bool {
+        holds(self)
+            || match self {
+                Self::Printed { shown, .. } => shown.any(holds),
+                Self::Array(parts) | Self::Set(parts) => parts.iter().any(|it| it.any(holds)),
+                Self::Map(pairs) => pairs.iter().any(|(key, it)| key.any(holds) || it.any(holds)),
+                Self::Struct(fields) | Self::Variant { fields, .. } => {
+                    fields.iter().any(|(_, it)| it.any(holds))
+                }
+                _ => false,
+            }
+    }
+
     /// The string in a `char` array or behind a `char *`.
     fn text(&self) -> Option<Vec<u8>> {
         match self {
             Self::Pointer { text, .. } => text.clone(),
+            Self::Text(text) => Some(text.clone()),
             Self::Array(elements) if matches!(elements.first(), Some(Self::Char(_))) => {
                 let bytes = elements.iter().map_while(|element| match element {
                     Self::Char(code) if *code != 0 => Some(*code as u8),
@@ -76,6 +105,11 @@ impl Display for Value {
         }
         let whole = |number: String| number.trim_end_matches(".0").to_lowercase();
         let braced = |parts: Vec<String>| format!("{{{}}}", parts.join(", "));
+        let sorted = |mut parts: Vec<String>| {
+            parts.sort();
+            braced(parts)
+        };
+        let named = |(name, value): &(String, Self)| format!("{name} = {value}");
         out.write_str(&match self {
             Self::Integer(number) => number.to_string(),
             Self::Char(code) => match u8::try_from(*code) {
@@ -88,9 +122,21 @@ impl Display for Value {
             Self::Pointer { address: 0, .. } => "null".into(),
             Self::Pointer { .. } => "<pointer>".into(),
             Self::Array(elements) => braced(elements.iter().map(Self::to_string).collect()),
-            Self::Struct(members) => {
-                braced(members.iter().map(|(name, value)| format!("{name} = {value}")).collect())
+            Self::Struct(members) => braced(members.iter().map(named).collect()),
+            Self::Printed { shown, .. } => shown.to_string(),
+            Self::Text(text) => quote(text),
+            Self::Set(elements) => sorted(elements.iter().map(Self::to_string).collect()),
+            Self::Map(pairs) => {
+                sorted(pairs.iter().map(|(key, it)| format!("[{key}] = {it}")).collect())
             }
+            Self::Variant { name, fields } => match fields.first() {
+                None => name.clone(),
+                Some((first, _)) if first.is_empty() => {
+                    let values: Vec<_> = fields.iter().map(|(_, it)| it.to_string()).collect();
+                    format!("{name}({})", values.join(", "))
+                }
+                Some(_) => format!("{name} {}", braced(fields.iter().map(named).collect())),
+            },
             Self::Void => "<void>".into(),
             Self::Unavailable => "<unavailable>".into(),
             Self::Error(reason) => format!("<error: {reason}>"),

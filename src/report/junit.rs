@@ -5,7 +5,13 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::text::{finding_text, printable};
 use super::{Case, Report, Severity, Status};
 
-pub(super) fn render(report: &Report) -> String {
+impl Report {
+    pub fn junit(&self) -> String {
+        render(self)
+    }
+}
+
+fn render(report: &Report) -> String {
     let mut junit = quick_junit::Report::new(format!("kaleidoc {}", report.command));
     for suite in &report.suites {
         let mut tests = TestSuite::new(printable(&suite.name));

@@ -53,7 +53,7 @@ pub struct Suite {
     #[serde(flatten)]
     pub data: serde_json::Map<String, serde_json::Value>,
     /// The same for people: lines that the text and JUnit forms show after the findings.
-    #[serde(skip)]
+    #[serde(rename = "detail", serialize_with = "as_plain_text")]
     pub appendix: String,
 }
 
@@ -102,8 +102,16 @@ pub struct Finding {
     /// The offset of a debugging information entry.
     pub die: Option<u64>,
     /// Lines to show under the message, such as a [`diff`].
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+}
+
+/// What one kind of [`Finding`] means.
+#[derive(Clone, Copy, Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    /// One sentence, with no full stop.
+    pub summary: &'static str,
+    pub help: &'static str,
 }
 
 /// A place in a file. Lines and columns count from 1.
@@ -131,30 +139,22 @@ impl Report {
         self.cases().map(|case| case.status).max().unwrap_or(Status::NotChecked)
     }
 
-    /// The whole report. The text form holds ANSI colours, which `cli::terminal` strips.
-    pub fn render(&self, format: Format) -> String {
-        match format {
-            Format::Text => self.text(),
-            Format::Json => self.json(),
-            Format::Junit => junit::render(self),
-            Format::Sarif => sarif::render(self),
-        }
-    }
-
     fn cases(&self) -> impl Iterator<Item = &Case> {
         self.suites.iter().flat_map(|suite| &suite.cases)
     }
 
-    fn json(&self) -> String {
+    /// `trouble` is why the job could not be finished.
+    pub fn json(&self, trouble: Option<&str>) -> String {
         #[derive(Serialize)]
         struct Document<'a> {
             version: u32,
             summary: Summary,
+            error: Option<&'a str>,
             #[serde(flatten)]
             report: &'a Report,
         }
         let summary = Summary::of(self.cases());
-        pretty_json(&Document { version: JSON_VERSION, summary, report: self })
+        pretty_json(&Document { version: JSON_VERSION, summary, error: trouble, report: self })
     }
 }
 
@@ -230,6 +230,10 @@ pub fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> Str
 
 pub fn pretty_json(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("every key is a string") + "\n"
+}
+
+fn as_plain_text<S: serde::Serializer>(text: &str, out: S) -> Result<S::Ok, S::Error> {
+    (!text.is_empty()).then(|| anstream::adapter::strip_str(text).to_string()).serialize(out)
 }
 
 fn as_seconds<S: serde::Serializer>(time: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {

@@ -65,7 +65,8 @@ impl Suite {
 }
 
 impl Report {
-    pub(super) fn text(&self) -> String {
+    /// It holds ANSI colours, which `cli::terminal` strips.
+    pub fn text(&self) -> String {
         let is_fellow =
             |one: &Suite, next: &Suite| one.archive.is_some() && one.archive == next.archive;
         let files: Vec<_> = self.suites.chunk_by(is_fellow).collect();

@@ -79,6 +79,18 @@ impl Rule {
         ]
     };
 
+    /// What a user may call it: its id, its tier, or `all`.
+    pub fn names(self) -> [&'static str; 3] {
+        [self.id(), self.tier().name(), "all"]
+    }
+
+    /// `None` if `word` is no rule's name.
+    pub fn named(word: &str) -> Option<Vec<Rule>> {
+        let named: Vec<_> =
+            Rule::ALL.iter().copied().filter(|it| it.names().contains(&word)).collect();
+        (!named.is_empty()).then_some(named)
+    }
+
     /// Whether it needs a unit's entries, and not just its header and line table.
     pub fn reads_entries(self) -> bool {
         use Rule::*;

@@ -11,5 +11,6 @@ mod compiler;
 mod fixtures;
 #[cfg(feature = "llvm")]
 mod jit;
+mod library;
 mod support;
 mod verify;

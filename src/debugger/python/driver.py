@@ -7,7 +7,7 @@ import os
 import signal
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -52,12 +52,23 @@ class Driver(ABC):
     name: str
     # The id of the running program's process.
     pid: int | None = None
+    # What turns the debugger's values into JSON.
+    read_value: Callable[[Any], Json]
 
     def load(self, program: str, arguments: list[str], terminal: str, jit: bool) -> None:
+        self.program = program
+        self.loaded_arguments = arguments
         self.arguments = arguments
+        self.input = os.devnull
         self.terminal = terminal
         self.jit = jit
         self.open(program)
+
+    def set_arguments(self, words: list[str]) -> None:
+        self.arguments = self.loaded_arguments + ["--"] * self.jit + words
+
+    def set_input(self, path: str) -> None:
+        self.input = path
 
     def resume(self, motion: str) -> Json:
         if motion == "run":

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import shlex
+import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import gdb
 import gdb_values
 
-from driver import FOREVER, Driver, Json, NativeFrame, Refused, frame_json
+from driver import FOREVER, Driver, Json, Lost, NativeFrame, Refused, frame_json
 
 SETTINGS = [
     "debuginfod enabled off",
@@ -48,6 +51,17 @@ def has_code(location: Json) -> bool:
     return any(place.symtab.linetable().has_line(location["line"]) for place in places)
 
 
+def ending_of(pid: int) -> Json:
+    """gdb 13 misses the end of a program whose threads exit together, as Go's do."""
+    for _ in range(500):
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        if fields[0] == "Z":
+            status = int(fields[49])
+            return {"exited": os.WEXITSTATUS(status)} if os.WIFEXITED(status) else "killed"
+        time.sleep(0.01)
+    raise Lost("a thread has gone, and gdb cannot go on")
+
+
 class GdbDriver(Driver):
     name = "gdb"
 
@@ -56,6 +70,7 @@ class GdbDriver(Driver):
             # A gdb built without debuginfod has no such setting.
             with contextlib.suppress(gdb.error):
                 gdb.execute(f"set {setting}")
+        self.read_value = gdb_values.read
         self.event: Any = None
         self.breakpoints: dict[int, Any] = {}
         self.counted: dict[int, Json] = {}
@@ -127,15 +142,20 @@ class GdbDriver(Driver):
         command = motion
         if motion == "run":
             arguments = shlex.join(self.arguments)
-            command = f"run {arguments} < /dev/null > {self.terminal} 2>&1"
+            command = f"run {arguments} < {shlex.quote(self.input)} > {self.terminal} 2>&1"
         self.event = None
         values_shown = gdb.history_count()
         with refusals():
             if motion != "run":
                 gdb.newest_frame().select()
-            gdb.execute(command)
+            try:
+                gdb.execute(command)
+            except gdb.error as error:
+                if "No such process" not in str(error) or self.pid is None:
+                    raise
+                return ending_of(self.pid), None
         shows_value = gdb.history_count() > values_shown
-        return self.reason(), gdb_values.read(gdb.history(0)) if shows_value else None
+        return self.reason(), self.read_value(gdb.history(0)) if shows_value else None
 
     def reason(self) -> Json:
         event = self.event
@@ -167,10 +187,13 @@ class GdbDriver(Driver):
         for block in reversed(scopes_of(frame)):
             for symbol in block:
                 if is_variable(symbol):
-                    try:
-                        yield symbol.name, gdb_values.read(symbol.value(frame))
-                    except gdb.error as error:
-                        yield symbol.name, {"error": str(error)}
+                    yield symbol.name, self.read_symbol(symbol, frame)
+
+    def read_symbol(self, symbol: Any, frame: NativeFrame) -> Json:
+        try:
+            return self.read_value(symbol.value(frame))
+        except gdb.error as error:
+            return {"error": str(error)}
 
     def evaluate(self, expression: str, frame: int) -> Json:
         # A call must run to its end, as it does in lldb.
@@ -180,7 +203,7 @@ class GdbDriver(Driver):
                 point.enabled = False
             with refusals():
                 self.frame(frame).select()
-                return gdb_values.read(gdb.parse_and_eval(expression))
+                return self.read_value(gdb.parse_and_eval(expression))
         finally:
             for point in points:
                 point.enabled = True

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import gdb
 
 from driver import MAX_DEPTH, MAX_TEXT, Json, array, floating
 
+# If set, it is asked first for each value and part of one, and gives `None` to decline.
+printer: Callable[[Any, int], Json] | None = None
+
 
 def read(value: Any, depth: int = 0) -> Json:
     try:
-        return convert(value, depth)
+        return (printer and printer(value, depth)) or convert(value, depth)
     except gdb.error as error:
         return {"error": str(error)}
 

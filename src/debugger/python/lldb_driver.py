@@ -50,6 +50,9 @@ class LldbDriver(Driver):
     def __init__(self) -> None:
         self.debugger = lldb.SBDebugger.Create(False)
         self.debugger.SetAsync(False)
+        self.read_value = lldb_values.read
+        # Addresses that stand for functions, since not every function can be found by a name.
+        self.handles: dict[str, Any] = {}
         # For each counter, a disabled twin that may not move to a later line.
         self.twins: dict[int, Any] = {}
         for setting in SETTINGS:
@@ -69,7 +72,9 @@ class LldbDriver(Driver):
         check(error)
 
     def set_breakpoint(self, location: Json, condition: str | None = None, ignore: int = 0) -> int:
-        if "function" in location:
+        if location.get("function") in self.handles:
+            point = self.target.BreakpointCreateBySBAddress(self.handles[location["function"]])
+        elif "function" in location:
             # The JIT's host has functions of the same names in its modules.
             kind = lldb.eFunctionNameTypeFull if self.jit else lldb.eFunctionNameTypeAuto
             anywhere = lldb.SBFileSpecList()
@@ -119,7 +124,7 @@ class LldbDriver(Driver):
     def move(self, motion: str) -> tuple[Json, Json]:
         error = lldb.SBError()
         if motion == "run":
-            self.launch(self.target.GetEnvironment(), os.getcwd(), os.devnull, self.terminal)
+            self.launch(self.target.GetEnvironment(), os.getcwd(), self.input, self.terminal)
         signalled = self.thread.GetStopReason() == lldb.eStopReasonSignal and motion != "run"
         delivered = self.thread.GetStopReasonDataAtIndex(0) if signalled else None
         if motion in ("run", "continue"):
@@ -137,7 +142,7 @@ class LldbDriver(Driver):
             return self.ending(delivered), None
         returned = self.thread.GetStopReturnValue()
         shows_value = motion == "finish" and returned.IsValid()
-        return self.reason(), lldb_values.read(returned) if shows_value else None
+        return self.reason(), self.read_value(returned) if shows_value else None
 
     def advance(self, motion: str) -> Json:
         stop = self.resume(motion)
@@ -213,9 +218,13 @@ class LldbDriver(Driver):
         for block in reversed(blocks):
             for value in block.GetVariables(frame, True, True, True, lldb.eNoDynamicValues):
                 if value.GetName():
-                    yield value.GetName(), lldb_values.read(value)
+                    yield value.GetName(), self.read_value(value)
 
     def evaluate(self, expression: str, frame: int) -> Json:
+        value = self.value_of(expression, frame)
+        return "void" if value is None else self.read_value(value)
+
+    def value_of(self, expression: str, frame: int) -> Any:
         options = lldb.SBExpressionOptions()
         options.SetIgnoreBreakpoints(True)
         options.SetAutoApplyFixIts(False)
@@ -226,9 +235,9 @@ class LldbDriver(Driver):
         if not value.IsValid():
             value = self.frame(frame).EvaluateExpression(expression, options)
             if value.GetError().GetError() == NO_RESULT:
-                return "void"
+                return None
             check(value.GetError())
-        return lldb_values.read(value)
+        return value
 
 
 def create() -> Driver:

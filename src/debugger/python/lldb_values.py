@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import lldb
@@ -13,12 +14,17 @@ UNAVAILABLE = ("optimized out", "not available", "DW_OP_entry_value")
 # An aligned block of this size lies within one page, so all of it can be read or none.
 BLOCK_SIZE = 256
 
+# If set, it is asked first for each value and part of one, and gives `None` to decline.
+printer: Callable[[Any, int], Json] | None = None
+
 
 def read(value: Any, depth: int = 0) -> Json:
     value = value.GetNonSyntheticValue()
     if value.GetError().Fail():
         reason = value.GetError().GetCString() or "no value"
         return "unavailable" if any(words in reason for words in UNAVAILABLE) else {"error": reason}
+    if printer and (shown := printer(value, depth)):
+        return shown
     kind = value.GetType().GetCanonicalType()
     flags = kind.GetTypeFlags()
     if flags & lldb.eTypeIsReference:

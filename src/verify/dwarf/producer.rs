@@ -85,6 +85,12 @@ impl Producer {
         self.compiler == Compiler::Kaleidoc && !counts_characters(&self.text)
     }
 
+    pub fn has_byte_columns(&self) -> bool {
+        self.has_our_byte_columns()
+            || matches!(self.compiler, Compiler::Gcc | Compiler::Clang)
+                && matches!(self.language, Language::C | Language::Cpp)
+    }
+
     /// Whether each statement has code and each variable a home, in a plain language.
     pub fn is_literal(&self) -> bool {
         self.is_plain() && !self.is_optimised

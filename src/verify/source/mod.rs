@@ -56,7 +56,7 @@ pub fn is_stale(unit: UnitView, library: &Library) -> bool {
     })
 }
 
-/// Makes the columns of findings in kaleidoc's units count characters, as all its messages do.
+/// Makes the columns of findings count characters, where a compiler is known to count bytes.
 pub fn count_characters(program: &Program, library: &Library, findings: &mut Findings) {
     let mut locations = findings.locations_mut().peekable();
     if locations.peek().is_none() {
@@ -66,7 +66,7 @@ pub fn count_characters(program: &Program, library: &Library, findings: &mut Fin
     for view in program.views() {
         let unit = view.unit;
         for file in unit.lines.files.iter().flatten() {
-            if unit.producer.has_our_byte_columns() {
+            if unit.producer.has_byte_columns() {
                 files.insert(display_path(&file.path), (&file.path, unit.producer.language));
             }
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::support::{checkout, files_in};
 
-/// What each module may import besides `support`. `cli` may import anything.
+/// What each module may import besides `support`. `cli` and `api` may import anything.
 const IMPORTS: [(&str, &[&str]); 16] = [
     ("support", &[]),
     ("source", &[]),
@@ -78,7 +78,7 @@ fn modules_import_only_what_they_may_know() {
     assert_eq!(imports("use crate::{c, llvm::Job}; crate::ir::Module"), ["c", "llvm", "ir"]);
     for (path, code) in sources() {
         let module = path.split(['/', '.']).next().unwrap();
-        if ["cli", "lib", "main"].contains(&module) {
+        if ["api", "cli", "lib", "main"].contains(&module) {
             continue;
         }
         let (_, allowed) = IMPORTS

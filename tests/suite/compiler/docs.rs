@@ -1,7 +1,8 @@
 //! Runs the commands in the README and the manual, and holds their output against what is shown.
 //!
 //! In a `console` block each `$` line is a command. `...` stands for any lines and `[..]` for any
-//! text in a line. A page's commands share a folder that has `examples` and `debug-fixtures`.
+//! text in a line. A page's commands share a folder that has `examples`, `debug-fixtures` and
+//! `tests/toy`.
 
 use std::path::Path;
 
@@ -44,14 +45,9 @@ fn commands_print_what_the_docs_show() {
     let mut count = 0;
     for page in pages() {
         let sandbox = Sandbox::new();
-        Output::of(
-            sandbox
-                .command("cp")
-                .arg("-r")
-                .args(["examples", "debug-fixtures"].map(checkout))
-                .arg("."),
-        )
-        .success();
+        let mut copy = sandbox.command("cp");
+        copy.args(["-r", "--parents", "examples", "debug-fixtures", "tests/toy"]);
+        Output::of(copy.arg(sandbox.path("")).current_dir(checkout(""))).success();
         for (command, shown) in transcript(&std::fs::read_to_string(&page).unwrap()) {
             println!("{}: $ {command}", page.display());
             let mut shell = sandbox.command("bash");

@@ -57,3 +57,23 @@ fn only_under_leaves_other_sources_alone() {
     sandbox.write("src/main.c", "\n");
     under("--only-under=src").trips_only("line-exists", "the file has 1 line");
 }
+
+/// The steps of the manual's workflow that check, run as the runner would run them.
+#[test]
+fn the_job_for_ci_fails_on_a_lie() {
+    let page = include_str!("../../../docs/front-ends.md");
+    let steps = page.split("run: |\n").skip(1).map(|rest| rest.split("\n      -").next().unwrap());
+    let steps: Vec<_> = steps.collect();
+    let sandbox = Sandbox::new();
+    sandbox.write("tests/debug/area.toy", std::fs::read(checkout("tests/toy/area.toy")).unwrap());
+    std::os::unix::fs::symlink(checkout("tests/toy/toy.py"), sandbox.path("my-compiler")).unwrap();
+    for (lie, statuses) in [("none", [0, 0]), ("columns", [1, 0]), ("values", [0, 1])] {
+        let status = |step: &&str| {
+            let script = format!("kaleidoc() {{ \"$KALEIDOC\" \"$@\"; }}\n{step}");
+            let mut shell = sandbox.command("bash");
+            shell.env("TOY_LIE", lie).env("KALEIDOC", crate::support::KALEIDOC);
+            Output::of(shell.args(["-ec", &script])).status.unwrap()
+        };
+        assert_eq!(steps.iter().map(status).collect::<Vec<_>>(), statuses, "{lie}");
+    }
+}

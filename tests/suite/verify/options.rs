@@ -54,7 +54,7 @@ fn sarif_locates_each_result() {
     );
     assert_eq!(place["artifactLocation"]["uri"], "%3Ca%26b%3E%20%1B%5B2J%20%C3%A9.c");
     assert_eq!(place["region"]["startLine"], 13);
-    assert_eq!(run["tool"]["driver"]["rules"].as_array().unwrap().len(), 43);
+    assert_eq!(run["tool"]["driver"]["rules"].as_array().unwrap().len(), 44);
     assert_eq!(run["invocations"][0]["toolExecutionNotifications"].as_array().unwrap().len(), 5);
 }
 
@@ -166,5 +166,23 @@ fn a_baseline_of_the_first_version_is_read_and_others_are_refused() {
     {
         let output = sandbox.kaleidoc(&["verify", "--baseline", file, "a.out"]).expect_status(2);
         assert!(output.stderr.contains(words), "{output:?}");
+    }
+}
+
+#[test]
+fn trouble_is_json_too() {
+    let sandbox = programs();
+    for (command, words) in [
+        ("verify a.out --baseline gone.json", "cannot read gone.json"),
+        ("verify a.out --allow nonsense", "no such rule"),
+        ("verify sample.c --save-baseline new.json", "nothing to summarise"),
+        ("test gone.c --cc gcc", "cannot read gone.c"),
+        ("audit", "no input FILE"),
+    ] {
+        let arguments: Vec<_> = command.split(' ').chain(["--format", "json"]).collect();
+        let output = sandbox.kaleidoc(&arguments).expect_status(2);
+        let report: Value = serde_json::from_str(&output.stdout).unwrap();
+        assert_eq!((&report["version"], &report["command"]), (&1.into(), &arguments[0].into()));
+        assert!(report["error"].as_str().unwrap().contains(words), "{report}");
     }
 }
