@@ -28,11 +28,11 @@ def shade(rounds)
 
 # Inside the loops, `row` and `column` are shadowed by their places in the plane.
 def draw(rows columns)
-  for row = 0, row < rows in
-    (for column = 0, column < columns in
-      var row = 2.2 * row / rows - 1.1,
-          column = 2.8 * column / columns - 2.1 in
+  for row = 0, row < rows - 1 in
+    (for column = 0, column < columns - 1 in
+      var row = 2.2 * row / (rows - 1) - 1.1,
+          column = 2.8 * column / (columns - 1) - 2.1 in
       shade(escape(column, row, 60))) :
     putchard(10);
 
-draw(20, 64);
+draw(21, 65);

@@ -4,7 +4,8 @@
 Even seeds give Kaleidoscope and odd seeds C, and a seed always gives the same program. They have
 shadowing, nested loops and conditions, recursion, statements that span lines and lines that hold
 several; user-defined operators in Kaleidoscope; and pointers, arrays, structs, globals, `switch`
-and `goto` in C. `--full` writes C alone, with the rest of the language.
+and `goto` in C. `--full` writes C alone, with the rest of the language, and `--data`
+Kaleidoscope alone, with its types, arrays, structs and errors.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import random
 from pathlib import Path
 
 from generate_c import CProgram
+from generate_data import DataProgram
 from generate_full_c import FullCProgram
 from generate_kaleidoscope import KaleidoscopeProgram
 
@@ -50,6 +52,14 @@ def full_program(seed: int, statements: int) -> tuple[str, str]:
     return f"{'crash' if crashes else 'p'}{seed}.c", "\n".join(lines) + "\n"
 
 
+def data_program(seed: int, statements: int) -> tuple[str, str]:
+    rng = random.Random(seed)
+    lines = DataProgram(rng).lines(statements)
+    if rng.random() < 0.4:
+        lines = crowd(rng, lines)
+    return f"p{seed}.ks", "\n".join(lines) + "\n"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -71,12 +81,19 @@ def main() -> None:
         action="store_true",
         help="only C, with macros, unions, structs by value and more; every tenth crashes",
     )
+    parser.add_argument(
+        "--data",
+        action="store_true",
+        help="only Kaleidoscope, with globals, arrays, structs and errors",
+    )
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     first, stride = (options.first_seed | 1, 2) if options.plain else (options.first_seed, 1)
     for seed in range(first, first + options.count * stride, stride):
         if options.full:
             name, text = full_program(seed, options.statements)
+        elif options.data:
+            name, text = data_program(seed, options.statements)
         else:
             name, text = program(seed, options.statements, options.plain)
         (options.folder / name).write_text(text)

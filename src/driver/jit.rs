@@ -144,6 +144,10 @@ fn describe(failure: &Failure, span: Span, culprit: Option<(&str, Span)>) -> Dia
         Failure::StackOverflow { stack_size, .. } => stack_size >> 10,
         Failure::Interrupted => return Diagnostic::error("interrupted", span, message),
         Failure::Checked => return Diagnostic::error("check-failed", span, message),
+        // The program has said itself what went wrong.
+        Failure::Crashed(libc::SIGTRAP) => {
+            return Diagnostic::error("stopped", span, "this did not run to its end");
+        }
         Failure::Crashed(_) => return Diagnostic::error("crashed", span, message),
     };
     let error = Diagnostic::error("stack-overflow", span, message).help(format!(

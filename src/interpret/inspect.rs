@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::machine::Frame;
 use super::value::{Certainty, Value};
 use super::{Address, Machine};
-use crate::ir::{Bits, Member, Scalar, ScopeId, Signedness, Type, TypeId, Types};
+use crate::ir::{Bits, Length, Member, Scalar, ScopeId, Signedness, Type, TypeId, Types};
 use crate::source::Span;
 use crate::support::with_stack;
 
@@ -52,11 +52,12 @@ impl<'a> Machine<'a> {
         let frames = self.frames.iter().rev().filter_map(|frame| Some((frame, frame.position?)));
         frames.enumerate().map(move |(level, (frame, (span, scope)))| {
             let module = self.program.units[frame.definition.unit].module;
-            let reader = Reader { machine: self, types: &module.types, max_elements };
+            let reader = Reader { machine: self, frame, types: &module.types, max_elements };
             let mut variables: Vec<VariableView> = Vec::new();
             for (name, ty, address) in self.names_in(frame, scope, level == 0) {
                 if variables.iter().all(|inner| inner.name != name) {
-                    let contents = reader.read(ty, address, true).into();
+                    let (address, contents) = reader.variable(ty, address);
+                    let contents = contents.into();
                     variables.push(VariableView { name, address, contents });
                 }
             }
@@ -97,16 +98,56 @@ impl<'a> Machine<'a> {
 
 struct Reader<'m, 'a> {
     machine: &'m Machine<'a>,
+    frame: &'m Frame<'a>,
     types: &'a Types,
     max_elements: u64,
 }
 
 impl<'a> Reader<'_, 'a> {
+    /// Where a variable lies and what it holds. The `slot` of some holds only a pointer to that.
+    fn variable(&self, ty: TypeId, slot: Address) -> (Address, Contents<'a>) {
+        let memory = &self.machine.memory;
+        let target = match *self.types.resolve(ty) {
+            Type::Reference(target) => target,
+            _ if self.types.is_variable(ty) => ty,
+            _ => return (slot, self.read(ty, slot, true)),
+        };
+        match memory.load(slot, Scalar::Pointer).and_then(|pointer| memory.resolve(pointer)) {
+            Ok(address) => (address, self.read(target, address, false)),
+            Err(_) => (slot, Contents::Unknown),
+        }
+    }
+
+    /// The element type and the length of an array, if it is one and its length is known.
+    fn dimension(&self, ty: TypeId) -> Option<(TypeId, u64)> {
+        let (element, length) = match *self.types.resolve(ty) {
+            Type::Array { element, length } => return Some((element, length?)),
+            Type::VariableArray { element, length } => (element, length?),
+            _ => return None,
+        };
+        let address = match length {
+            Length::Local(_, local) => self.frame.locals[local],
+            Length::Global { global, word } => {
+                let unit = &self.machine.program.units[self.frame.definition.unit];
+                unit.globals[global]?.plus(u64::from(word) * Scalar::I64.size())
+            }
+        };
+        let value = self.machine.memory.load(address, Scalar::I64).ok()?;
+        (value.certainty == Certainty::Exact).then_some((element, value.bits))
+    }
+
+    fn size(&self, ty: TypeId) -> u64 {
+        match self.dimension(ty) {
+            Some((element, length)) => length.saturating_mul(with_stack(|| self.size(element))),
+            None => self.types.layout(ty).map_or(0, |layout| layout.size),
+        }
+    }
+
     fn read(&self, ty: TypeId, address: Address, follow: bool) -> Contents<'a> {
         let part = |ty, offset| with_stack(|| self.read(ty, address.plus(offset), false));
         match *self.types.resolve(ty) {
-            Type::Array { element, length: Some(length) } => {
-                let size = self.types.layout(element).map_or(0, |layout| layout.size);
+            _ if let Some((element, length)) = self.dimension(ty) => {
+                let size = self.size(element);
                 let shown = length.min(self.max_elements);
                 let elements = (0..shown).map(|index| part(element, index * size)).collect();
                 Contents::Array { length, elements }

@@ -51,7 +51,7 @@ impl BodyBuilder {
     fn receive(&mut self, types: &Types, local: Local, mut argument: Operand) {
         let ty = local.ty;
         let local = self.body.locals.push(local);
-        let Some(scalar) = types.scalar(ty) else {
+        let Some(scalar) = types.slot_scalar(ty) else {
             let layout = types.layout(ty).expect("a parameter has a complete type");
             let to = self.value(Origin::Prologue, Scalar::Pointer, Op::AddressOf(local));
             let copy = Op::Copy { to, from: argument, layout, is_volatile: false };
@@ -131,6 +131,33 @@ impl BodyBuilder {
     fn push(&mut self, operation: Operation) {
         self.ensure_open();
         self.operations.push(operation);
+    }
+
+    /// Calls a function that takes and gives only scalars, and gives its result if it has one.
+    pub fn call(
+        &mut self,
+        origin: Origin,
+        module: &mut Module,
+        function: FunctionId,
+        values: &[Operand],
+    ) -> Option<Operand> {
+        let Signature { parameters, result, variadic, .. } = &module.functions[function].signature;
+        let argument = |(index, &value): (usize, &Operand)| {
+            let named = parameters.get(index).copied();
+            Argument { ty: named.unwrap_or_else(|| module.types.holder(self.scalar(value))), value }
+        };
+        let call = Op::Call(Box::new(Call {
+            callee: Operand::Function(function),
+            arguments: values.iter().enumerate().map(argument).collect(),
+            named: variadic.then_some(parameters.len()),
+            result: *result,
+            result_address: None,
+        }));
+        let Some(scalar) = module.types.scalar(*result) else {
+            self.effect(origin, call);
+            return None;
+        };
+        Some(self.value(origin, scalar, call))
     }
 
     /// Marks the statement at `span` as about to run.

@@ -77,6 +77,8 @@ pub struct Module {
     pub assembly: Vec<(String, Span)>,
     /// For `-g3`: what the preprocessor did, in order.
     pub macros: Vec<MacroEvent>,
+    /// For `-g`: those of libm's functions that a debugger's prompt must be able to call.
+    pub prompt_functions: Vec<runtime::MathFunction>,
     pub settings: CodeSettings,
 }
 
@@ -129,6 +131,7 @@ impl Module {
             aliases: Vec::new(),
             assembly: Vec::new(),
             macros: Vec::new(),
+            prompt_functions: Vec::new(),
             settings: CodeSettings::default(),
         }
     }
@@ -260,6 +263,22 @@ pub struct Global {
     /// The parts that are not zero, in order and without overlap. `None` if defined elsewhere.
     /// Those of a flexible array member reach past the type's size, and the object grows to fit.
     pub contents: Option<Vec<Piece>>,
+}
+
+impl Global {
+    /// An external object with no attributes and no name in the source.
+    pub fn declaration(symbol: String, ty: TypeId) -> Self {
+        Self {
+            symbol,
+            ty,
+            linkage: Linkage::External,
+            placement: Placement::default(),
+            read_only: false,
+            is_thread_local: false,
+            variable: None,
+            contents: None,
+        }
+    }
 }
 
 /// How the source names a [`Global`].

@@ -205,15 +205,6 @@ impl Op {
         }
     }
 
-    /// [`Self::callee`], to be changed.
-    pub fn callee_mut(&mut self) -> Option<&mut FunctionId> {
-        let Op::Call(call) = self else { return None };
-        match &mut call.callee {
-            Operand::Function(function) => Some(function),
-            _ => None,
-        }
-    }
-
     /// Whether it must run even if nothing uses its result.
     pub fn has_effect(&self) -> bool {
         match self {

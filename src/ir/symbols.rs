@@ -94,7 +94,7 @@ impl Global {
     pub fn size(&self, types: &Types) -> u64 {
         let last = self.contents.as_ref().and_then(|pieces| pieces.last());
         let filled = last.map_or(0, |piece| piece.offset + piece.data.size());
-        types.layout(self.ty).map_or(0, |layout| layout.size).max(filled)
+        types.global_layout(self.ty).map_or(0, |layout| layout.size).max(filled)
     }
 
     /// What its initial value points at.

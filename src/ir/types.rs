@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{FunctionId, LocalId};
+use super::{FunctionId, GlobalId, LocalId};
 use crate::source::Span;
 use crate::support::{Table, define_id, with_stack};
 
@@ -24,6 +24,9 @@ pub const BUILT_IN_FOLDER: &str = "<built-in>";
 
 /// How the name of a local that holds an array's length starts, for us as for clang.
 pub const LENGTH_PREFIX: &str = "__vla_expr";
+
+/// The same in Kaleidoscope, where the array's name follows.
+pub const NAMED_LENGTH_PREFIX: &str = "__len";
 
 /// What a machine register holds. Signedness belongs to operations, not to values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,16 +151,19 @@ pub enum Type {
     /// Two floats, the real part first. Like a struct, it is handled through its address.
     Complex(Precision),
     Pointer(TypeId),
+    /// A pointer that a debugger follows by itself: how Kaleidoscope passes a struct.
+    Reference(TypeId),
     /// The length is `None` in `extern int a[]` and in a flexible array member.
     Array {
         element: TypeId,
         length: Option<u64>,
     },
-    /// An array whose length is known only at run time. It is never a member or a global.
+    /// An array whose length is known only at run time. It is never a member. A local or a global
+    /// of this type holds a pointer to the elements.
     VariableArray {
         element: TypeId,
-        /// The `unsigned long` local that holds the length. `None` in a prototype.
-        length: Option<(FunctionId, LocalId)>,
+        /// `None` in a prototype.
+        length: Option<Length>,
     },
     /// A GNU vector. System headers declare these, but no operation takes one, and no aggregate
     /// that holds one is passed by value.
@@ -183,6 +189,17 @@ pub enum Type {
     Volatile(TypeId),
     Restrict(TypeId),
     Atomic(TypeId),
+}
+
+/// The 64-bit integer that holds the length of a [`Type::VariableArray`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Local(FunctionId, LocalId),
+    /// A global array's lengths follow its pointer, so the first is word 1.
+    Global {
+        global: GlobalId,
+        word: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -309,6 +326,23 @@ impl Types {
         *self.ids.entry(ty).or_insert_with_key(|ty| self.types.push(ty.clone()))
     }
 
+    /// A plain type whose values are held as `scalar`.
+    pub fn holder(&mut self, scalar: Scalar) -> TypeId {
+        let integer = |width| Type::Integer(width, Signedness::Signed);
+        self.intern(match scalar {
+            Scalar::Bool | Scalar::I8 => integer(Width::Char),
+            Scalar::I16 => integer(Width::Short),
+            Scalar::I32 => integer(Width::Int),
+            Scalar::I64 => integer(Width::Long),
+            Scalar::I128 => integer(Width::Int128),
+            Scalar::F32 => Type::Floating(Precision::Float),
+            Scalar::F64 => Type::Floating(Precision::Double),
+            Scalar::F80 => Type::Floating(Precision::X87LongDouble),
+            Scalar::F128 => Type::Floating(Precision::Float128),
+            Scalar::Pointer => Type::Pointer(TypeId::VOID),
+        })
+    }
+
     /// The type behind any typedefs and qualifiers.
     pub fn resolve(&self, mut id: TypeId) -> &Type {
         while let Some(target) = self[id].underlying() {
@@ -322,7 +356,7 @@ impl Types {
         match *self.resolve(id) {
             Type::Integer(width, _) => Some(width.scalar()),
             Type::Floating(precision) => Some(precision.scalar()),
-            Type::Pointer(_) => Some(Scalar::Pointer),
+            Type::Pointer(_) | Type::Reference(_) => Some(Scalar::Pointer),
             Type::Enum(id) => self.scalar(self.enums[id].underlying),
             _ => None,
         }
@@ -336,8 +370,16 @@ impl Types {
         matches!(self.resolve(id), Type::VariableArray { .. })
     }
 
-    /// The locals that hold the lengths of the arrays that it is, holds or points at.
+    /// The locals among [`Self::all_lengths`].
     pub fn lengths(&self, id: TypeId) -> impl Iterator<Item = (FunctionId, LocalId)> {
+        self.all_lengths(id).filter_map(|length| match length {
+            Length::Local(function, local) => Some((function, local)),
+            Length::Global { .. } => None,
+        })
+    }
+
+    /// What holds the lengths of the arrays that it is, holds or points at.
+    pub fn all_lengths(&self, id: TypeId) -> impl Iterator<Item = Length> {
         let inner = |&id: &TypeId| match *self.resolve(id) {
             Type::Pointer(inner)
             | Type::Array { element: inner, .. }
@@ -353,6 +395,14 @@ impl Types {
     /// What [`Place::Local`](super::Place::Local) holds for a local of this type.
     pub fn slot_scalar(&self, id: TypeId) -> Option<Scalar> {
         self.scalar(id).or_else(|| self.is_variable(id).then_some(Scalar::Pointer))
+    }
+
+    /// The room that a global of this type takes.
+    pub fn global_layout(&self, id: TypeId) -> Option<Layout> {
+        let word = Scalar::Pointer.layout();
+        let with_lengths =
+            || Layout { size: word.size * (1 + self.all_lengths(id).count() as u64), ..word };
+        self.layout(id).or_else(|| self.is_variable(id).then(with_lengths))
     }
 
     /// `None` unless it is an integer or enum type.
@@ -377,9 +427,11 @@ impl Types {
     ) -> Option<Layout> {
         match self[id] {
             Type::Void | Type::Function(_) | Type::VariableArray { .. } => None,
-            Type::Integer(..) | Type::Floating(_) | Type::Pointer(_) | Type::Enum(_) => {
-                self.scalar(id).map(Scalar::layout)
-            }
+            Type::Integer(..)
+            | Type::Floating(_)
+            | Type::Pointer(_)
+            | Type::Reference(_)
+            | Type::Enum(_) => self.scalar(id).map(Scalar::layout),
             Type::Complex(precision) => {
                 let part = precision.scalar().size();
                 Some(Layout { size: 2 * part, align: part })

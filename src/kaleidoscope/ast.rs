@@ -1,5 +1,7 @@
 //! The syntax tree. Each top-level item has a tree of its own, and names are spans of the source.
 
+use rustc_hash::FxHashMap;
+
 use super::operators::Builtin;
 use crate::source::{Sources, Span};
 use crate::support::{Table, define_id};
@@ -25,6 +27,13 @@ pub enum ItemKind {
     Definition(Prototype, ExprId),
     Extern(Prototype),
     Expression(ExprId),
+    /// One binding of a `def var`.
+    Global(VarBinding),
+    /// `fields` is `None` if a syntax error left them unknown.
+    Struct {
+        name: Span,
+        fields: Option<Vec<BindingId>>,
+    },
 }
 
 /// A flat table, so that dropping a deep tree needs no recursion.
@@ -33,6 +42,17 @@ pub struct Tree {
     pub expressions: Table<ExprId, Expr>,
     /// The name of each binding. A prototype's parameters come first.
     pub bindings: Table<BindingId, Span>,
+    /// The types that are written, which most are not.
+    pub annotations: FxHashMap<BindingId, Annotation>,
+}
+
+/// A type as it is written: `Body[n][]`.
+#[derive(Debug)]
+pub struct Annotation {
+    pub name: Span,
+    /// What is in each pair of brackets, outermost first.
+    pub lengths: Vec<Option<ExprId>>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -42,14 +62,36 @@ pub struct Prototype {
     pub name: Span,
     /// `None` if a syntax error left them unknown.
     pub parameters: Option<Vec<BindingId>>,
+    pub result: Option<Annotation>,
 }
 
 impl Item {
+    /// The top-level expression that calls the function named at `name`, with no arguments.
+    pub fn call_of(name: Span) -> Self {
+        let mut tree = Tree::default();
+        let kind = ExprKind::Call { callee: name, arguments: [].into() };
+        let call = tree.expressions.push(Expr { kind, span: name });
+        Self { kind: ItemKind::Expression(call), span: name, tree }
+    }
+
+    /// The name that it declares; for an operator, without its keyword.
+    pub fn name(&self) -> Option<Span> {
+        match self.kind {
+            ItemKind::Global(binding) => Some(self.tree.bindings[binding.variable]),
+            ItemKind::Struct { name, .. } => Some(name),
+            _ => self.prototype().map(|prototype| prototype.name),
+        }
+    }
+
+    pub fn has_try(&self) -> bool {
+        self.tree.expressions.values().any(|expr| matches!(expr.kind, ExprKind::Try(_)))
+    }
+
     /// What a definition or an `extern` declares.
     pub fn prototype(&self) -> Option<&Prototype> {
         match &self.kind {
             ItemKind::Definition(prototype, _) | ItemKind::Extern(prototype) => Some(prototype),
-            ItemKind::Expression(_) => None,
+            ItemKind::Expression(_) | ItemKind::Global(_) | ItemKind::Struct { .. } => None,
         }
     }
 }
@@ -91,7 +133,17 @@ pub struct Expr {
 pub enum ExprKind {
     /// Its text is its value.
     Number,
+    /// With its quotes and escapes.
+    String,
     Variable,
+    Index {
+        array: ExprId,
+        index: ExprId,
+    },
+    Field {
+        object: ExprId,
+        name: Span,
+    },
     Call {
         callee: Span,
         arguments: Box<[ExprId]>,
@@ -113,6 +165,11 @@ pub enum ExprKind {
         otherwise: ExprId,
     },
     For(Loop),
+    While {
+        condition: ExprId,
+        body: ExprId,
+    },
+    Try(Attempt),
     Var {
         bindings: Box<[VarBinding]>,
         body: ExprId,
@@ -130,11 +187,21 @@ pub struct Loop {
     pub body: ExprId,
 }
 
+/// `try body catch variable in handler`.
+#[derive(Clone, Copy, Debug)]
+pub struct Attempt {
+    pub body: ExprId,
+    /// Where the word `catch` starts.
+    pub catch: u32,
+    pub variable: BindingId,
+    pub handler: ExprId,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct VarBinding {
     pub variable: BindingId,
     pub initialiser: Option<ExprId>,
-    /// The name and the initialiser.
+    /// The name, the type and the initialiser.
     pub span: Span,
 }
 

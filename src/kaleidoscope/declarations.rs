@@ -1,24 +1,35 @@
-//! The functions declared so far, and the rules for declaring one again.
+//! The functions, globals and types declared so far, and the rules for declaring a function again.
 
 use rustc_hash::FxHashMap;
 
 use super::ast::{BindingId, ExprId, ExprKind, Notation, Prototype, Tree};
+use super::types::{Signature, Ty, Types};
 use super::{library, operators};
 use crate::diagnostic::{Diagnostic, abbreviate, count};
-use crate::ir::FunctionId;
+use crate::ir::runtime;
 use crate::source::{Sources, Span};
-use crate::support::Table;
+use crate::support::{Table, define_id};
+
+define_id!(
+    /// Names a function's [`Declaration`].
+    DeclarationId
+);
+define_id!(
+    /// Names a [`GlobalDeclaration`].
+    VariableId
+);
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
     /// An operator's has its notation in front: `binary|`.
     pub name: String,
-    /// `None` after an error, when any number of arguments passes.
-    pub arity: Option<usize>,
+    /// `None` after an error, when any arguments pass.
+    pub signature: Option<Signature>,
     /// Its first declaration, or the first call of a library function that has none.
     pub span: Span,
     pub is_implicit: bool,
     pub definition: Option<Span>,
+    pub first_call: Option<Span>,
     pub sequence: Option<Sequence>,
 }
 
@@ -30,15 +41,38 @@ pub enum Sequence {
     Constant(f64),
 }
 
-/// The ids are those that the functions have in the IR.
+#[derive(Clone, Debug)]
+pub struct GlobalDeclaration {
+    pub name: String,
+    pub span: Span,
+    pub ty: Ty,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Declarations {
-    pub table: Table<FunctionId, Declaration>,
-    ids: FxHashMap<String, FunctionId>,
+    pub table: Table<DeclarationId, Declaration>,
+    ids: FxHashMap<String, DeclarationId>,
+    pub globals: Table<VariableId, GlobalDeclaration>,
+    pub global_ids: FxHashMap<String, VariableId>,
+    pub types: Types,
+}
+
+/// A prototype, and what its types have been found to be.
+#[derive(Clone, Copy)]
+pub struct Heading<'a> {
+    pub prototype: &'a Prototype,
+    pub signature: Option<&'a Signature>,
+}
+
+impl Declaration {
+    /// Only a program with errors has a function without one.
+    pub fn known_signature(&self) -> &Signature {
+        self.signature.as_ref().expect("the declaration has no errors")
+    }
 }
 
 impl Declarations {
-    pub fn find(&self, name: &str) -> Option<FunctionId> {
+    pub fn find(&self, name: &str) -> Option<DeclarationId> {
         self.ids.get(name).copied()
     }
 
@@ -47,36 +81,46 @@ impl Declarations {
         self.ids.keys().map(String::as_str)
     }
 
+    /// Those of libm's functions whose names the program has not given to something of its own.
+    pub fn math_functions(&self) -> impl Iterator<Item = runtime::MathFunction> {
+        runtime::libm().filter(|&(name, _)| {
+            self.find(name).is_none_or(|id| self.table[id].definition.is_none())
+                && !self.global_ids.contains_key(name)
+                && self.types.find_struct(name).is_none()
+        })
+    }
+
     /// Frees `name` for another function. The one that had it keeps its id.
     pub fn release(&mut self, name: &str) {
         self.ids.remove(name);
     }
 
     /// Puts back a declaration as it was, and gives it its name again.
-    pub fn restore(&mut self, id: FunctionId, declaration: Declaration) {
+    pub fn restore(&mut self, id: DeclarationId, declaration: Declaration) {
         self.ids.insert(declaration.name.clone(), id);
         self.table[id] = declaration;
     }
 
     /// The function that a call at `span` means. A library function is declared by its first call.
-    pub fn find_callee(&mut self, name: &str, span: Span) -> Option<FunctionId> {
-        self.find(name)
-            .or_else(|| Some(self.add(name.to_owned(), Some(library::arity(name)?), span, true)))
+    pub fn find_callee(&mut self, name: &str, span: Span) -> Option<DeclarationId> {
+        let id = self.find(name).or_else(|| {
+            let signature = Signature::plain(library::arity(name)?);
+            let id = self.add(name.to_owned(), Some(signature), span);
+            self.table[id].is_implicit = true;
+            Some(id)
+        })?;
+        self.table[id].first_call.get_or_insert(span);
+        Some(id)
     }
 
-    fn add(
-        &mut self,
-        name: String,
-        arity: Option<usize>,
-        span: Span,
-        is_implicit: bool,
-    ) -> FunctionId {
+    fn add(&mut self, name: String, signature: Option<Signature>, span: Span) -> DeclarationId {
         let declaration = Declaration {
             name: name.clone(),
-            arity,
+            signature,
             span,
-            is_implicit,
+            is_implicit: false,
             definition: None,
+            first_call: None,
             sequence: None,
         };
         let id = self.table.push(declaration);
@@ -87,37 +131,38 @@ impl Declarations {
     pub fn declare(
         &mut self,
         sources: &Sources,
-        prototype: &Prototype,
+        heading: Heading,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> FunctionId {
-        let name = prototype.function_name(sources);
-        // The parser has already held an operator's parameters against its notation.
-        let arity = match prototype.notation {
-            Notation::Function => prototype.parameters.as_ref().map(Vec::len),
-            Notation::Unary => Some(1),
-            Notation::Binary { .. } => Some(2),
-        };
+    ) -> DeclarationId {
+        let name = heading.prototype.function_name(sources);
+        let span = heading.prototype.name;
+        if let Some(structure) = self.types.find_struct(&name) {
+            diagnostics.push(defined_twice(&name, span, self.types.structs[structure].span));
+        }
         let Some(id) = self.find(&name) else {
-            return self.add(name, arity, prototype.name, false);
+            return self.add(name, heading.signature.cloned(), span);
         };
         let earlier = &mut self.table[id];
-        if let (Some(before), Some(now)) = (earlier.arity, arity)
+        if let (Some(before), Some(now)) = (&earlier.signature, heading.signature)
             && before != now
         {
-            let message = format!(
-                "`{}` is declared again with {}",
-                abbreviate(&name),
-                count(now, "parameter")
-            );
+            let (now, before) = match before.parameters.len() == now.parameters.len() {
+                true => {
+                    [now, before].map(|it| format!("`{}`", self.types.spell_signature(it))).into()
+                }
+                false => {
+                    (count(now.parameters.len(), "parameter"), before.parameters.len().to_string())
+                }
+            };
+            let message = format!("`{}` is declared again with {now}", abbreviate(&name));
             let how = if earlier.is_implicit {
                 "the library's is called here"
             } else {
                 "first declared here"
             };
-            let note = format!("{how} with {before}");
-            let error = Diagnostic::error("conflicting-declaration", prototype.name, message);
-            diagnostics.push(error.related(earlier.span, note));
-            earlier.arity = None;
+            let error = Diagnostic::error("conflicting-declaration", span, message);
+            diagnostics.push(error.related(earlier.span, format!("{how} with {before}")));
+            earlier.signature = None;
         }
         id
     }
@@ -125,24 +170,25 @@ impl Declarations {
     pub fn define(
         &mut self,
         sources: &Sources,
-        (prototype, tree, body): (&Prototype, &Tree, ExprId),
+        heading: Heading,
+        tree: &Tree,
+        body: ExprId,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> FunctionId {
+    ) -> DeclarationId {
+        let prototype = heading.prototype;
         let reported = diagnostics.len();
-        let id = self.declare(sources, prototype, diagnostics);
+        let id = self.declare(sources, heading, diagnostics);
         let declaration = &mut self.table[id];
         if let Some(first) = declaration.definition {
-            // A different arity is part of the same mistake.
+            // A different signature is part of the same mistake.
             diagnostics.truncate(reported);
-            let message = format!("`{}` is defined twice", abbreviate(&declaration.name));
-            let error = Diagnostic::error("redefinition", prototype.name, message);
-            diagnostics
-                .push(error.label("defined again here").related(first, "first defined here"));
+            diagnostics.push(defined_twice(&declaration.name, prototype.name, first));
             return id;
         }
         declaration.definition = Some(prototype.name);
         if let Notation::Binary { .. } = prototype.notation {
-            declaration.sequence = sequence(sources, prototype, tree, body);
+            let is_plain = heading.signature.is_some_and(Signature::is_plain);
+            declaration.sequence = sequence(sources, prototype, tree, body).filter(|_| is_plain);
             let spelling = sources.text(prototype.name);
             if operators::builtin_binary(spelling).is_some_and(operators::Builtin::is_fixed) {
                 let message =
@@ -156,6 +202,12 @@ impl Declarations {
         }
         id
     }
+}
+
+pub fn defined_twice(name: &str, again: Span, first: Span) -> Diagnostic {
+    let message = format!("`{}` is defined twice", abbreviate(name));
+    let error = Diagnostic::error("redefinition", again, message);
+    error.label("defined again here").related(first, "first defined here")
 }
 
 /// Recognises a binary operator whose body only gives a parameter or a constant.

@@ -1,5 +1,6 @@
 //! Splits text into tokens. Punctuation comes one character at a time, because only the parser
-//! knows which longer operators have been declared.
+//! knows which longer operators have been declared. For the same reason it is the parser that
+//! reads strings: `"` may be an operator.
 
 use crate::source::{FileId, Span};
 
@@ -67,6 +68,10 @@ impl<'a> Lexer<'a> {
         let start = self.offset;
         let kind = match self.peek(0) {
             None => TokenKind::End,
+            Some(b'.') if matches!(self.peek(1), Some(b'a'..=b'z' | b'A'..=b'Z' | b'_')) => {
+                self.offset += 1;
+                TokenKind::Punctuation(b'.')
+            }
             Some(b'0'..=b'9' | b'.') => self.number(),
             Some(b'a'..=b'z' | b'A'..=b'Z' | b'_') => self.word(),
             Some(byte) if byte.is_ascii_punctuation() => {

@@ -3,16 +3,21 @@
 
 mod ast;
 mod declarations;
+mod externs;
 mod lexer;
 mod library;
+mod lint;
 mod lower;
 mod operators;
 mod parser;
 mod print;
+mod propagation;
 mod resolve;
 #[cfg(feature = "llvm")]
 pub mod session;
+mod strings;
 mod symbols;
+mod types;
 
 #[cfg(feature = "llvm")]
 pub use print::{print_ast, print_tokens};
@@ -20,10 +25,11 @@ pub use print::{print_ast, print_tokens};
 use crate::diagnostic::Diagnostic;
 use crate::ir;
 use crate::source::{FileId, Sources, Span};
-use declarations::Declarations;
-use lower::ModuleBuilder;
+use lint::Linter;
+use lower::{Checked, ModuleBuilder};
 use operators::Operators;
 use parser::Parser;
+use propagation::{CallGraph, Propagation};
 use resolve::Resolver;
 
 #[derive(Clone, Copy, Debug)]
@@ -40,15 +46,37 @@ pub fn translate(
     files: &[FileId],
     options: Options,
 ) -> (Option<ir::Module>, Vec<Diagnostic>) {
-    let mut builder = ModuleBuilder::new(sources, files, options);
-    let (declarations, mut diagnostics) = analyse(sources, files, Some(&mut builder));
-    let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
-    (is_valid.then(|| builder.finish(&declarations, &mut diagnostics)), diagnostics)
+    let mut builder = ModuleBuilder::new(files, options, propagation(sources, files));
+    let mut resolver = analyse(sources, files, |checked| builder.item(checked));
+    if resolver.diagnostics.iter().any(Diagnostic::is_error) {
+        return (None, resolver.diagnostics);
+    }
+    if let Some(item) = &builder.closing_item(&resolver.declarations) {
+        let resolution = &resolver.item(item);
+        builder.item(Checked { sources, item, resolution, declarations: &resolver.declarations });
+    }
+    let module = builder.finish(&resolver.declarations, &mut resolver.diagnostics);
+    (Some(module), resolver.diagnostics)
 }
 
 /// The mistakes in the program that `files` form.
 pub fn check(sources: &Sources, files: &[FileId]) -> Vec<Diagnostic> {
-    analyse(sources, files, None).1
+    analyse(sources, files, |_| {}).diagnostics
+}
+
+/// How errors travel in a program with a `try`. That takes a reading of its own, since a function
+/// may be called before it is defined.
+fn propagation(sources: &Sources, files: &[FileId]) -> Option<Propagation> {
+    if !files.iter().any(|&file| sources.file(file).text().contains("catch")) {
+        return None;
+    }
+    let mut graph = CallGraph::default();
+    let mut has_try = false;
+    let resolver = analyse(sources, files, |checked| {
+        graph.add(checked.resolution);
+        has_try |= checked.item.has_try();
+    });
+    has_try.then(|| graph.solve(&resolver.declarations))
 }
 
 /// Whether the language promises a function of this name, with no `extern`.
@@ -56,13 +84,17 @@ pub fn is_library_function(name: &str) -> bool {
     library::arity(name).is_some()
 }
 
-fn analyse(
-    sources: &Sources,
+/// Hands each item to `visit` until one has an error, so that it never meets a broken tree. The
+/// result has all the diagnostics.
+fn analyse<'a>(
+    sources: &'a Sources,
     files: &[FileId],
-    mut builder: Option<&mut ModuleBuilder>,
-) -> (Declarations, Vec<Diagnostic>) {
+    mut visit: impl FnMut(Checked),
+) -> Resolver<'a> {
     let mut operators = Operators::default();
-    let mut resolver = Resolver::new(sources, Declarations::default());
+    let mut resolver = Resolver::new(sources);
+    let mut linter = Linter::default();
+    let mut is_sound = true;
     let mut diagnostics = Vec::new();
     let mut empty_files = Vec::new();
     for &file in files {
@@ -71,16 +103,17 @@ fn analyse(
         while let Some(item) = parser.next_item() {
             is_empty = false;
             let known = resolver.diagnostics.len();
-            let resolution = resolver.item(&item);
-            // After one error nothing is lowered, so lowering never meets a broken tree.
-            if parser.has_errors() || resolver.diagnostics[known..].iter().any(Diagnostic::is_error)
-            {
-                builder = None;
-            }
-            if let Some(builder) = &mut builder {
-                builder.item(&item, &resolution, &resolver.declarations);
+            let resolution = &resolver.item(&item);
+            is_sound &= !parser.has_errors()
+                && !resolver.diagnostics[known..].iter().any(Diagnostic::is_error);
+            if is_sound {
+                let declarations = &resolver.declarations;
+                let checked = Checked { sources, item: &item, resolution, declarations };
+                diagnostics.extend(linter.item(checked));
+                visit(checked);
             }
         }
+        is_sound &= !parser.has_errors();
         if is_empty && !parser.has_errors() {
             empty_files.push(file);
         }
@@ -91,8 +124,10 @@ fn analyse(
     );
     resolver.explain_early_calls();
     diagnostics.append(&mut resolver.diagnostics);
+    diagnostics.extend(resolver.declarations.table.values().filter_map(externs::review));
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span);
-    (resolver.declarations, diagnostics)
+    resolver.diagnostics = diagnostics;
+    resolver
 }
 
 /// An error if that leaves no program at all, and otherwise a warning.

@@ -8,6 +8,9 @@ pub const MAX_LENGTH: usize = 16;
 /// Of a declared operator that names none.
 pub const DEFAULT_PRECEDENCE: u8 = 30;
 
+/// The words that start an expression unless the program gives them a meaning of its own.
+pub const SOFT_KEYWORDS: [&str; 2] = ["while", "try"];
+
 /// What an operator does when the program has not defined it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {
@@ -25,11 +28,12 @@ pub enum Builtin {
     Subtract,
     Multiply,
     Divide,
+    Remainder,
     Negate,
     Not,
 }
 
-const BINARY: [(&str, u8, Builtin); 14] = [
+const BINARY: [(&str, u8, Builtin); 15] = [
     (":", 1, Builtin::Sequence),
     ("=", 2, Builtin::Assign),
     ("|", 5, Builtin::Or),
@@ -44,6 +48,7 @@ const BINARY: [(&str, u8, Builtin); 14] = [
     ("-", 20, Builtin::Subtract),
     ("*", 40, Builtin::Multiply),
     ("/", 40, Builtin::Divide),
+    ("%", 40, Builtin::Remainder),
 ];
 
 impl Builtin {
@@ -81,6 +86,8 @@ pub struct Operators {
     short_binary: [Option<BinaryOperator>; 128],
     long_binary: FxHashMap<Box<str>, BinaryOperator>,
     unary: FxHashSet<Box<str>>,
+    /// The [`SOFT_KEYWORDS`] that name a function, a struct or a global.
+    taken_words: Vec<&'static str>,
     /// How to take each change back, oldest first.
     history: Vec<Undo>,
 }
@@ -89,6 +96,7 @@ pub struct Operators {
 enum Undo {
     Binary(Box<str>, Option<BinaryOperator>),
     Unary(Box<str>),
+    Word,
 }
 
 /// A state of the table to go back to.
@@ -98,8 +106,13 @@ pub struct Checkpoint(usize);
 impl Default for Operators {
     fn default() -> Self {
         let unary = ["-".into(), "!".into()].into_iter().collect();
-        let (long_binary, history) = Default::default();
-        let mut this = Self { short_binary: [None; 128], long_binary, unary, history };
+        let mut this = Self {
+            short_binary: [None; 128],
+            long_binary: FxHashMap::default(),
+            unary,
+            taken_words: Vec::new(),
+            history: Vec::new(),
+        };
         for (spelling, precedence, builtin) in BINARY {
             this.set_binary(spelling, Some(BinaryOperator { precedence, builtin: Some(builtin) }));
         }
@@ -139,6 +152,24 @@ impl Operators {
         }
     }
 
+    /// Notes that the program has named something `name`.
+    pub fn declare_name(&mut self, name: &str) {
+        let word = SOFT_KEYWORDS.into_iter().find(|&word| word == name && !self.is_taken(word));
+        if let Some(word) = word {
+            self.taken_words.push(word);
+            self.history.push(Undo::Word);
+        }
+    }
+
+    pub fn is_taken(&self, word: &str) -> bool {
+        self.taken_words.contains(&word)
+    }
+
+    /// Whether `text` starts with an operator of either kind.
+    pub fn starts(&self, text: &str) -> bool {
+        self.binary_at(text).is_some() || self.unary_at(text).is_some()
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint(self.history.len())
     }
@@ -149,6 +180,7 @@ impl Operators {
             match undo {
                 Undo::Binary(spelling, before) => _ = self.set_binary(&spelling, before),
                 Undo::Unary(spelling) => _ = self.unary.remove(&spelling),
+                Undo::Word => _ = self.taken_words.pop(),
             }
         }
     }

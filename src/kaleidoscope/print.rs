@@ -15,12 +15,12 @@ use crate::support::with_stack;
 pub fn print_tokens(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnostic>) {
     print_files(sources, files, |out, file, items| {
         let source = sources.file(file);
-        let mut operators: Vec<Span> = items.iter().flat_map(operator_spans).collect();
-        operators.sort();
+        let mut joined: Vec<_> = items.iter().flat_map(joined_tokens).collect();
+        joined.sort();
         let mut lexer = Lexer::new(file, source.text());
         loop {
             let mut token = lexer.next_token();
-            let operator = operators.binary_search_by_key(&token.span.start, |span| span.start);
+            let operator = joined.binary_search_by_key(&token.span.start, |(span, _)| span.start);
             let kind = match (token.kind, operator) {
                 (TokenKind::End, _) => break,
                 (TokenKind::Keyword(_), _) => "keyword",
@@ -29,9 +29,10 @@ pub fn print_tokens(sources: &Sources, files: &[FileId]) -> (String, Vec<Diagnos
                 (TokenKind::MalformedNumber | TokenKind::Stray, _) => "invalid",
                 (TokenKind::Punctuation(_), Err(_)) => "punctuation",
                 (TokenKind::Punctuation(_), Ok(index)) => {
-                    token.span = operators[index];
+                    let kind;
+                    (token.span, kind) = joined[index];
                     lexer.resume_at(token.span.end);
-                    "operator"
+                    kind
                 }
             };
             let place = Place { source, span: token.span, is_included: false };
@@ -70,10 +71,14 @@ fn print_files(
     (out, diagnostics)
 }
 
-fn operator_spans(item: &Item) -> impl Iterator<Item = Span> {
-    let declared = item.prototype().map(|prototype| prototype.name);
+/// The tokens that the parser has put together, each with its kind.
+fn joined_tokens(item: &Item) -> impl Iterator<Item = (Span, &'static str)> {
+    let declared = item.prototype().map(|prototype| (prototype.name, "operator"));
     let used = item.tree.expressions.values().filter_map(|expr| match expr.kind {
-        ExprKind::Unary { operator, .. } | ExprKind::Binary { operator, .. } => Some(operator),
+        ExprKind::Unary { operator, .. } | ExprKind::Binary { operator, .. } => {
+            Some((operator, "operator"))
+        }
+        ExprKind::String => Some((expr.span, "string")),
         _ => None,
     });
     declared.into_iter().chain(used)
@@ -107,6 +112,14 @@ impl<'a> TreePrinter<'a> {
                 self.node(0, &["top-level"], item.span);
                 self.expr(1, "", *expr);
             }
+            ItemKind::Global(binding) => {
+                self.node(0, &["global"], item.span);
+                self.binding(1, binding);
+            }
+            ItemKind::Struct { name, fields } => {
+                self.node(0, &["struct", self.text(*name)], item.span);
+                fields.iter().flatten().for_each(|&field| self.declared("field", field));
+            }
         }
     }
 
@@ -120,16 +133,40 @@ impl<'a> TreePrinter<'a> {
             &[keyword, prototype.notation.prefix(), self.text(prototype.name), &precedence],
             span,
         );
-        for &parameter in prototype.parameters.iter().flatten() {
-            let name = self.tree.bindings[parameter];
-            self.node(1, &["parameter", self.text(name)], name);
-        }
+        self.annotation(1, prototype.result.as_ref());
+        prototype.parameters.iter().flatten().for_each(|&it| self.declared("parameter", it));
+    }
+
+    fn declared(&mut self, role: &str, binding: BindingId) {
+        let name = self.tree.bindings[binding];
+        self.node(1, &[role, self.text(name)], name);
+        self.annotation(2, self.tree.annotations.get(&binding));
+    }
+
+    fn annotation(&mut self, depth: usize, annotation: Option<&Annotation>) {
+        let Some(Annotation { name, lengths, span }) = annotation else { return };
+        self.node(
+            depth,
+            &["type", &[self.text(*name), &"[]".repeat(lengths.len())].concat()],
+            *span,
+        );
+        lengths.iter().flatten().for_each(|&length| self.expr(depth + 1, "length:", length));
     }
 
     fn expr(&mut self, depth: usize, role: &str, id: ExprId) {
         let Expr { kind, span } = &self.tree[id];
         let (name, detail, children): (_, _, Vec<(&str, ExprId)>) = match *kind {
             ExprKind::Number => ("number", Some(*span), vec![]),
+            ExprKind::String => ("string", Some(*span), vec![]),
+            ExprKind::Index { array, index } => ("index", None, vec![("", array), ("", index)]),
+            ExprKind::Field { object, name } => ("field", Some(name), vec![("", object)]),
+            ExprKind::While { condition, body } => {
+                ("while", None, vec![("condition:", condition), ("body:", body)])
+            }
+            ExprKind::Try(Attempt { body, variable, handler, .. }) => {
+                let parts = vec![("body:", body), ("handler:", handler)];
+                ("try", Some(self.tree.bindings[variable]), parts)
+            }
             ExprKind::Variable => ("variable", Some(*span), vec![]),
             ExprKind::Call { callee, ref arguments } => {
                 ("call", Some(callee), arguments.iter().map(|&argument| ("", argument)).collect())
@@ -154,6 +191,9 @@ impl<'a> TreePrinter<'a> {
             if let ExprKind::Var { bindings, .. } = kind {
                 bindings.iter().for_each(|binding| self.binding(depth + 1, binding));
             }
+            if let ExprKind::For(Loop { variable, .. }) = kind {
+                self.annotation(depth + 1, self.tree.annotations.get(variable));
+            }
             children.into_iter().for_each(|(role, child)| self.expr(depth + 1, role, child));
         });
     }
@@ -164,6 +204,7 @@ impl<'a> TreePrinter<'a> {
             &["binding", self.text(self.tree.bindings[binding.variable])],
             binding.span,
         );
+        self.annotation(depth + 1, self.tree.annotations.get(&binding.variable));
         if let Some(initialiser) = binding.initialiser {
             self.expr(depth + 1, "", initialiser);
         }

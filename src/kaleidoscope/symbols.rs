@@ -1,5 +1,6 @@
 //! The names that the linker sees. A debugger always sees the name in the source.
 
+use super::{externs, library};
 use crate::ir::runtime::LIBC_SYMBOLS;
 
 /// What start-up code and the C library's own workings look up by name. A function exported under
@@ -28,6 +29,19 @@ const STARTUP_SYMBOLS: [&str; 18] = [
 /// Whether a definition named `name` must go by another symbol.
 pub fn is_reserved(name: &str) -> bool {
     name.starts_with("__") || LIBC_SYMBOLS.contains(&name) || STARTUP_SYMBOLS.contains(&name)
+}
+
+/// The same for a global, which would also stand in for a function that LLVM calls on its own.
+pub fn is_reserved_for_data(name: &str) -> bool {
+    is_reserved(name)
+        || externs::is_variable(name)
+        || library::arity(name).is_some()
+        || ["ldexp", "fwrite", "fputs", "fputc", "puts"].contains(&name)
+}
+
+/// A symbol for a global that no function can have.
+pub fn private_global(name: &str) -> String {
+    private(&format!("var.{name}"))
 }
 
 /// A symbol that no name in the source can equal.

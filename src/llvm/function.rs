@@ -208,6 +208,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         if let Some(temp) = operation.result {
             self.temps[temp] = value;
         }
+        if step.is_padded {
+            self.padding()?;
+        }
         // Only instruction selection needs it, and it would mislead a reader of the IR.
         if step.is_witness && self.unit.destination != Destination::Ir {
             let access = self.builder.get_insert_block().and_then(|it| it.get_last_instruction());

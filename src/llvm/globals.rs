@@ -130,7 +130,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
 
     fn alignment(&self, global: &Global) -> u64 {
         let types = &self.job.module.types;
-        let Some(layout) = types.layout(global.ty) else {
+        let Some(layout) = types.global_layout(global.ty) else {
             return global.placement.align.unwrap_or(1);
         };
         // Programs walk a section of their own as an array, so nothing there gets extra padding.

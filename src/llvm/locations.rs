@@ -10,6 +10,7 @@ pub mod faults;
 mod fences;
 mod follow;
 pub mod inlining;
+mod recursion;
 pub mod scopes;
 #[cfg(test)]
 mod tests;
@@ -82,6 +83,8 @@ pub struct Step {
     pub is_witness: bool,
     /// A call that is not made. See [`transfers`].
     pub is_written_out: bool,
+    /// A call that a `nop` follows. See [`recursion`].
+    pub is_padded: bool,
     /// It comes before the preface.
     pub fence: Option<Fence>,
     pub preface: Option<Preface>,
@@ -114,6 +117,7 @@ impl Step {
             is_emitted,
             is_witness: false,
             is_written_out: false,
+            is_padded: false,
             fence: None,
             preface: None,
         }
@@ -141,6 +145,7 @@ pub fn plan(sources: &Sources, module: &Module, body: &Body, style: Style) -> Pl
     }
     follow::stop_points(sources, body, &mut plan);
     transfers::choose(sources, module, body, &mut plan);
+    recursion::pad_returns(sources, module, body, &mut plan);
     faults::give_lines_at_joins(sources, body, &mut plan);
     decoys::place(sources, body, &mut plan);
     match style {

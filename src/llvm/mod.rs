@@ -25,6 +25,7 @@ mod operation;
 mod partition;
 mod pipeline;
 mod processor;
+mod prompt;
 mod stderr;
 mod symbols;
 mod unit;

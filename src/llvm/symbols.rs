@@ -167,8 +167,13 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
 
     /// Lists the functions that have a `priority`, which the linker reads from a section's name.
     fn list_in(&mut self, section: &str, priority: impl Fn(&ir::Behaviour) -> Option<u16>) {
+        let job = self.job;
+        let is_here = |function: &ir::Function| {
+            function.is_defined()
+                && job.only.is_none_or(|file| job.module.unit_of(function) == file)
+        };
         let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (id, function) in self.job.module.functions.iter().filter(|(_, it)| it.is_defined()) {
+        for (id, function) in job.module.functions.iter().filter(|(_, it)| is_here(it)) {
             if let Some(priority) = priority(&function.behaviour) {
                 lists.entry(priority).or_default().push(self.address(Symbol::Function(id)));
             }

@@ -123,10 +123,17 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
                 .map_err(Error::internal)?;
         }
         self.define_globals();
+        if self.has_prompt_functions()
+            && let Some(compile_unit) = self.compile_unit(&mut compile_units, program.files[0])
+        {
+            self.define_prompt_functions(compile_unit);
+        }
         self.finish_symbols();
         self.reveal_constants();
         self.finish_assembly()?;
-        if program.language == ir::Language::C
+        let has_variables =
+            || unit.globals.iter().any(|&id| program.globals[id].variable.is_some());
+        if (program.language == ir::Language::C || has_variables())
             && let Some(compile_unit) = self.compile_unit(&mut compile_units, program.files[0])
         {
             self.describe_globals(compile_unit);

@@ -3,7 +3,7 @@ def steps(x)
   x + 1;
 deff typo(x) x;
 def logic(a b) a && b;
-def modulo(a b) a % b;
+def power(a b) a ^ b;
 def braces(a) { a; a };
 def assign(a) a + 1 = 2;
 def pasted(a) a − 1;

@@ -60,7 +60,9 @@ impl Checker<'_> {
         }
         let length = match extent {
             Extent::Fixed(length) => self.size_constant(length, span),
-            Extent::Variable(Some((_, local))) => self.local_value(local, span),
+            Extent::Variable(Some(crate::ir::Length::Local(_, local))) => {
+                self.local_value(local, span)
+            }
             _ => return index,
         };
         let long = self.unit.types.long;

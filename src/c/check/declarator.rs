@@ -233,6 +233,6 @@ impl Checker<'_> {
         let target = self.local_value(local, span);
         let setting = self.store(target, value, span);
         self.lengths.push(setting);
-        Some(Extent::Variable(Some((function, local))))
+        Some(Extent::Variable(Some(crate::ir::Length::Local(function, local))))
     }
 }

@@ -22,7 +22,9 @@ impl Checker<'_> {
         {
             lengths.push(match extent {
                 Extent::Fixed(length) => self.size_constant(length, span),
-                Extent::Variable(Some((_, local))) => self.local_value(local, span),
+                Extent::Variable(Some(crate::ir::Length::Local(_, local))) => {
+                    self.local_value(local, span)
+                }
                 // Nothing in a prototype is evaluated, but this is no constant.
                 _ if self.is_in_prototype => {
                     let unknown = self.temporary(self.unit.types.size);

@@ -29,7 +29,7 @@ impl Types {
                     ty = target;
                     continue;
                 }
-                Type::Pointer(pointee) => {
+                Type::Pointer(pointee) | Type::Reference(pointee) => {
                     declarator = format!("*{qualifiers}{declarator}");
                     qualifiers = Qualifiers::NONE;
                     ty = pointee;

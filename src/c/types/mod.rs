@@ -42,7 +42,7 @@ pub enum Extent {
     Unknown,
     Fixed(u64),
     /// With the local that holds it, except in a prototype.
-    Variable(Option<(ir::FunctionId, ir::LocalId)>),
+    Variable(Option<ir::Length>),
 }
 
 impl Class {
@@ -203,7 +203,9 @@ impl Types {
             Type::Complex(precision) => plain(Class::Complex(precision)),
             Type::Vector { .. } => plain(Class::Vector(id)),
             Type::Struct(id) => plain(Class::Struct(id)),
-            Type::Pointer(pointee) => derived(Class::Pointer(pointee), pointee),
+            Type::Pointer(pointee) | Type::Reference(pointee) => {
+                derived(Class::Pointer(pointee), pointee)
+            }
             Type::Enum(id) => {
                 let definition = &self.ir.enums[id];
                 let layout = layout.filter(|_| !definition.enumerators.is_empty());

@@ -191,7 +191,7 @@ class GdbDriver(Driver):
 
     def read_symbol(self, symbol: Any, frame: NativeFrame) -> Json:
         try:
-            return self.read_value(symbol.value(frame))
+            return self.read_value(value_in(symbol, frame))
         except gdb.error as error:
             return {"error": str(error)}
 
@@ -218,6 +218,18 @@ def scopes_of(frame: NativeFrame) -> list[Any]:
     while blocks[-1].function is None and blocks[-1].superblock is not None:
         blocks.append(blocks[-1].superblock)
     return blocks if blocks[-1].function is not None else []
+
+
+def value_in(symbol: Any, frame: NativeFrame) -> Any:
+    """gdb reads the length of a variable-length array in the selected frame, as after `up`."""
+    if not symbol.type.dynamic:
+        return symbol.value(frame)
+    selected = gdb.selected_frame()
+    frame.select()
+    try:
+        return symbol.value(frame)
+    finally:
+        selected.select()
 
 
 def is_variable(symbol: Any) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import gdb
-from gdb_driver import GdbDriver, is_variable, refusals, scopes_of
+from gdb_driver import GdbDriver, is_variable, refusals, scopes_of, value_in
 from layouts import Layout, NativeType, Part, Shape, elements, float_kind, member_name
 
 from driver import Json, NativeFrame
@@ -114,7 +114,7 @@ def exported(name: str) -> Any:
 def variable(symbol: Any, frame: NativeFrame) -> tuple[Layout, Json]:
     seen = {"name": symbol.name, "line": 0 if symbol.is_argument else symbol.line}
     try:
-        value = symbol.value(frame)
+        value = value_in(symbol, frame)
         layout = layout_of(symbol, value.type)
     except gdb.error:
         return layout_of(symbol, gdb.lookup_type("void")), seen

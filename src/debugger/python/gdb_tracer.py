@@ -7,7 +7,7 @@ from typing import Any
 
 import gdb
 import gdb_values
-from gdb_driver import GdbDriver, is_variable, refusals, scopes_of
+from gdb_driver import GdbDriver, is_variable, refusals, scopes_of, value_in
 
 from driver import Json, NativeFrame
 
@@ -59,7 +59,7 @@ def global_named(frame: NativeFrame, name: str) -> Json:
 
 def variable(symbol: Any, frame: NativeFrame) -> Json:
     try:
-        value = symbol.value(frame)
+        value = value_in(symbol, frame)
         seen = {"name": symbol.name, "value": gdb_values.read(value)}
         if value.address is not None:
             seen["address"] = int(value.address)

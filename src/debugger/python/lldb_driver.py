@@ -232,6 +232,11 @@ class LldbDriver(Driver):
         options.SetTimeoutInMicroSeconds(0)
         # Like `p`: a variable by its own name if there is one, and the compiler otherwise.
         value = self.frame(frame).FindVariable(expression)
+        if not value.IsValid() and expression.isidentifier():
+            # The compiler cannot give a global array whose length is known only at run time.
+            found = self.frame(frame).GetValueForVariablePath(expression)
+            if found.GetType().IsArrayType():
+                value = found
         if not value.IsValid():
             value = self.frame(frame).EvaluateExpression(expression, options)
             if value.GetError().GetError() == NO_RESULT:

@@ -140,7 +140,8 @@ impl Repl {
     /// The LLVM IR of one function, beside its source.
     pub fn annotated_ir(&mut self, name: &str) -> Result<String, emit::Failure> {
         let module = self.session.module_of(self.sources(), name).map_err(Error::Usage)?;
-        let functions = module.definitions().map(|(_, it, _)| it.name.clone()).collect();
+        let written = module.definitions().filter(|(_, it, _)| it.span.is_some());
+        let functions = written.map(|(_, it, _)| it.name.clone()).collect();
         self.program.modules = vec![module];
         let build = Build::new(&self.program, &self.recipe)?;
         let view = annotate::Options { functions, hide_metadata: true, colour: true };

@@ -172,6 +172,8 @@ impl Library {
                 return int(text.len() as i32);
             }
             "fflush" => return int(0),
+            // No signal ever arrives: a trap ends the run.
+            "signal" => return Ok(Some((Scalar::Pointer, Value::UNSET))),
             // Standard input is empty.
             "getchar" | "scanf" | "__isoc99_scanf" | "__isoc23_scanf" => return int(EOF),
             _ => return Ok(None),

@@ -7,6 +7,9 @@ impl Guard<'_> {
     pub(super) fn check_operands(&mut self, op: &Op, result: Scalar) {
         match *op {
             Op::Binary(operator, signedness, left, right) if result.is_integer() => {
+                // Kaleidoscope's `int` has a sign. Its operations say otherwise only so as to wrap.
+                let is_kaleidoscope = self.module.language == Language::Kaleidoscope;
+                let signedness = if is_kaleidoscope { Signedness::Signed } else { signedness };
                 self.check_binary(Binary { operator, signedness, scalar: result, left, right });
             }
             Op::Convert(signedness, value)

@@ -59,6 +59,15 @@ impl Guard<'_> {
             Op::Convert(_, value) if self.scalar(value).is_float() => {
                 Some(Calculation::Conversion(value))
             }
+            Op::Call(ref call)
+                if op.callee().is_some_and(|it| runtime::is_modulo(&self.module.functions[it])) =>
+            {
+                Some(Calculation::Binary(
+                    call.arguments[0].value,
+                    BinaryOp::Remainder,
+                    call.arguments[1].value,
+                ))
+            }
             Op::Call(ref call) => {
                 let callee = op.callee().filter(|&it| self.is_library_function(it))?;
                 Some(Calculation::Call(callee, &call.arguments))

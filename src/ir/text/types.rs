@@ -29,12 +29,16 @@ impl Printer<'_> {
             Type::Floating(precision) => precision.name().to_owned(),
             Type::Complex(precision) => format!("complex {}", precision.name()),
             Type::Pointer(target) => format!("*{}", self.ty(target)),
+            Type::Reference(target) => format!("&{}", self.ty(target)),
             Type::Array { element, length: Some(length) } => {
                 format!("[{length}]{}", self.ty(element))
             }
             Type::Array { element, length: None } => format!("[]{}", self.ty(element)),
-            Type::VariableArray { element, length: Some((_, length)) } => {
+            Type::VariableArray { element, length: Some(Length::Local(_, length)) } => {
                 format!("[local{}]{}", length.index(), self.ty(element))
+            }
+            Type::VariableArray { element, length: Some(Length::Global { word, .. }) } => {
+                format!("[word{word}]{}", self.ty(element))
             }
             Type::VariableArray { element, length: None } => format!("[*]{}", self.ty(element)),
             Type::Vector { element, length } => format!("<{length}>{}", self.ty(element)),

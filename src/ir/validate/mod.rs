@@ -140,5 +140,8 @@ fn check_global(module: &Module, global: &Global) -> Result<(), Rule> {
                 && [to, from].into_iter().all(|it| exists(Symbol::Landing(function, it)))
         }
     });
-    require(are_apart && are_sound && module.types.layout(global.ty).is_some(), Rule::Contents)
+    require(
+        are_apart && are_sound && module.types.global_layout(global.ty).is_some(),
+        Rule::Contents,
+    )
 }

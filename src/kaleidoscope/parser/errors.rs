@@ -3,6 +3,7 @@
 use super::*;
 use crate::diagnostic::abbreviate;
 use crate::kaleidoscope::lexer::KEYWORDS;
+use crate::kaleidoscope::strings;
 
 impl Parser<'_> {
     #[cold]
@@ -48,8 +49,8 @@ impl Parser<'_> {
 
     pub(super) fn missing_operand(&self) -> Diagnostic {
         let spelling = operators::spelling_at(self.rest());
-        let is_unknown =
-            !matches!(spelling, "" | "," | ";") && self.operators.binary_at(spelling).is_none();
+        let is_unknown = !matches!(spelling.as_bytes(), [] | [b',' | b';' | b']', ..])
+            && self.operators.binary_at(spelling).is_none();
         if is_unknown {
             return self.unknown_operator("unary", "(a)");
         }
@@ -70,7 +71,8 @@ impl Parser<'_> {
         let message = format!("unknown {notation} operator `{spelling}`");
         Diagnostic::error("unknown-operator", span, message).help(match spelling.as_bytes() {
             [b'{' | b'}', ..] => "group with `(` and `)`, and join steps with `:`".to_owned(),
-            [b'"' | b'\'', ..] => "every value is a number: there are no strings".to_owned(),
+            [b'\'', ..] => "a string is written in double quotes".to_owned(),
+            [b'[', ..] => "declare an array with its type, as in `var a: double[3] in`".to_owned(),
             _ => format!(
                 "define it before its first use: `def {notation} {spelling} {parameters} ...`"
             ),
@@ -92,6 +94,10 @@ impl Parser<'_> {
         loop {
             match self.token.kind {
                 TokenKind::End | TokenKind::Keyword(Keyword::Def | Keyword::Extern) => return,
+                TokenKind::Punctuation(b'"') if !self.operators.starts(self.rest()) => {
+                    self.advance_over(strings::scan(self.rest()).length);
+                    continue;
+                }
                 TokenKind::Punctuation(b'(' | b'{' | b'[') => self.open_parentheses += 1,
                 TokenKind::Punctuation(b')' | b'}' | b']') => {
                     self.open_parentheses = self.open_parentheses.saturating_sub(1)

@@ -2,11 +2,14 @@
 //!
 //! ```text
 //! expr    = unary { op unary }
-//! unary   = op unary | primary
-//! primary = number | name | name "(" [ expr { "," expr } ] ")" | "(" expr ")"
+//! unary   = op unary | primary { "[" expr "]" | "." name }
+//! primary = number | string | name | name "(" [ expr { "," expr } ] ")" | "(" expr ")"
 //!         | "if" expr "then" expr "else" expr
-//!         | "for" name "=" expr "," expr [ "," expr ] "in" expr
-//!         | "var" name [ "=" expr ] { "," name [ "=" expr ] } "in" expr
+//!         | "for" name [ ":" type ] "=" expr "," expr [ "," expr ] "in" expr
+//!         | "while" expr "in" expr
+//!         | "try" expr "catch" name "in" expr
+//!         | "var" binding { "," binding } "in" expr
+//! binding = name [ ":" type ] [ "=" expr ]
 //! ```
 
 use super::*;
@@ -53,10 +56,11 @@ impl Parser<'_> {
         let TokenKind::Punctuation(first) = self.token.kind else { return Ok(None) };
         let operator = self.operators.binary_at(self.rest());
         // A unary operator ends the expression, and starts the next top-level one.
-        if operator.is_none()
-            && !b"(),;".contains(&first)
-            && self.operators.unary_at(self.rest()).is_none()
-        {
+        let is_unary = || self.operators.unary_at(self.rest()).is_some();
+        if operator.is_some_and(|(_, it)| it.builtin == Some(Builtin::Remainder)) && is_unary() {
+            return Ok(None);
+        }
+        if operator.is_none() && !b"(),;]\"".contains(&first) && !is_unary() {
             return self.fail(self.unknown_operator("binary", "10 (a b)"));
         }
         Ok(operator.map(|(length, operator)| (length as u8, operator)))
@@ -69,14 +73,18 @@ impl Parser<'_> {
             return self.fail(Diagnostic::too_deep(self.previous));
         }
         self.nesting += 1;
-        let expr = match self.token.kind {
+        let start = self.token.span;
+        let mut expr = match self.token.kind {
             TokenKind::Number => {
                 let span = self.advance();
                 Ok(self.add(ExprKind::Number, span))
             }
-            TokenKind::Name => self.variable_or_call(),
+            TokenKind::Name if self.soft_keyword().is_none() => self.variable_or_call(),
             _ => with_stack(|| self.nested()),
         };
+        if let (&Ok(whole), TokenKind::Punctuation(b'[' | b'.')) = (&expr, self.token.kind) {
+            expr = with_stack(|| self.parts(whole, start));
+        }
         self.nesting -= 1;
         expr
     }
@@ -88,11 +96,14 @@ impl Parser<'_> {
             TokenKind::Keyword(Keyword::If) => self.conditional()?,
             TokenKind::Keyword(Keyword::For) => ExprKind::For(self.for_loop()?),
             TokenKind::Keyword(Keyword::Var) => self.var()?,
+            TokenKind::Name if self.soft_keyword() == Some("while") => self.while_loop()?,
+            TokenKind::Name => ExprKind::Try(self.attempt()?),
             _ => match self.operators.unary_at(self.rest()) {
                 Some(length) => {
                     let operator = self.advance_over(length);
                     ExprKind::Unary { operator, operand: self.unary()? }
                 }
+                None if self.token.kind == TokenKind::Punctuation(b'"') => self.string()?,
                 None => return self.fail(self.missing_operand()),
             },
         };
@@ -139,14 +150,35 @@ impl Parser<'_> {
 
     fn for_loop(&mut self) -> Parsed<Loop> {
         let keyword = self.advance();
-        let variable = self.binding("the loop variable's name")?;
+        let variable = self.typed_binding("the loop variable's name")?;
         self.expect(TokenKind::Punctuation(b'='), "`=`", keyword)?;
         let start = self.expr()?;
+        self.shadow(variable);
         self.expect(TokenKind::Punctuation(b','), "`,`", keyword)?;
         let condition = self.expr()?;
         let step = if self.eat(b',') { Some(self.expr()?) } else { None };
         self.expect(TokenKind::Keyword(Keyword::In), "`in`", keyword)?;
         Ok(Loop { variable, start, condition, step, body: self.expr()? })
+    }
+
+    fn while_loop(&mut self) -> Parsed<ExprKind> {
+        let keyword = self.advance();
+        let condition = self.expr()?;
+        self.expect(TokenKind::Keyword(Keyword::In), "`in`", keyword)?;
+        Ok(ExprKind::While { condition, body: self.expr()? })
+    }
+
+    fn attempt(&mut self) -> Parsed<Attempt> {
+        let keyword = self.advance();
+        let body = self.expr()?;
+        if self.text(self.token.span) != "catch" {
+            return self.missing("`catch`", keyword);
+        }
+        let catch = self.advance();
+        let variable = self.binding("a name for the error")?;
+        self.shadow(variable);
+        self.expect(TokenKind::Keyword(Keyword::In), "`in`", catch)?;
+        Ok(Attempt { body, catch: catch.start, variable, handler: self.expr()? })
     }
 
     fn var(&mut self) -> Parsed<ExprKind> {
@@ -161,8 +193,9 @@ impl Parser<'_> {
 
     fn var_binding(&mut self) -> Parsed<VarBinding> {
         let start = self.token.span;
-        let variable = self.binding("a variable's name")?;
+        let variable = self.typed_binding("a variable's name")?;
         let initialiser = if self.eat(b'=') { Some(self.expr()?) } else { None };
+        self.shadow(variable);
         Ok(VarBinding { variable, initialiser, span: start.to(self.previous) })
     }
 }

@@ -1,11 +1,13 @@
 //! A recursive-descent parser, one function per production. This file has the items:
 //!
 //! ```text
-//! program   = { "def" prototype expr | "extern" prototype | expr | ";" }
-//! prototype = name "(" params ")" | "unary" op "(" param ")"
-//!           | "binary" op [ number ] "(" param param ")"
+//! program   = { "def" prototype expr | "extern" prototype | expr | ";"
+//!             | "def" "var" binding { "," binding } | "def" "struct" name "(" params ")" }
+//! prototype = ( name | "unary" op | "binary" op [ number ] ) [ ":" type ] "(" params ")"
+//! param     = name [ ":" type ]
 //! ```
 
+mod data;
 mod errors;
 mod expression;
 
@@ -32,6 +34,10 @@ pub struct Parser<'a> {
     tree: Tree,
     nesting: u32,
     open_parentheses: u32,
+    /// The soft keywords that the item has used for its own variables.
+    shadowed: Vec<&'a str>,
+    /// The last item was a global, and a comma has promised another.
+    expects_global: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -54,6 +60,8 @@ impl<'a> Parser<'a> {
             tree: Tree::default(),
             nesting: 0,
             open_parentheses: 0,
+            shadowed: Vec::new(),
+            expects_global: false,
             diagnostics: Vec::new(),
         }
     }
@@ -83,6 +91,9 @@ impl<'a> Parser<'a> {
 
     /// Moves on to the start of the next item, if there is one.
     pub fn has_more(&mut self) -> bool {
+        if self.expects_global {
+            return true;
+        }
         while self.eat(b';') {}
         self.token.kind != TokenKind::End
     }
@@ -91,25 +102,41 @@ impl<'a> Parser<'a> {
     pub fn item(&mut self) -> Option<Item> {
         let start = self.token.span;
         (self.nesting, self.open_parentheses) = (0, 0);
-        let kind = match self.item_keyword() {
-            Some(Keyword::Extern) => self.prototype(start).map(ItemKind::Extern),
-            Some(_) => self.definition(start),
-            None => self.expr_or_recover(start).map(ItemKind::Expression),
-        };
+        self.shadowed.clear();
+        let kind = self.item_kind(start);
+        let span = start.to(self.previous);
+        self.expects_global = matches!(kind, Some(ItemKind::Global(_))) && self.eat(b',');
         let tree = std::mem::take(&mut self.tree);
         // The next item is likely to be of a similar size, and growing piece by piece is slow.
         self.tree.expressions = Table::with_capacity(tree.expressions.len() * 3 / 2);
-        Some(Item { kind: kind?, span: start.to(self.previous), tree })
+        Some(Item { kind: kind?, span, tree })
+    }
+
+    fn item_kind(&mut self, start: Span) -> Option<ItemKind> {
+        if self.expects_global {
+            return self.global(start);
+        }
+        match self.item_keyword() {
+            Some(Keyword::Extern) => self.prototype(start).map(ItemKind::Extern),
+            Some(_) if self.eat_keyword(Keyword::Var) => self.global(start),
+            Some(_) if self.struct_follows() => self.structure(start),
+            Some(_) => self.definition(start),
+            None => self.expr_or_recover(start).map(ItemKind::Expression),
+        }
     }
 
     /// Consumes `def` or `extern`, or a word that stands where only they can.
     fn item_keyword(&mut self) -> Option<Keyword> {
         let keyword = match self.token.kind {
             TokenKind::Keyword(keyword @ (Keyword::Def | Keyword::Extern)) => keyword,
-            TokenKind::Name if self.prototype_follows() => {
+            TokenKind::Name if self.soft_keyword().is_none() && self.prototype_follows() => {
                 let word = self.text(self.token.span);
                 let meant = closest(word, ["extern"].into_iter()).unwrap_or("def");
                 let error = self.unexpected("`def` or `extern`");
+                if word == "struct" {
+                    self.diagnostics.push(error.help("write `def struct`"));
+                    return Some(Keyword::Def);
+                }
                 self.diagnostics.push(error.help(format!("did you mean `{meant}`?")));
                 if meant == "def" { Keyword::Def } else { Keyword::Extern }
             }
@@ -132,6 +159,7 @@ impl<'a> Parser<'a> {
 
     fn definition(&mut self, start: Span) -> Option<ItemKind> {
         let prototype = self.prototype(start)?;
+        prototype.parameters.iter().flatten().for_each(|&parameter| self.shadow(parameter));
         let body = prototype.parameters.as_ref().and_then(|_| self.expr_or_recover(start));
         let body = body.unwrap_or_else(|| self.add(ExprKind::Error, prototype.name));
         self.declare(&prototype);
@@ -146,8 +174,13 @@ impl<'a> Parser<'a> {
     fn prototype(&mut self, item: Span) -> Option<Prototype> {
         let head = self.prototype_name();
         let (notation, name) = self.or_recover(head, item)?;
-        let parameters = self.parameters();
-        let prototype = Prototype { notation, name, parameters: self.or_recover(parameters, item) };
+        let mut result = None;
+        let parameters = self.annotation().and_then(|annotation| {
+            result = annotation;
+            self.parameters("parameter")
+        });
+        let parameters = self.or_recover(parameters, item);
+        let prototype = Prototype { notation, name, parameters, result };
         self.check_operand_count(&prototype);
         // An operator is known in its own body, but the `;` after that body must still end it.
         if self.text(name) != ";" || self.text(item) == "extern" {
@@ -159,7 +192,7 @@ impl<'a> Parser<'a> {
     fn declare(&mut self, prototype: &Prototype) {
         let spelling = self.text(prototype.name);
         match prototype.notation {
-            Notation::Function => {}
+            Notation::Function => self.operators.declare_name(spelling),
             Notation::Unary => self.operators.declare_unary(spelling),
             Notation::Binary { precedence } => self.operators.declare_binary(spelling, precedence),
         }
@@ -204,19 +237,23 @@ impl<'a> Parser<'a> {
         precedence.clamp(1.0, 100.0) as u8
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<BindingId>> {
+    /// The list after a function's or a struct's name. `noun` is what it is a list of.
+    fn parameters(&mut self, noun: &str) -> Parsed<Vec<BindingId>> {
         let open = self.open("`(`")?;
         let mut parameters = Vec::new();
         while self.token.kind == TokenKind::Name {
             if parameters.len() == MAX_PARAMETERS {
                 return self.fail(Diagnostic::too_many_parameters(self.token.span));
             }
-            parameters.push(self.binding("a parameter")?);
+            parameters.push(self.typed_binding("a name")?);
             if self.eat(b',') && self.token.kind != TokenKind::Name {
-                return self.fail(self.unexpected("a parameter"));
+                return self.fail(self.unexpected(&format!("a {noun}")));
             }
         }
-        self.close(open, "a parameter or `)`")?;
+        if self.token.kind != TokenKind::Punctuation(b')') {
+            return self.missing(&format!("a {noun} or `)`"), open);
+        }
+        self.close(open, "`)`")?;
         Ok(parameters)
     }
 
@@ -294,6 +331,21 @@ impl<'a> Parser<'a> {
     fn binding(&mut self, what: &str) -> Parsed<BindingId> {
         let name = self.name(what)?;
         Ok(self.tree.bindings.push(name))
+    }
+
+    /// From here to the end of the item, the name of `binding` is no keyword.
+    fn shadow(&mut self, binding: BindingId) {
+        let name = self.text(self.tree.bindings[binding]);
+        if operators::SOFT_KEYWORDS.contains(&name) && !self.shadowed.contains(&name) {
+            self.shadowed.push(name);
+        }
+    }
+
+    /// The current token, if it is one of the soft keywords and means that here.
+    fn soft_keyword(&self) -> Option<&'a str> {
+        let word = self.text(self.token.span);
+        let is_free = || !self.shadowed.contains(&word) && !self.operators.is_taken(word);
+        (operators::SOFT_KEYWORDS.contains(&word) && is_free()).then_some(word)
     }
 
     fn open(&mut self, expected: &str) -> Parsed<Span> {

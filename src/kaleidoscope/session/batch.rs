@@ -3,15 +3,15 @@
 //! An expression is lowered as late as can be: at the end of the input, or just before something is
 //! defined again. So it sees a first definition that comes after it, as it would in a file.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Context, EntryId, Session, Version};
 use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::ir::Module;
 use crate::ir::runtime::{self, Routine};
-use crate::ir::*;
-use crate::kaleidoscope::ast::ItemKind;
-use crate::kaleidoscope::lower::{self, Lowerer};
-use crate::kaleidoscope::{library, symbols};
+use crate::kaleidoscope::declarations::DeclarationId;
+use crate::kaleidoscope::lower::{self, Callee, Draft, Output, Raises};
+use crate::kaleidoscope::{externs, library, symbols};
 use crate::source::Span;
 use crate::support::Id;
 
@@ -28,7 +28,7 @@ pub enum Step {
     Evaluate(Evaluation),
 }
 
-/// A top-level expression.
+/// A top-level expression, or the binding of a global.
 pub struct Evaluation {
     /// Of a function that can be called as C's `main`.
     pub symbol: String,
@@ -40,22 +40,21 @@ pub struct Evaluation {
 pub(super) struct BatchBuilder<'a> {
     pub context: Context<'a>,
     first_version: Version,
-    module: Module,
-    ids: FxHashMap<Version, FunctionId>,
-    report: Option<FunctionId>,
+    output: Output,
     /// Each expression comes with the number of diagnostics before it.
     postponed: Vec<(usize, EntryId)>,
     steps: Vec<(usize, Step)>,
 }
 
 /// A call of a function that nothing defines.
-type Unresolved = (FunctionId, Span);
+type Unresolved = (DeclarationId, Span);
 
 impl<'a> BatchBuilder<'a> {
     pub fn new(context: Context<'a>, session: &Session) -> Self {
-        let module = Module::new(Language::Kaleidoscope, Vec::new());
-        let (ids, report, postponed, steps) = Default::default();
-        Self { context, first_version: session.next_version, module, ids, report, postponed, steps }
+        let mut output = Output::new(Vec::new(), false);
+        output.runtime.is_in_session = true;
+        let first_version = session.next_version;
+        Self { context, first_version, output, postponed: Vec::new(), steps: Vec::new() }
     }
 
     pub fn postpone(&mut self, expression: EntryId, diagnostics_before: usize) {
@@ -90,11 +89,12 @@ impl<'a> BatchBuilder<'a> {
             steps.extend((!before.is_empty()).then(|| Step::Report(before.to_vec())));
             steps.extend(step);
         }
-        let mut module = self.module;
+        let mut module = self.output.module;
         let spans = module.definitions().filter_map(|(_, function, _)| function.span);
         module.files = spans.map(|span| span.file).collect();
         module.files.sort();
         module.files.dedup();
+        module.prompt_functions = session.declarations.math_functions().collect();
         let module = (!module.files.is_empty()).then_some(module);
         Batch { module, steps, first_version: self.first_version }
     }
@@ -104,8 +104,8 @@ impl<'a> BatchBuilder<'a> {
     fn refresh(
         &mut self,
         session: &mut Session,
-        mut calls: Vec<(FunctionId, Span)>,
-        waiting: &FxHashSet<FunctionId>,
+        mut calls: Vec<(DeclarationId, Span)>,
+        waiting: &FxHashSet<DeclarationId>,
     ) -> Result<(), Unresolved> {
         let (mut stale, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
         while let Some(&(function, span)) = calls.get(next) {
@@ -117,6 +117,9 @@ impl<'a> BatchBuilder<'a> {
                 _ if waiting.contains(&function) => return Err((function, span)),
                 Some(definition) => calls.extend(definition.calls()),
                 None if routine(session, function).is_some() => {}
+                None if externs::is_variable(&symbol(session, function)) => {
+                    return Err((function, span));
+                }
                 None if (self.context.provides)(&symbol(session, function)) => {}
                 None => return Err((function, span)),
             }
@@ -126,92 +129,100 @@ impl<'a> BatchBuilder<'a> {
         for &function in &stale {
             session.functions[function].version = Some(session.next_version);
             session.next_version += 1;
+            self.output.functions.remove(&function);
         }
         stale.into_iter().for_each(|function| self.define(session, function));
         Ok(())
     }
 
-    fn define(&mut self, session: &Session, function: FunctionId) {
-        let id = self.declare(session, function);
-        if let Some(entry) = session.definition(function) {
-            let (sources, types) = (self.context.sources, &self.module.types);
-            let item = (&entry.item, &entry.resolution);
-            let mut body = lower::definition(sources, item, &session.declarations, types);
-            redirect_calls(&mut body, |callee| self.declare(session, callee));
-            self.module.functions[id].body = Some(body);
+    fn define(&mut self, session: &mut Session, function: DeclarationId) {
+        let callee = self.declare(session, function);
+        if let Some(entry) = session.functions[function].definition {
+            self.prepare(session, entry);
+            lower::definition(session.checked(self.context.sources, entry), &mut self.output);
         } else if let Some(routine) = routine(session, function) {
-            runtime::define(&mut self.module, id, routine);
+            runtime::define(&mut self.output.module, callee.id, routine);
         }
     }
 
-    /// The module's id for the present version of a function.
-    fn declare(&mut self, session: &Session, function: FunctionId) -> FunctionId {
+    /// Gives the module the present version of a function.
+    fn declare(&mut self, session: &Session, function: DeclarationId) -> Callee {
         let version = session.functions[function].version.expect("callees are refreshed first");
-        *self.ids.entry(version).or_insert_with(|| {
-            let symbol = match session.definition(function) {
-                Some(_) => symbols::private(&format!("{}.{version}", symbol(session, function))),
-                None => symbol(session, function),
-            };
-            let declaration = &session.declarations.table[function];
-            self.module.functions.push(lower::declare(declaration, symbol))
+        session.declare(&mut self.output, function, || match session.definition(function) {
+            Some(_) => symbols::private(&format!("{}.{version}", symbol(session, function))),
+            None => symbol(session, function),
         })
     }
 
-    fn expression(&mut self, session: &Session, entry: EntryId) -> Evaluation {
-        let (item, resolution) = (&session.entries[entry].item, &session.entries[entry].resolution);
-        let ItemKind::Expression(expr) = item.kind else { unreachable!("it was postponed as one") };
-        let mut builder = BodyBuilder::new(Some(item.span), &self.module.types, Vec::new());
-        let declarations = &session.declarations;
-        let value =
-            Lowerer::new(self.context.sources, item, resolution, declarations, &mut builder)
-                .step(expr);
-        if !session.options.quiet_results {
-            builder.effect(Origin::Artificial, lower::report(value));
+    /// Gives the module all that `entry` names. A global lies in the first module that needs it.
+    fn prepare(&mut self, session: &mut Session, entry: EntryId) {
+        self.output.can_catch = session.has_errors_to_catch;
+        for (callee, _) in session.entries[entry].calls() {
+            self.declare(session, callee);
         }
-        let symbol = symbols::private(&entry.index().to_string());
-        let mut function =
-            lower::entry_function(lower::TOP_LEVEL_NAME, symbol.clone(), item.span, builder);
-        redirect_calls(
-            function.body.as_mut().expect("it has just been made"),
-            |callee| match callee == lower::pending_report() {
-                true => self.report(),
-                false => self.declare(session, callee),
-            },
-        );
-        self.module.functions.push(function);
-        Evaluation { symbol, span: item.span, entry, next_version: session.next_version }
+        for id in session.entries[entry].globals() {
+            if self.output.globals.contains_key(&id) {
+                continue;
+            }
+            let name = &session.declarations.globals[id].name;
+            let symbol = symbols::private_global(&format!("{name}.{}", id.index()));
+            let global = self.output.declare_global(&session.declarations, id, symbol);
+            session.stored.entry(id).or_insert_with(|| {
+                self.output.module.globals[global].contents = Some(Vec::new());
+                session.next_version += 1;
+                session.next_version - 1
+            });
+        }
     }
 
-    fn report(&mut self) -> FunctionId {
-        *self.report.get_or_insert_with(|| {
-            let id = self.module.functions.push(Routine::Report.declaration());
-            runtime::define(&mut self.module, id, Routine::Report);
-            id
-        })
+    fn expression(&mut self, session: &mut Session, entry: EntryId) -> Evaluation {
+        self.prepare(session, entry);
+        let checked = session.checked(self.context.sources, entry);
+        let span = checked.item.span;
+        let symbol = symbols::private(&entry.index().to_string());
+        let mut draft = Draft::top_level(&mut self.output, symbol.clone(), span);
+        draft.run(checked, &mut self.output, !session.options.quiet_results);
+        draft.finish(&mut self.output);
+        Evaluation { symbol, span, entry, next_version: session.next_version }
     }
 }
 
-/// Turns the session's ids in `body` into a module's.
-pub(super) fn redirect_calls(body: &mut Body, mut convert: impl FnMut(FunctionId) -> FunctionId) {
-    for operation in body.blocks.values_mut().flat_map(|block| &mut block.operations) {
-        if let Some(callee) = operation.op.callee_mut() {
-            *callee = convert(*callee);
+impl Session {
+    /// What `output` calls `function`. If it has nothing yet, it gets a declaration with `symbol`.
+    pub(super) fn declare(
+        &self,
+        output: &mut Output,
+        function: DeclarationId,
+        symbol: impl FnOnce() -> String,
+    ) -> Callee {
+        if let Some(&known) = output.functions.get(&function) {
+            return known;
         }
+        // Nothing outside can call back into a session.
+        let is_ours = self.declarations.table[function].definition.is_some();
+        let raises = if is_ours { Raises::Maybe } else { Raises::Never };
+        let callee =
+            Callee { id: output.declare_function(&self.declarations, function, symbol()), raises };
+        output.functions.insert(function, callee);
+        callee
     }
 }
 
 /// What an object file would call the function.
-pub(super) fn symbol(session: &Session, function: FunctionId) -> String {
+pub(super) fn symbol(session: &Session, function: DeclarationId) -> String {
     symbols::spell_out(&session.declarations.table[function].name)
 }
 
-fn routine(session: &Session, function: FunctionId) -> Option<Routine> {
+fn routine(session: &Session, function: DeclarationId) -> Option<Routine> {
     let declaration = &session.declarations.table[function];
-    library::routine(&declaration.name, declaration.arity)
+    library::routine(&declaration.name, declaration.signature.as_ref())
 }
 
 fn unresolved(session: &Session, expression: EntryId, (function, call): Unresolved) -> Diagnostic {
     let declaration = &session.declarations.table[function];
+    if let Some(error) = externs::call_of_variable(declaration, Some(call)) {
+        return error;
+    }
     let message = format!("`{}` is declared but never defined", abbreviate(&declaration.name));
     let mut error = Diagnostic::error("unresolved-extern", call, message)
         .label("called here")
@@ -221,6 +232,5 @@ fn unresolved(session: &Session, expression: EntryId, (function, call): Unresolv
     if !expression.calls().any(|(_, span)| span == call) {
         error = error.related(expression.item.span, "needed by this expression");
     }
-    let library = library::functions().map(|(name, _)| -> &str { name });
-    error.suggest(&declaration.name, library.filter(|&name| name != declaration.name))
+    error.suggest(&declaration.name, library::names().filter(|&name| name != declaration.name))
 }

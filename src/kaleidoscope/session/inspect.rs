@@ -1,15 +1,18 @@
 //! Questions about a session, which leave it as it is.
 
-use rustc_hash::FxHashMap;
-
-use super::batch::{redirect_calls, symbol};
-use super::{Entry, Session};
+use super::batch::symbol;
+use super::{EntryId, Session};
 use crate::diagnostic::{Diagnostic, abbreviate, closest};
-use crate::ir::{FunctionId, Language, Module};
+use crate::ir::Module;
 use crate::kaleidoscope::ast::Item;
+use crate::kaleidoscope::declarations::DeclarationId;
 use crate::kaleidoscope::lexer::KEYWORDS;
+use crate::kaleidoscope::lower::Output;
+use crate::kaleidoscope::operators::SOFT_KEYWORDS;
 use crate::kaleidoscope::parser::Parser;
-use crate::kaleidoscope::{library, lower, print};
+use crate::kaleidoscope::resolve::Declared;
+use crate::kaleidoscope::types::BUILT_IN;
+use crate::kaleidoscope::{library, lower, print, symbols};
 use crate::source::{Sources, Span};
 
 impl Session {
@@ -18,11 +21,15 @@ impl Session {
         self.declarations.names().filter(|name| self.defined(name).is_some())
     }
 
-    /// The keywords, and the functions that can be called by name.
+    /// The keywords, and the names of types, globals and functions.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        let declared = self.declarations.names();
-        let library = library::functions().map(|(name, _)| name).chain(KEYWORDS);
-        let words = declared.chain(library.map(|name| -> &str { name }));
+        let known = &self.declarations;
+        let globals = known.global_ids.keys().map(String::as_str);
+        let declared = known.names().chain(globals).chain(known.types.struct_names());
+        let others = ["catch", "false", "struct", "true"];
+        let fixed =
+            KEYWORDS.into_iter().chain(SOFT_KEYWORDS).chain(others).chain(BUILT_IN.map(|it| it.0));
+        let words = declared.chain(library::names()).chain(fixed.map(|name| -> &str { name }));
         words.filter(|word| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
     }
 
@@ -36,7 +43,7 @@ impl Session {
     pub fn syntax_tree(&mut self, sources: &Sources, subject: Span) -> (String, Vec<Diagnostic>) {
         let named = match sources.text(subject) {
             "" => self.entries.values().next_back(),
-            name => self.defined(name).map(|(_, definition)| definition),
+            name => self.defined(name).map(|(_, definition)| &self.entries[definition]),
         };
         let mut out = String::new();
         let mut show =
@@ -62,24 +69,28 @@ impl Session {
             let hint = hint.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
             return Err(format!("`{}` has no definition{hint}", abbreviate(name)));
         };
-        let mut module = Module::new(Language::Kaleidoscope, vec![entry.item.span.file]);
-        let item = (&entry.item, &entry.resolution);
-        let mut body = lower::definition(sources, item, &self.declarations, &module.types);
-        let mut ids = FxHashMap::default();
-        let mut declare = |id| {
-            *ids.entry(id).or_insert_with(|| {
-                let symbol = if self.has_name(id) { symbol(self, id) } else { self.new_name(id) };
-                module.functions.push(lower::declare(&self.declarations.table[id], symbol))
-            })
-        };
-        let id = declare(function);
-        redirect_calls(&mut body, declare);
-        module.functions[id].body = Some(body);
-        Ok(module)
+        let checked = self.checked(sources, entry);
+        let mut output = Output::new(vec![checked.item.span.file], self.has_errors_to_catch);
+        output.runtime.is_in_session = true;
+        let callees = self.entries[entry].calls().map(|(callee, _)| callee);
+        for id in [function].into_iter().chain(callees) {
+            let named = Declared::Function(id);
+            self.declare(&mut output, id, || {
+                if self.has_name(named) { symbol(self, id) } else { self.new_name(named) }
+            });
+        }
+        for id in self.entries[entry].globals() {
+            if !output.globals.contains_key(&id) {
+                let symbol = symbols::private_global(&self.declarations.globals[id].name);
+                output.declare_global(&self.declarations, id, symbol);
+            }
+        }
+        lower::definition(checked, &mut output);
+        Ok(output.module)
     }
 
     /// An operator may be named as `binary|`, `binary |` or `|`.
-    fn defined(&self, name: &str) -> Option<(FunctionId, &Entry)> {
+    fn defined(&self, name: &str) -> Option<(DeclarationId, EntryId)> {
         let name = match name.split_once(' ') {
             Some((notation @ ("unary" | "binary"), rest)) => [notation, rest.trim_start()].concat(),
             _ => name.to_owned(),
@@ -88,7 +99,7 @@ impl Session {
         let prefixes: &[_] = if is_operator { &["binary", "unary"] } else { &[""] };
         prefixes.iter().find_map(|prefix| {
             let function = self.declarations.find(&format!("{prefix}{name}"))?;
-            Some((function, self.definition(function)?))
+            Some((function, self.functions[function].definition?))
         })
     }
 

@@ -6,21 +6,27 @@
 
 mod batch;
 mod inspect;
+mod redefinition;
 mod save;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ast::{Expr, ExprKind, Item, ItemKind, Prototype, Tree};
-use super::declarations::Declarations;
+use super::ast::{ExprKind, Item, ItemKind};
+use super::declarations::{DeclarationId, Declarations, VariableId};
+use super::externs;
+use super::library::Special;
+use super::lint::Linter;
+use super::lower::Checked;
 use super::operators::Operators;
 use super::parser::Parser;
-use super::resolve::{Meaning, Resolution, Resolver};
-use crate::diagnostic::{Diagnostic, abbreviate, count};
-use crate::ir::FunctionId;
+use super::resolve::{Declared, Meaning, Resolution, Resolver};
+use super::types::Signature;
+use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use crate::support::{Id, Table, define_id};
 use batch::BatchBuilder;
 pub use batch::{Batch, Evaluation, Step};
+use redefinition::Backup;
 
 define_id!(
     /// Names an item that a [`Session`] has accepted.
@@ -56,17 +62,23 @@ pub struct Session {
     operators: Operators,
     declarations: Declarations,
     /// One for each declaration.
-    functions: Table<FunctionId, Function>,
+    functions: Table<DeclarationId, Function>,
+    /// The globals that have storage, each with the version that was next when it got that.
+    stored: FxHashMap<VariableId, Version>,
+    /// Whether any item so far has a `raise` or a `try`. Code from before then needs no tests for
+    /// errors: it goes stale if anything that it calls changes.
+    has_errors_to_catch: bool,
     entries: Table<EntryId, Entry>,
+    linter: Linter,
     /// Defined functions that may have no version, oldest first. Kept only if eager.
-    stale: Vec<FunctionId>,
+    stale: Vec<DeclarationId>,
     next_version: Version,
 }
 
 #[derive(Default)]
 struct Function {
     definition: Option<EntryId>,
-    callers: FxHashSet<FunctionId>,
+    callers: FxHashSet<DeclarationId>,
     /// Its code, unless that is stale. If it has a version, so has everything that it calls.
     version: Option<Version>,
 }
@@ -75,24 +87,44 @@ struct Function {
 struct Entry {
     item: Item,
     resolution: Resolution,
-    /// For an expression that has run to its end: the first version made after it was lowered.
+    /// For an expression or a global that has run to its end: the first version made after it was lowered.
     ran_before: Option<Version>,
 }
 
 impl Entry {
-    /// Each function that the item names, and where.
-    fn calls(&self) -> impl Iterator<Item = (FunctionId, Span)> {
-        self.resolution.meanings.iter().filter_map(|(id, meaning)| {
-            let &Meaning::Function(callee) = meaning else { return None };
+    /// Each function, global and struct that the item names, and where.
+    fn mentions(&self) -> impl Iterator<Item = (Declared, Span)> {
+        let in_expressions = self.resolution.meanings.iter().filter_map(|(id, &meaning)| {
+            let named = match meaning {
+                Meaning::Function(function) => Declared::Function(function),
+                Meaning::Global(global) => Declared::Global(global),
+                Meaning::Constructor(structure) => Declared::Struct(structure),
+                _ => return None,
+            };
             let expr = &self.item.tree[id];
             Some(match expr.kind {
-                ExprKind::Call { callee: name, .. } => (callee, name),
+                ExprKind::Call { callee: name, .. } => (named, name),
                 ExprKind::Unary { operator, .. } | ExprKind::Binary { operator, .. } => {
-                    (callee, operator)
+                    (named, operator)
                 }
-                _ => (callee, expr.span),
+                _ => (named, expr.span),
             })
+        });
+        let in_types = self.resolution.named_structs.iter();
+        in_expressions.chain(in_types.map(|&(id, span)| (Declared::Struct(id), span)))
+    }
+
+    fn calls(&self) -> impl Iterator<Item = (DeclarationId, Span)> {
+        self.mentions().filter_map(|(named, span)| match named {
+            Declared::Function(function) => Some((function, span)),
+            _ => None,
         })
+    }
+
+    /// The globals that its code needs.
+    fn globals(&self) -> impl Iterator<Item = VariableId> {
+        let named = self.mentions().map(|(named, _)| named).chain(self.resolution.declared);
+        named.filter_map(|named| if let Declared::Global(id) = named { Some(id) } else { None })
     }
 }
 
@@ -105,8 +137,10 @@ impl Session {
     pub fn read(&mut self, context: Context, text: Span) -> Batch {
         let mut operators = std::mem::take(&mut self.operators);
         let mut parser = Parser::within(text, context.sources.file(text.file), &mut operators);
-        let mut resolver = Resolver::new(context.sources, Declarations::default());
+        let mut resolver = Resolver::new(context.sources);
+        resolver.allows_redefinition = true;
         let mut batch = BatchBuilder::new(context, self);
+        let first_new = self.declarations.table.len();
         while parser.has_more() {
             let checkpoint = parser.operators().checkpoint();
             let item = parser.item().filter(|_| !parser.has_errors());
@@ -117,6 +151,8 @@ impl Session {
         }
         self.operators = operators;
         self.with_declarations(&mut resolver, Resolver::explain_early_calls);
+        let new = self.declarations.table.values().skip(first_new);
+        resolver.diagnostics.extend(new.filter_map(externs::untyped));
         batch.finish(self, resolver.diagnostics)
     }
 
@@ -131,16 +167,13 @@ impl Session {
         let declaration = &self.declarations.table[main];
         let mut entries = (start.0..self.entries.len()).map(|it| &self.entries[EntryId::new(it)]);
         if self.functions[main].definition?.index() < start.0
-            || declaration.arity != Some(0)
-            || entries.any(|entry| entry.item.prototype().is_none())
+            || !declaration.known_signature().parameters.is_empty()
+            || entries.any(|entry| matches!(entry.item.kind, ItemKind::Expression(_)))
         {
             return None;
         }
-        let (span, mut tree) = (declaration.definition?, Tree::default());
-        let kind = ExprKind::Call { callee: span, arguments: [].into() };
-        let call = tree.expressions.push(Expr { kind, span });
-        let item = Item { kind: ItemKind::Expression(call), span, tree };
-        let mut resolver = Resolver::new(context.sources, Declarations::default());
+        let item = Item::call_of(declaration.definition?);
+        let mut resolver = Resolver::new(context.sources);
         let mut batch = BatchBuilder::new(context, self);
         self.accept(item, &mut resolver, &mut batch);
         Some(batch.finish(self, resolver.diagnostics))
@@ -156,6 +189,7 @@ impl Session {
         for function in self.functions.values_mut() {
             function.version.take_if(|version| *version >= batch.first_version);
         }
+        self.stored.retain(|_, version| *version < batch.first_version);
     }
 
     /// Lends the declarations to the resolver.
@@ -175,53 +209,60 @@ impl Session {
 
     /// Adds an item that has no syntax error, unless it has some other error.
     fn accept(&mut self, item: Item, resolver: &mut Resolver, batch: &mut BatchBuilder) -> bool {
-        let name = item.prototype().map(|it| it.function_name(batch.context.sources));
-        let earlier = name.as_ref().and_then(|name| self.declarations.find(name));
-        let backup = earlier.map(|id| (id, self.declarations.table[id].clone()));
-        if let Some((earlier, prototype)) = earlier.zip(item.prototype()) {
-            let is_definition = matches!(item.kind, ItemKind::Definition(..));
-            self.make_way(earlier, (prototype, is_definition), batch);
-        }
+        let backup = Backup::new(batch.context.sources, &item, &self.declarations);
         let known = resolver.diagnostics.len();
-        let resolution = self.with_declarations(resolver, |resolver| resolver.item(&item));
+        let signature = self.with_declarations(resolver, |resolver| resolver.begin(&item));
+        if let Some(Declared::Function(earlier)) = backup.earlier() {
+            let is_definition = matches!(item.kind, ItemKind::Definition(..));
+            self.make_way(earlier, signature.as_ref(), is_definition, batch);
+        }
+        let resolution =
+            self.with_declarations(resolver, |it| it.finish(&item, signature.as_ref()));
         if resolver.diagnostics[known..].iter().any(Diagnostic::is_error) {
-            match (backup, name) {
-                (Some((id, declaration)), _) => self.declarations.restore(id, declaration),
-                (None, Some(name)) => self.declarations.release(&name),
-                (None, None) => {}
-            }
+            backup.restore(&mut self.declarations);
             return false;
         }
-        let function = resolution.function;
+        self.has_errors_to_catch |= item.has_try()
+            || resolution.meanings.values().any(|&it| it == Meaning::Special(Special::Raise));
+        let sources = batch.context.sources;
+        let declarations = &self.declarations;
+        let checked = Checked { sources, item: &item, resolution: &resolution, declarations };
+        resolver.diagnostics.extend(self.linter.item(checked));
+        let declared = resolution.declared;
         let entry = self.entries.push(Entry { item, resolution, ran_before: None });
-        match (&self.entries[entry].item.kind, function) {
-            (ItemKind::Definition(prototype, _), Some(function)) => {
-                let span = prototype.name;
-                self.define(function, entry);
-                let replaced = earlier.filter(|&earlier| earlier != function);
-                resolver.diagnostics.extend(replaced.and_then(|it| self.left_behind(it, span)));
-            }
-            (ItemKind::Expression(_), _) => batch.postpone(entry, resolver.diagnostics.len()),
-            _ => {}
+        if let (ItemKind::Definition(..), Some(Declared::Function(function))) =
+            (&self.entries[entry].item.kind, declared)
+        {
+            self.define(function, entry);
+        }
+        let item = &self.entries[entry].item;
+        if let Some(replaced) = backup.earlier().filter(|&earlier| Some(earlier) != declared)
+            && !matches!(item.kind, ItemKind::Extern(_))
+        {
+            resolver.diagnostics.extend(item.name().and_then(|it| self.left_behind(replaced, it)));
+        }
+        if matches!(item.kind, ItemKind::Expression(_) | ItemKind::Global(_)) {
+            batch.postpone(entry, resolver.diagnostics.len());
         }
         true
     }
 
-    /// Lets `prototype` declare the name of `earlier` anew, where a file could not.
+    /// Lets a prototype declare the name of `earlier` anew, where a file could not.
     fn make_way(
         &mut self,
-        earlier: FunctionId,
-        (prototype, is_definition): (&Prototype, bool),
+        earlier: DeclarationId,
+        signature: Option<&Signature>,
+        is_definition: bool,
         batch: &mut BatchBuilder,
     ) {
         let declaration = &self.declarations.table[earlier];
         let is_defined = declaration.definition.is_some();
-        if declaration.arity == prototype.parameters.as_ref().map(Vec::len) {
+        if declaration.signature.as_ref() == signature {
             if is_definition && is_defined {
                 batch.lower_postponed(self);
                 self.declarations.table[earlier].definition = None;
             }
-        // With other parameters it is another function. That is no way to lose a definition to an
+        // With other types it is another function. That is no way to lose a definition to an
         // `extern`, or to leave callers with one that can never be defined.
         } else if if is_defined { is_definition } else { self.live_callers(earlier).is_empty() } {
             let name = declaration.name.clone();
@@ -229,7 +270,7 @@ impl Session {
         }
     }
 
-    fn define(&mut self, function: FunctionId, definition: EntryId) {
+    fn define(&mut self, function: DeclarationId, definition: EntryId) {
         if let Some(before) = self.functions[function].definition.replace(definition) {
             for (callee, _) in self.entries[before].calls() {
                 self.functions[callee].callers.remove(&function);
@@ -250,34 +291,31 @@ impl Session {
         }
     }
 
-    /// The warning for callers of a function whose name has gone to the definition at `span`.
-    fn left_behind(&self, function: FunctionId, span: Span) -> Option<Diagnostic> {
-        let callers = self.live_callers(function);
-        let first = abbreviate(&self.declarations.table[*callers.first()?].name);
-        let (who, verb) = match callers.len() - 1 {
-            0 => (format!("`{first}`"), "calls"),
-            others => (format!("`{first}` and {}", count(others, "other function")), "call"),
-        };
-        let declaration = &self.declarations.table[function];
-        let (name, parameters) = (abbreviate(&declaration.name), declaration.arity?);
-        let message =
-            format!("{who} still {verb} the `{name}` that has {}", count(parameters, "parameter"));
-        let warning = Diagnostic::warning("earlier-definition", span, message);
-        Some(warning.help("enter a caller again to make it call this one"))
+    /// Whether its name still means it.
+    fn has_name(&self, declared: Declared) -> bool {
+        let known = &self.declarations;
+        match declared {
+            Declared::Function(id) => known.find(&known.table[id].name) == Some(id),
+            Declared::Global(id) => known.global_ids.get(&known.globals[id].name) == Some(&id),
+            Declared::Struct(id) => known.types.has_name(id),
+        }
     }
 
-    /// Whether the function's name still means it.
-    fn has_name(&self, function: FunctionId) -> bool {
-        self.declarations.find(&self.declarations.table[function].name) == Some(function)
+    fn name(&self, declared: Declared) -> &str {
+        match declared {
+            Declared::Function(id) => &self.declarations.table[id].name,
+            Declared::Global(id) => &self.declarations.globals[id].name,
+            Declared::Struct(id) => &self.declarations.types.structs[id].name,
+        }
     }
 
     /// The other functions that call `function` and that an expression could still reach.
-    fn live_callers(&self, function: FunctionId) -> Vec<FunctionId> {
-        let is_live = |&start: &FunctionId| {
+    fn live_callers(&self, function: DeclarationId) -> Vec<DeclarationId> {
+        let is_live = |&start: &DeclarationId| {
             let (mut seen, mut pending) = (FxHashSet::from_iter([function]), vec![start]);
             while let Some(id) = pending.pop() {
                 if seen.insert(id) {
-                    if self.has_name(id) {
+                    if self.has_name(Declared::Function(id)) {
                         return true;
                     }
                     pending.extend(&self.functions[id].callers);
@@ -291,7 +329,12 @@ impl Session {
         callers
     }
 
-    fn definition(&self, function: FunctionId) -> Option<&Entry> {
+    fn checked<'a>(&'a self, sources: &'a Sources, entry: EntryId) -> Checked<'a> {
+        let Entry { item, resolution, .. } = &self.entries[entry];
+        Checked { sources, item, resolution, declarations: &self.declarations }
+    }
+
+    fn definition(&self, function: DeclarationId) -> Option<&Entry> {
         self.functions[function].definition.map(|entry| &self.entries[entry])
     }
 }

@@ -9,64 +9,84 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, EntryId, Session};
-use crate::ir::FunctionId;
-use crate::kaleidoscope::ast::{ItemKind, Notation};
+use crate::kaleidoscope::ast::{Annotation, ExprId, ItemKind, Notation, VarBinding};
+use crate::kaleidoscope::declarations::{DeclarationId, VariableId};
+use crate::kaleidoscope::resolve::Declared;
+use crate::kaleidoscope::types::Ty;
 use crate::source::{Sources, Span};
 use crate::support::Id;
 
 impl Session {
-    /// The functions as they now are, and the expressions that ran and would give the same again.
+    /// The definitions as they now are, and the expressions that ran and would do the same again.
     pub fn source_text(&self, sources: &Sources) -> String {
-        let live = self.live_functions();
-        let (out, declared, replaced_operators, semicolon) = Default::default();
+        let live = self.live();
         let renamed = live.iter().filter(|&&id| !self.has_name(id));
-        let new_names = renamed.map(|&id| (id, self.new_name(id))).collect();
         let mut writer = Writer {
             session: self,
             sources,
-            new_names,
-            out,
-            declared,
-            replaced_operators,
-            semicolon,
+            new_names: renamed.map(|&id| (id, self.new_name(id))).collect(),
+            out: String::new(),
+            declared: FxHashSet::default(),
+            replaced_operators: BTreeMap::new(),
+            semicolon: None,
         };
         for (id, entry) in self.entries.iter() {
-            match entry.resolution.function {
-                Some(function) if live.contains(&function) => writer.declaration(id, function),
-                None if self.is_repeatable(entry) => writer.item(entry),
-                _ => {}
+            match entry.resolution.declared {
+                Some(declared) if !live.contains(&declared) => {}
+                Some(Declared::Function(function)) => writer.declaration(id, function),
+                Some(declared @ Declared::Struct(_)) if writer.declared.contains(&declared) => {}
+                None if !self.is_repeatable(entry) => {}
+                _ => writer.item(entry),
             }
         }
         writer.out
     }
 
-    /// Those that have a name, and what they call.
-    fn live_functions(&self) -> FxHashSet<FunctionId> {
-        let mut pending: Vec<_> = self.functions.ids().filter(|&id| self.has_name(id)).collect();
+    /// What has a name, and all that it needs.
+    fn live(&self) -> FxHashSet<Declared> {
+        let mut needs: FxHashMap<Declared, Vec<Declared>> = FxHashMap::default();
+        for (id, entry) in self.entries.iter() {
+            let Some(declared) = entry.resolution.declared else { continue };
+            let is_replaced = matches!(entry.item.kind, ItemKind::Definition(..))
+                && entry
+                    .resolution
+                    .function()
+                    .is_some_and(|it| self.functions[it].definition != Some(id));
+            let mentions = entry.mentions().filter(|_| !is_replaced);
+            needs.entry(declared).or_default().extend(mentions.map(|(named, _)| named));
+        }
+        let mut pending: Vec<_> = needs.keys().copied().filter(|&id| self.has_name(id)).collect();
         let mut live = FxHashSet::default();
         while let Some(id) = pending.pop() {
-            if let (true, Some(definition)) = (live.insert(id), self.definition(id)) {
-                pending.extend(definition.calls().map(|(callee, _)| callee));
-            }
+            live.insert(id);
+            pending.extend(needs.remove(&id).into_iter().flatten());
         }
         live
     }
 
     fn is_repeatable(&self, expression: &Entry) -> bool {
         let Some(ran_before) = expression.ran_before else { return false };
-        expression.calls().all(|(callee, span)| {
-            // The call of `main()` at the end of a file stands on the name in its definition.
-            let is_written = self.declarations.table[callee].definition != Some(span);
-            let is_same = self.functions[callee].version.is_some_and(|it| it < ran_before);
-            is_written && is_same && self.has_name(callee)
-        })
+        expression.mentions().all(|(named, _)| self.has_name(named))
+            && expression.calls().all(|(callee, span)| {
+                // The call of `main()` at the end of a file stands on the name in its definition.
+                let is_written = self.declarations.table[callee].definition != Some(span);
+                is_written && self.functions[callee].version.is_some_and(|it| it < ran_before)
+            })
     }
 
-    /// An unused name for a function that has lost its own.
-    pub(super) fn new_name(&self, function: FunctionId) -> String {
-        let mut name =
-            format!("{}_old{}", self.declarations.table[function].name, function.index());
-        while self.declarations.find(&name).is_some() {
+    /// An unused name for something that has lost its own.
+    pub(super) fn new_name(&self, declared: Declared) -> String {
+        let number = match declared {
+            Declared::Function(id) => id.index(),
+            Declared::Global(id) => id.index(),
+            Declared::Struct(id) => id.index(),
+        };
+        let known = &self.declarations;
+        let mut name = format!("{}_old{number}", self.name(declared));
+        while known.find(&name).is_some()
+            || known.global_ids.contains_key(&name)
+            || known.types.find_struct(&name).is_some()
+        {
             name.push('_');
         }
         name
@@ -76,23 +96,23 @@ impl Session {
 struct Writer<'a> {
     session: &'a Session,
     sources: &'a Sources,
-    new_names: FxHashMap<FunctionId, String>,
+    new_names: FxHashMap<Declared, String>,
     out: String,
-    declared: FxHashSet<FunctionId>,
+    declared: FxHashSet<Declared>,
     /// Those left out since the last item. They gave their operators a precedence.
-    replaced_operators: BTreeMap<FunctionId, &'a Entry>,
+    replaced_operators: BTreeMap<DeclarationId, &'a Entry>,
     /// The declaration that has made `;` an operator, so that it no longer ends an item.
     semicolon: Option<&'a Entry>,
 }
 
 impl<'a> Writer<'a> {
-    fn declaration(&mut self, id: EntryId, function: FunctionId) {
+    fn declaration(&mut self, id: EntryId, function: DeclarationId) {
         let entry = &self.session.entries[id];
         let prototype = entry.item.prototype().expect("the entry declares a function");
         let is_operator = prototype.notation != Notation::Function;
         let is_kept = match entry.item.kind {
             ItemKind::Definition(..) => self.session.functions[function].definition == Some(id),
-            _ => is_operator || !self.declared.contains(&function),
+            _ => is_operator || !self.declared.contains(&Declared::Function(function)),
         };
         if is_kept {
             // Without a precedence of its own, an operator keeps the one from before.
@@ -112,19 +132,27 @@ impl<'a> Writer<'a> {
         for replaced in std::mem::take(&mut self.replaced_operators).into_values() {
             self.declare(replaced);
         }
-        self.declared.extend(entry.resolution.function);
+        let is_first = entry.resolution.declared.is_some_and(|it| self.declared.insert(it));
         for (callee, _) in entry.calls() {
             let definition = self.session.definition(callee);
-            if let Some(definition) = definition.filter(|_| !self.declared.contains(&callee)) {
+            let is_declared = self.declared.contains(&Declared::Function(callee));
+            if let Some(definition) = definition.filter(|_| !is_declared) {
                 self.declare(definition);
             }
         }
-        if let Some(semicolon) = self.semicolon.filter(|_| entry.item.prototype().is_none()) {
+        if let Some(semicolon) =
+            self.semicolon.filter(|_| entry.item.prototype().is_none() && !is_first)
+        {
             // Only a keyword can now keep this expression out of the item before it.
             self.declare(semicolon);
         }
         let (before, after) = comments(self.sources, entry.item.span);
-        let text = self.text(entry);
+        let text = match (&entry.item.kind, entry.resolution.declared) {
+            (&ItemKind::Global(binding), Some(Declared::Global(id))) => {
+                self.global(entry, binding, id, is_first)
+            }
+            _ => self.text(entry, entry.item.span),
+        };
         if !self.out.is_empty() && (!before.is_empty() || text.contains('\n')) {
             self.out.push('\n');
         }
@@ -135,22 +163,75 @@ impl<'a> Writer<'a> {
 
     /// Writes an `extern` for what `entry` declares.
     fn declare(&mut self, entry: &'a Entry) {
-        let Some((prototype, function)) = entry.item.prototype().zip(entry.resolution.function)
+        let Some((prototype, function)) = entry.item.prototype().zip(entry.resolution.function())
         else {
             unreachable!("an expression declares nothing")
         };
         let name = self.sources.text(prototype.name);
         let head = match prototype.notation {
-            Notation::Function => self.new_names.get(&function).map_or(name, |it| it).to_owned(),
+            Notation::Function => self.name(Declared::Function(function)).to_owned(),
             Notation::Unary => format!("unary {name} "),
             Notation::Binary { precedence } => format!("binary {name} {precedence} "),
         };
+        let tree = &entry.item.tree;
+        let typed = |name: &str, annotation: Option<&Annotation>| match annotation {
+            Some(annotation) => format!("{name}: {}", self.text(entry, annotation.span)),
+            None => name.to_owned(),
+        };
         let parameters = prototype.parameters.iter().flatten();
-        let parameters: Vec<_> =
-            parameters.map(|&it| self.sources.text(entry.item.tree.bindings[it])).collect();
-        self.out += &format!("extern {head}({})", parameters.join(" "));
-        self.declared.insert(function);
+        let parameters: Vec<_> = parameters
+            .map(|it| typed(self.sources.text(tree.bindings[*it]), tree.annotations.get(it)))
+            .collect();
+        let separator = if parameters.iter().any(|it| it.contains(':')) { ", " } else { " " };
+        let head = typed(&head, prototype.result.as_ref());
+        self.out += &format!("extern {head}({})", parameters.join(separator));
+        self.declared.insert(Declared::Function(function));
         self.end(entry, None);
+    }
+
+    /// A file defines a global once, so a later binding is written as an assignment. One that did
+    /// not run to its end left the global as it was.
+    fn global(&self, entry: &Entry, binding: VarBinding, id: VariableId, is_first: bool) -> String {
+        let name = self.name(Declared::Global(id));
+        let types = &self.session.declarations.types;
+        let ty = self.session.declarations.globals[id].ty;
+        let value = match (binding.initialiser, ty) {
+            _ if is_first && entry.ran_before.is_some() => {
+                return format!("def var {}", self.text(entry, binding.span));
+            }
+            _ if is_first => {
+                let base = match types.base(ty) {
+                    Ty::Struct(structure) => self.name(Declared::Struct(structure)).to_owned(),
+                    other => types.spell(other),
+                };
+                let lengths = types.lengths(ty).iter().map(|it| format!("[{}]", it.unwrap_or(0)));
+                return format!("def var {name}: {base}{}", lengths.collect::<String>());
+            }
+            _ if entry.ran_before.is_none() => name.to_owned(),
+            (Some(value), _) => format!(
+                "({})",
+                self.text(
+                    entry,
+                    Span { start: self.after_equals(entry, binding, value), ..binding.span }
+                )
+                .trim_start()
+            ),
+            (None, Ty::Bool) => "false".to_owned(),
+            (None, Ty::String) => "\"\"".to_owned(),
+            (None, _) => "0".to_owned(),
+        };
+        format!("{name} = {value}")
+    }
+
+    /// Where the initialiser of a scalar starts, with any parentheses.
+    fn after_equals(&self, entry: &Entry, binding: VarBinding, value: ExprId) -> u32 {
+        let before = Span { end: entry.item.tree[value].span.start, ..binding.span };
+        let equals = self.sources.text(before).find('=').expect("an initialiser follows `=`");
+        binding.span.start + equals as u32 + 1
+    }
+
+    fn name(&self, declared: Declared) -> &str {
+        self.new_names.get(&declared).map_or(self.session.name(declared), |it| it)
     }
 
     fn end(&mut self, entry: &'a Entry, comment: Option<&str>) {
@@ -164,13 +245,14 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The item as it was written, but for new names and plain line breaks.
-    fn text(&self, entry: &Entry) -> String {
-        let own_name = entry.resolution.function.zip(entry.item.prototype().map(|it| it.name));
-        let names = own_name.into_iter().chain(entry.calls());
+    /// Part of an item as it was written, but for new names and plain line breaks.
+    fn text(&self, entry: &Entry, part: Span) -> String {
+        let own_name = entry.resolution.declared.zip(entry.item.name());
+        let names = own_name.into_iter().chain(entry.mentions());
+        let names = names.filter(|(_, span)| part.range().contains(&span.range().start));
         let changes: BTreeMap<_, _> =
             names.filter_map(|(id, span)| Some((span, self.new_names.get(&id)?))).collect();
-        let (mut text, mut rest) = (String::new(), entry.item.span);
+        let (mut text, mut rest) = (String::new(), part);
         for (old, new) in changes {
             text.extend([self.sources.text(Span { end: old.start, ..rest }), new]);
             rest.start = old.end;

@@ -102,6 +102,12 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
     }
 }
 
+/// What a debugger calls a length of Kaleidoscope's `array`: `__len_grid`, then `__len2_grid`.
+fn length_name(array: &str, dimension: usize) -> String {
+    let number = if dimension == 0 { String::new() } else { (dimension + 1).to_string() };
+    format!("{}{number}_{array}", crate::ir::NAMED_LENGTH_PREFIX)
+}
+
 /// Assembly that gives a file a `number` in the line table.
 pub fn file_directive(job: Job, number: usize, id: FileId) -> String {
     let quote = |text: &[u8]| text.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>();

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::{CompileUnit, nesting};
 use crate::ir::{
-    Body, Function, FunctionId, GlobalVariable, Label, Linkage, LocalId, Origin, ScopeId, TypeId,
+    Body, Function, FunctionId, GlobalVariable, Label, Language, Length, Linkage, LocalId, Origin,
+    ScopeId, TypeId,
 };
 use crate::llvm::ffi::{
     DiFile, DiFunction, DiLocal, DiLocation, DiScope, DiType, DiVariable, Record,
@@ -159,11 +160,13 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         let about = &self.body.locals[local];
         let number = (local.index() < self.function.signature.parameters.len())
             .then(|| local.index() as u32 + 1);
+        let unnamed;
         let (name, span, scope) = match &about.variable {
             Some(variable) => (variable.name.as_str(), Some(variable.span), variable.scope),
             // A debugger that calls the runtime takes the argument's type from here.
-            None if number.is_some() && self.function.span.is_none() => {
-                ("value", None, ScopeId::FUNCTION)
+            None if let Some(number) = number.filter(|_| self.function.span.is_none()) => {
+                unnamed = if number == 1 { "value".to_owned() } else { format!("value{number}") };
+                (unnamed.as_str(), None, ScopeId::FUNCTION)
             }
             None => return,
         };
@@ -197,13 +200,17 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
     }
 
     /// Describes the locals that hold the lengths of the variables' arrays, which must come before
-    /// their types. lldb finds such a length only by its name, so each gets the one that clang gives.
+    /// their types. lldb finds such a length only by its name, so each has one: in C, clang's.
     pub fn lengths(&mut self, slots: &Table<LocalId, PointerValue<'ctx>>, entry: BasicBlock<'ctx>) {
         let types = &self.unit.job.module.types;
         let mut scopes = BTreeMap::new();
+        let mut names = FxHashMap::default();
         for local in self.body.locals.values() {
             let Some(variable) = &local.variable else { continue };
-            for length in types.lengths(local.ty) {
+            for (dimension, length @ (_, slot)) in types.lengths(local.ty).enumerate() {
+                if self.unit.job.module.language == Language::Kaleidoscope {
+                    names.insert(slot, super::length_name(&variable.name, dimension));
+                }
                 // Only the whole function is sure to hold all the variables that share a length.
                 scopes
                     .entry(length)
@@ -213,26 +220,28 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         }
         for (number, ((function, length), scope)) in scopes.into_iter().enumerate() {
             let Some(ty) = self.describe_type(self.body.locals[length].ty) else { return };
-            let name = format!("{}{number}", crate::ir::LENGTH_PREFIX);
             let declared = self.unit.line(None);
-            let local = DiLocal {
-                name: &name,
-                declared,
-                ty,
-                number: None,
-                align: None,
-                is_artificial: true,
+            let declare = |name: &str, number: Option<u32>| {
+                let is_artificial = number.is_none();
+                let local = DiLocal { name, declared, ty, number, align: None, is_artificial };
+                let described = self.unit.builder.variable(self.scope(scope), &local);
+                let location = self.unit.builder.location(0, 0, self.scope(scope));
+                let slot = (slots[length], &[][..]);
+                self.unit.builder.record(Record::Declare, described, slot, location, entry);
+                described
             };
-            let described = self.unit.builder.variable(self.scope(scope), &local);
-            let location = self.unit.builder.location(0, 0, self.scope(scope));
-            self.unit.builder.record(
-                Record::Declare,
-                described,
-                (slots[length], &[]),
-                location,
-                entry,
-            );
-            self.unit.types.lengths.insert((function, length), described);
+            // A call from the prompt must pass a length that is a parameter. But lldb takes no
+            // parameter as an array's length, so that gets a variable too.
+            let is_parameter = length.index() < self.function.signature.parameters.len();
+            let described = match names.remove(&length) {
+                Some(name) if is_parameter => {
+                    declare(&name, Some(length.index() as u32 + 1));
+                    declare(&format!("{name}_"), None)
+                }
+                Some(name) => declare(&name, None),
+                None => declare(&format!("{}{number}", crate::ir::LENGTH_PREFIX), None),
+            };
+            self.unit.types.lengths.insert(Length::Local(function, length), described);
         }
     }
 

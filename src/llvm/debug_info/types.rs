@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{CompileUnit, FunctionDebugInfo};
 use crate::ir::{
-    self, EnumId, FunctionId, LocalId, Member, ScopeId, Signature, Signedness, StructId, Type,
-    TypeId, Width,
+    self, EnumId, FunctionId, Language, Length, Member, ScopeId, Signature, Signedness, StructId,
+    Type, TypeId, Width,
 };
 use crate::llvm::ffi::{
     DiLength, DiMember, DiName, DiScope, DiSignature, DiStruct, DiType, DiVariable,
@@ -20,7 +20,7 @@ pub struct Described<'ctx> {
     /// The function being described, which owns the types that are declared inside one.
     function: Option<DiScope<'ctx>>,
     /// The variables that hold the lengths of arrays.
-    pub lengths: FxHashMap<(FunctionId, LocalId), DiVariable<'ctx>>,
+    pub lengths: FxHashMap<Length, DiVariable<'ctx>>,
     /// Counts the lengths that were asked for before their variables were described.
     early_lengths: usize,
     /// Those that LLVM must write even if nothing refers to them.
@@ -103,11 +103,8 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
                     (false, Signedness::Signed) => gimli::DW_ATE_signed,
                     (false, Signedness::Unsigned) => gimli::DW_ATE_unsigned,
                 };
-                self.builder.base_type(
-                    ir::integer_name(width, signedness),
-                    self.size_of(id),
-                    encoding,
-                )
+                let name = self.integer_name(width, signedness);
+                self.builder.base_type(name, self.size_of(id), encoding)
             }
             Type::Floating(precision) => {
                 self.builder.base_type(precision.name(), self.size_of(id), gimli::DW_ATE_float)
@@ -123,6 +120,10 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
             Type::Pointer(target) => {
                 let target = self.describe_type(target);
                 self.builder.pointer_type(target)
+            }
+            Type::Reference(target) => {
+                let target = self.describe_type(target);
+                self.builder.reference_type(target)
             }
             Type::Const(target) => self.qualified_type(gimli::DW_TAG_const_type, target),
             Type::Volatile(target) => self.qualified_type(gimli::DW_TAG_volatile_type, target),
@@ -193,12 +194,46 @@ impl<'a, 'ctx> CompileUnit<'a, 'ctx> {
             lengths.push(length.unwrap_or(DiLength::Unknown));
             innermost = element;
         }
-        let element = self.describe_type(innermost);
+        let element =
+            self.own_element_type(id, innermost).or_else(|| self.describe_type(innermost));
+        // lldb takes the last length of a variable-length array for its first, so the fixed rows
+        // of one get a type of their own.
+        if let Type::VariableArray { element: row, .. } = self.job.module.types[id]
+            && let Some(layout) = self.job.module.types.layout(row).filter(|_| lengths.len() > 1)
+        {
+            let row = self.builder.array_type(element, &lengths[1..], layout.size);
+            return self.builder.array_type(Some(row), &lengths[..1], 0);
+        }
         self.builder.array_type(element, &lengths, self.size_of(id))
     }
 
-    fn length(&mut self, local: (FunctionId, LocalId)) -> Option<DiLength<'ctx>> {
-        let variable = self.types.lengths.get(&local).copied();
+    /// lldb keeps one length for all variable-length arrays of an element type, and shows each
+    /// with the length of the last that it read. So each gets its own typedef for its elements.
+    fn own_element_type(&mut self, array: TypeId, element: TypeId) -> Option<DiType<'ctx>> {
+        let module = self.job.module;
+        let length = module.types.all_lengths(array).next()?;
+        let name = match module.types[element] {
+            Type::Typedef { ref name, .. } => name,
+            Type::Floating(precision) => precision.name(),
+            Type::Integer(width, signedness) => self.integer_name(width, signedness),
+            _ => return None,
+        };
+        let target = self.describe_type(element);
+        let owner = self.owner(matches!(length, Length::Local(..)));
+        let name = self.name(Some(name), None);
+        Some(self.builder.distinct_typedef(name, owner, target))
+    }
+
+    fn integer_name(&self, width: Width, signedness: Signedness) -> &'static str {
+        match (self.job.module.language, width) {
+            (Language::Kaleidoscope, Width::Long) => "int",
+            (Language::Kaleidoscope, Width::Bool) => "bool",
+            _ => ir::integer_name(width, signedness),
+        }
+    }
+
+    fn length(&mut self, length: Length) -> Option<DiLength<'ctx>> {
+        let variable = self.types.lengths.get(&length).copied();
         self.types.early_lengths += usize::from(variable.is_none());
         variable.map(DiLength::Variable)
     }

@@ -27,6 +27,19 @@ pub enum DiLength<'ctx> {
     Variable(DiVariable<'ctx>),
 }
 
+/// A variable that lives as long as the program.
+#[derive(Clone, Copy)]
+pub struct DiGlobal<'a, 'ctx> {
+    pub name: DiName<'a, 'ctx>,
+    pub ty: Option<DiType<'ctx>>,
+    /// A function, for a `static` local.
+    pub scope: Option<DiScope<'ctx>>,
+    pub is_local: bool,
+    pub align: Option<u64>,
+    /// The DWARF operations that lead from the global's address to the variable's.
+    pub path: &'a [u64],
+}
+
 /// A struct or a union, apart from its members.
 #[derive(Clone, Copy)]
 pub struct DiStruct<'a, 'ctx> {
@@ -84,6 +97,11 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         })
     }
 
+    pub fn reference_type(&self, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
+        let tag = gimli::DW_TAG_reference_type.0.into();
+        DiType::new(unsafe { LLVMDIBuilderCreateReferenceType(self.raw, tag, raw_or_void(target)) })
+    }
+
     pub fn qualified_type(&self, tag: gimli::DwTag, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
         let tag = tag.0.into();
         DiType::new(unsafe { LLVMDIBuilderCreateQualifiedType(self.raw, tag, raw_or_void(target)) })
@@ -109,6 +127,25 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                 align_in_bits(align),
             )
         })
+    }
+
+    /// A typedef that LLVM merges with no other, however alike they are.
+    pub fn distinct_typedef(
+        &self,
+        name: DiName<'_, 'ctx>,
+        owner: Option<DiScope<'ctx>>,
+        target: Option<DiType<'ctx>>,
+    ) -> DiType<'ctx> {
+        /// Its place in `DIDerivedType`. It is null in a typedef.
+        const SIZE: u32 = 3;
+        let typedef = self.typedef(name, owner, target, None);
+        // The C API cannot ask for a distinct node, but one that has once referred to itself is one.
+        unsafe {
+            let node = core::LLVMMetadataAsValue(self.context.raw(), typedef.raw());
+            core::LLVMReplaceMDNodeOperandWith(node, SIZE, typedef.raw());
+            core::LLVMReplaceMDNodeOperandWith(node, SIZE, null_mut());
+        }
+        typedef
     }
 
     pub fn vector_type(
@@ -390,36 +427,30 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         DiType::new(signature.raw())
     }
 
-    /// Describes `global`, at file scope unless a function's `scope` is given.
-    pub fn global(
-        &self,
-        global: GlobalValue<'ctx>,
-        DiName { name, at }: DiName<'_, 'ctx>,
-        ty: Option<DiType<'ctx>>,
-        scope: Option<DiScope<'ctx>>,
-        is_local: bool,
-        align: Option<u64>,
-    ) {
-        let (scope, kind) =
-            (scope.map_or(self.unit, DiScope::raw), self.context.get_kind_id("dbg"));
+    /// Describes a variable that lies in `global`.
+    pub fn global(&self, global: GlobalValue<'ctx>, about: DiGlobal<'_, 'ctx>) -> DiVariable<'ctx> {
+        let DiName { name, at } = about.name;
+        let kind = self.context.get_kind_id("dbg");
+        let mut path = about.path.to_vec();
         unsafe {
-            let expression = LLVMDIBuilderCreateExpression(self.raw, null_mut(), 0);
+            let expression = LLVMDIBuilderCreateExpression(self.raw, path.as_mut_ptr(), path.len());
             let node = LLVMDIBuilderCreateGlobalVariableExpression(
                 self.raw,
-                scope,
+                about.scope.map_or(self.unit, DiScope::raw),
                 name.as_ptr().cast(),
                 name.len(),
                 null(),
                 0,
                 at.file.raw(),
                 at.line,
-                raw_or_void(ty),
-                is_local.into(),
+                raw_or_void(about.ty),
+                about.is_local.into(),
                 expression,
                 null_mut(),
-                align_in_bits(align),
+                align_in_bits(about.align),
             );
-            core::LLVMGlobalSetMetadata(global.as_value_ref(), kind, node);
+            core::LLVMGlobalAddMetadata(global.as_value_ref(), kind, node);
+            DiVariable::new(LLVMDIGlobalVariableExpressionGetVariable(node))
         }
     }
 }

@@ -23,6 +23,11 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         self.pinned_assembly(if may_be_replaced { nops::ANCHOR } else { "nop" }.to_owned())
     }
 
+    /// An instruction that nothing may take the place of.
+    pub(super) fn padding(&self) -> Built {
+        self.pinned_assembly("nop".to_owned())
+    }
+
     /// No instruction, but a point that no effect crosses, and where a row can start.
     pub(super) fn marker(&self) -> Built {
         self.pinned_assembly(String::new())

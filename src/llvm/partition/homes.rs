@@ -35,11 +35,15 @@ pub fn settle(job: Job, units: &mut [Unit]) -> FxHashSet<String> {
         shared: FxHashSet::default(),
     };
     // With one unit, everything is at home.
-    if units.len() > 1 {
+    if units.len() > 1 || job.only.is_some() {
         homes.follow_references(units);
     }
-    // The runtime's globals go where its functions do, with the module's first file.
+    // The globals go with the module's first file. Each other file gets the strings that it uses.
     if job.only.is_some_and(|file| file != module.files[0]) {
+        let used = homes.globals.iter();
+        for (id, home) in used.filter(|&(id, _)| module.globals[id].linkage == Linkage::Internal) {
+            home.iter().for_each(|&home| units[home].add_global(module, id));
+        }
         return homes.shared;
     }
     for definition in module.defined() {

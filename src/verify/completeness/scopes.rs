@@ -42,7 +42,11 @@ fn key_of(variable: &Variable) -> Key<'_> {
 
 /// `None` for anything but a named variable of the source in the frame.
 fn key_of_entry(die: Die<'_>) -> Option<Key<'_>> {
-    if die.flags.is_artificial && die.declaration().is_none_or(|place| place.line == 0) {
+    // The length of an array parameter is not marked, since lldb would leave it out of calls.
+    let is_length = die.name().is_some_and(|name| name.starts_with(b"__len"));
+    if (die.flags.is_artificial || is_length)
+        && die.declaration().is_none_or(|place| place.line == 0)
+    {
         return None;
     }
     if !die.is_variable() || matches!(die.location, Location::Single(Storage::Static(_))) {

@@ -36,6 +36,15 @@ fn generated_programs_in_the_rest_of_c() {
     sandbox.kaleidoc(&["audit", "--native", "-Og", &crashing[0]]).success();
 }
 
+#[test]
+fn generated_programs_with_data() {
+    for (level, first_seed) in [("-O0", "0"), ("-Og", "8")] {
+        let sandbox = Sandbox::new();
+        let programs = generate(&sandbox, &["--data", "--count", "8", "--first-seed", first_seed]);
+        check_exact(level, &programs, &sandbox);
+    }
+}
+
 /// Each of these once went wrong, as its first comment says.
 #[test]
 fn known_traps() {

@@ -62,7 +62,8 @@ fn lldb_prints_what_it_does_for_clang() {
     assert_same_as_clang(|sandbox, line| {
         let mut commands =
             vec![format!("b a.c:{line}"), "run".into(), "script print('BEGIN')".into()];
-        let values = VALUES.split_whitespace().filter(|it| *it != "sizeof(row)");
+        // lldb knows no stride that varies, so it can show no compiler's `grid`.
+        let values = VALUES.split_whitespace().filter(|it| !["sizeof(row)", "grid"].contains(it));
         commands.extend(values.map(|value| format!("frame variable {value}")));
         lldb(sandbox, &commands)
     });

@@ -80,6 +80,11 @@ fn add_tree(unit: gimli::UnitRef<Reader>, tree: &mut String) {
             gimli::DW_TAG_inlined_subroutine => "inlined",
             _ => continue,
         };
+        // The pointers to libm that the prompt uses, and their types, are no part of the source.
+        let is_declared = entry.attr_value(gimli::DW_AT_decl_line).is_some();
+        if matches!(kind, "variable" | "parameter") && entry.depth() <= 2 && !is_declared {
+            continue;
+        }
         write!(tree, "{}{kind}", "  ".repeat((entry.depth() as usize - 1).min(20))).unwrap();
         if let Some(name) = entry.attr_value(gimli::DW_AT_name) {
             write!(tree, " {}", unit.attr_string(name).unwrap().to_string_lossy()).unwrap();

@@ -6,6 +6,7 @@ mod cc_flags;
 mod cc_projects;
 mod code;
 mod command_line;
+mod data;
 mod debug_values;
 mod debuggable_code;
 mod diagnostics;
@@ -13,6 +14,7 @@ mod docs;
 mod dwarf;
 mod ir;
 mod linking;
+mod lints;
 mod programs;
 mod units;
 

@@ -45,8 +45,8 @@ fn examples_print_the_same_at_every_level() {
 
 #[test]
 fn several_files_form_one_program() {
-    let sandbox = with_file("first.kal", "def binary % 50 (a b) a - b;\nprintd(1);");
-    sandbox.write("second.txt", "2 * 5 % 1");
+    let sandbox = with_file("first.kal", "def binary ^ 50 (a b) a - b;\nprintd(1);");
+    sandbox.write("second.txt", "2 * 5 ^ 1");
     let expected = "1.000000\nEvaluated to 0.000000\nEvaluated to 8.000000\n";
     assert_eq!(build_and_run(&sandbox, &["first.kal", "second.txt"]), expected);
     assert_eq!(

@@ -1,5 +1,6 @@
 //! `kaleidoc run` and `kaleidoc repl`.
 
+mod data;
 mod debuggers;
 mod linking;
 mod piped;

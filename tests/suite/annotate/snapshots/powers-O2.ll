@@ -3,7 +3,7 @@ source_filename = "powers.ks"
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
-@kaleidoc.report.format = private unnamed_addr constant [17 x i8] c"Evaluated to %f\0A\00", align 1
+@kaleidoc.text.2 = private unnamed_addr constant [17 x i8] c"Evaluated to %f\0A\00", align 1
 @stdout = external local_unnamed_addr global ptr, align 8
 @stderr = external local_unnamed_addr global ptr, align 8
 
@@ -77,8 +77,8 @@ entry:
   ; value is %tmp
   %loaded = load ptr, ptr @stdout, align 8
   %fflush = tail call i32 @fflush(ptr %loaded)
-  %loaded2 = load ptr, ptr @stderr, align 8
-  %fprintf = tail call i32 (ptr, ptr, ...) @fprintf(ptr %loaded2, ptr nonnull @kaleidoc.report.format, double %tmp) #2
+  %loaded1 = load ptr, ptr @stderr, align 8
+  %fprintf = tail call i32 (ptr, ptr, ...) @fprintf(ptr %loaded1, ptr nonnull @kaleidoc.text.2, double %tmp) #2
   ret double 0.000000e+00
 }
 
