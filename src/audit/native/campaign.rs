@@ -104,6 +104,8 @@ impl<'a> Campaign<'a> {
             let (group, later) = rest.split_at(group_size.min(rest.len()));
             let mut group = group.to_vec();
             for paint in &PAINTS[1..] {
+                // The debugger is the program's parent, so its process id must differ too.
+                self.benches.lock().unwrap_or_else(PoisonError::into_inner).clear();
                 let again =
                     observe(&group.iter().map(|&it| parts[it]).collect::<Vec<_>>(), *paint)?;
                 for (&index, again) in group.iter().zip(again) {

@@ -112,6 +112,13 @@ fn a_program_that_does_not_repeat_itself_is_said_not_to() {
 }
 
 #[test]
+fn the_id_of_the_parent_process_may_differ() {
+    let text = "int getppid(void);\nint main(int count, char **words) {\n  \
+                int parent = getppid();\n  return parent < count;\n}\n";
+    audit(&with_program(text), &[&["a.c"], &QUICK]).expect_clean();
+}
+
+#[test]
 fn a_displaced_variable_is_caught_by_both_debuggers_in_both_modes() {
     let audit = audit_seeded(PROGRAM, &[], |ir| displace(ir, "count", "DW_OP_plus_uconst, 1"));
     for case in ["gdb breakpoints", "gdb step", "lldb breakpoints", "lldb step"] {
