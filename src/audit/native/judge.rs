@@ -88,11 +88,12 @@ impl<'a> Judge<'a> {
         let is_there = |stop: &&Snapshot| self.line_of(stop) == Some(line);
         let runs = hits.map(|hits| Stops {
             stops: hits.iter().map(Arc::as_ref).filter(is_there).collect(),
-            is_cut_off: hits.len() == limit,
+            is_cut_off: hits.len() == limit && hits.iter().any(|hit| is_there(&hit.as_ref())),
         });
         let has_moved = |hits: &[Arc<Snapshot>]| !hits.iter().all(|hit| is_there(&hit.as_ref()));
         // A debugger moves the breakpoint of a function's heading, and of a line with no code.
-        if has_moved(hits.first) || has_moved(hits.second) {
+        // The other build must still not stop on the latter.
+        if (has_moved(hits.first) || has_moved(hits.second)) && self.builds.lines.has_code(line) {
             return self.outcome;
         }
         let stray = hits.subject.iter().find(|hit| !is_there(&hit.as_ref()));
@@ -103,8 +104,6 @@ impl<'a> Judge<'a> {
             let message = "this line's breakpoint fires on another";
             self.depart(Some(line), None, Finding::error("false-stop", message), contrast);
         }
-        let is_cut_off = runs.subject.is_cut_off && !runs.subject.stops.is_empty();
-        let runs = Runs { subject: Stops { is_cut_off, ..runs.subject }, ..runs };
         self.sequence(&runs, "this line ran and its breakpoint did not fire");
         let counts = &mut self.outcome.counts;
         counts.lines_run = u64::from(counts.tally.lines_expected > 0);

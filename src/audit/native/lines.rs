@@ -78,10 +78,14 @@ impl Lines {
         starts.into_iter().copied().collect()
     }
 
+    /// Whether the reference has a statement on `line`.
+    pub fn has_code(&self, line: Line) -> bool {
+        !self.functions[&line].is_empty()
+    }
+
     /// Whether `line` lies only in functions that are not among `called`.
     pub fn is_outside(&self, line: Line, called: &FxHashSet<u64>) -> bool {
-        let functions = &self.functions[&line];
-        !functions.is_empty() && functions.iter().all(|start| !called.contains(start))
+        self.has_code(line) && self.functions[&line].iter().all(|start| !called.contains(start))
     }
 
     pub fn target(&self, line: Line) -> Target {

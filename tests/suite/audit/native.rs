@@ -185,6 +185,16 @@ fn wrong_lines_are_caught() {
 }
 
 #[test]
+fn a_stop_on_a_line_without_code_is_caught() {
+    let text = "int main(void) {\n  int x = 1;\n\n  x--;\n  return x;\n}\n";
+    let options = ["--mode=breakpoints", "--hits=1"];
+    let audit = audit_seeded(text, &options, |ir| move_line(ir, 4, 3));
+    for case in ["gdb breakpoints", "lldb breakpoints"] {
+        assert_contains(&audit.first_finding(case), &["false-stop", "a stop at main:3"]);
+    }
+}
+
+#[test]
 fn a_miscompilation_is_caught() {
     let audit = audit_seeded(PROGRAM, &QUICK, |ir| ir.replace("mul nsw", "add nsw"));
     assert_contains(&audit.first_finding("output"), &["wrong-output"]);
