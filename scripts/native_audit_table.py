@@ -55,7 +55,7 @@ def main() -> None:
     add("--compiler", action="append", choices=COMPILERS, help="all by default")
     add("-O", dest="levels", action="append", metavar="LEVEL", help="g by default")
     add("--debugger", choices=["gdb", "lldb"], default="gdb")
-    add("--hits", type=int, default=3, metavar="N", help="for each line; 3 by default")
+    add("--hits", type=int, default=1, metavar="N", help="for each line; 1 by default")
     Auditor.add_options(parser)
     options = parser.parse_args()
     auditor = Auditor.of(options)

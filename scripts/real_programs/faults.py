@@ -38,7 +38,8 @@ class Fault:
         if finding["function"] != self.function:
             return False
         if self.line:
-            return bool(finding["location"]["line"] == self.line)
+            # Either the true line has no stop, or the one above has a false one.
+            return finding["location"]["line"] in (self.line, self.line - 1)
         return any(f"`{name}`" in finding["message"] for name in self.variables)
 
 
@@ -136,6 +137,7 @@ class Executable:
             address = int(row[3], 16)
             function = self.function_at(address)
             has_room = int(row[2]) % LINE_RANGE > 0 and int(after[2]) % LINE_RANGE < LINE_RANGE - 1
+            has_room &= OPCODE_BASE + int(after[2]) < 0xFF
             if has_room and count[function, int(row[4])] == 1:
                 patches = {
                     base + int(it[1], 16): bytes([OPCODE_BASE + int(it[2]) + change])

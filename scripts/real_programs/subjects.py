@@ -13,7 +13,7 @@ class Subject:
     """What the audit is told after the two executables. `{source}` is the program's own folder,
     and `{workloads}` is ours."""
     link: str | None = None
-    """The command that makes `binary`, where the build leaves the code in a shared library."""
+    """The command that makes `binary`, if the build makes none that holds all the code."""
 
 
 def steady(lua: Program) -> Program:
@@ -26,8 +26,8 @@ def arguments(name: str, binary: str, *words: str) -> Subject:
     return Subject(BY_NAME[name], binary, ["--", *words])
 
 
-def linked(name: str, objects: str, *options: str) -> Subject:
-    return Subject(BY_NAME[name], "audited", list(options), f"$CC {objects} -lm -o audited")
+def linked(name: str, inputs: str, *options: str) -> Subject:
+    return Subject(BY_NAME[name], "audited", list(options), f"$CC {inputs} -lm -o audited")
 
 
 SUBJECTS = {
@@ -36,7 +36,8 @@ SUBJECTS = {
     "zlib": arguments("zlib", "example"),
     "bc": Subject(BY_NAME["bc"], "bc/bc", ["--input", "{workloads}/short.bc", "--", "-l"]),
     "bzip2": arguments("bzip2", "bzip2", "-c", "{source}/LICENSE"),
-    "cjson": arguments("cjson", "out/tests/misc_tests"),
+    # It prints `__FILE__`, which CMake makes a whole path, and so one that differs between builds.
+    "cjson": linked("cjson", "$CFLAGS tests/misc_tests.c tests/unity/src/unity.c"),
     "dash": arguments("dash", "src/dash", "{workloads}/short-dash.txt"),
     "expat": linked(
         "expat",
@@ -44,7 +45,10 @@ SUBJECTS = {
         *["--", "-n", "-d", ".", "{source}/expat/doc/xmlwf.xml"],
     ),
     "gzip": Subject(BY_NAME["gzip"], "gzip", ["--input", "{source}/README", "--", "-n"]),
-    "jansson": arguments("jansson", "out/bin/test_pack"),
+    # Its hash branches on a key's alignment, so the keys must not be literals.
+    "jansson": arguments(
+        "jansson", "out/bin/json_process", "{source}/test/suites/valid/complex-array"
+    ),
     "libyaml": linked(
         "libyaml",
         "tests/run-dumper.o src/.libs/libyaml.a",
