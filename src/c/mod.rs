@@ -81,6 +81,17 @@ pub fn translate(
     pipeline::run(preprocessor, file, Goal::Code)
 }
 
+/// Like [`translate`], for a caller that wants no warnings.
+pub fn describe(
+    sources: &mut Sources,
+    file: FileId,
+    options: &Options,
+    reader: Reader,
+) -> Translation {
+    let preprocessor = Preprocessor::new(sources, file, options, reader);
+    pipeline::run(preprocessor, file, Goal::Description)
+}
+
 /// The diagnostics of [`translate`], without the memory that its IR takes.
 pub fn check(
     sources: &mut Sources,

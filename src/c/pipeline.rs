@@ -42,6 +42,8 @@ struct Consumer {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Code,
+    /// The same module, for what it says of the source. `flow` has no warnings to add to that.
+    Description,
     /// Each body is dropped once `flow` has read it, and no module is given.
     Diagnostics,
 }
@@ -65,7 +67,7 @@ pub fn run(preprocessor: Preprocessor, file: FileId, goal: Goal) -> Translation 
     } else {
         let (module, diagnostics) = unit.finish(file, &names, &preprocessor.pragmas.symbols);
         let with_macros = || Module { macros: preprocessor.macro_events(), ..module };
-        ((goal == Goal::Code).then(with_macros), diagnostics)
+        ((goal != Goal::Diagnostics).then(with_macros), diagnostics)
     };
     let diagnostics = preprocessor.conclude(diagnostics);
     let module = module.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
@@ -135,9 +137,16 @@ impl Consumer {
                     signed_overflow_wraps: unit.dialect.signed_overflow_wraps,
                 };
                 let mut lowered = lower(&definition, context);
-                flow::warn(&definition, &lowered, &unit.output.functions, &mut unit.diagnostics);
+                if *goal != Goal::Description {
+                    flow::warn(
+                        &definition,
+                        &lowered,
+                        &unit.output.functions,
+                        &mut unit.diagnostics,
+                    );
+                }
                 unit.output.lowered.insert(definition.function);
-                if *goal == Goal::Code {
+                if *goal != Goal::Diagnostics {
                     merge_stops_of_macros(&mut lowered.body);
                     unit.output.functions[definition.function].body = Some(lowered.body);
                 }

@@ -52,6 +52,11 @@ impl Session {
         self.call("set_input", json!({ "path": path.to_string_lossy() }))
     }
 
+    /// Like [`Self::variables`], with no printer.
+    pub fn plain_variables(&mut self, frame: usize) -> Result<Vec<Variable>> {
+        self.inspect("plain_variables", json!({ "frame": frame }))
+    }
+
     /// In the order in which the debugger shows them.
     pub fn parameters(&mut self, frame: usize) -> Result<Vec<Variable>> {
         self.inspect("parameters", json!({ "frame": frame }))

@@ -71,6 +71,27 @@ impl Program {
 
     /// Reads the inputs and compiles them to IR.
     pub fn translate(recipe: &Recipe, read: Reader, exports: Exports) -> Result<Self, Error> {
+        let mut program = Self::lower(recipe, read, exports, c::translate)?;
+        for module in &mut program.modules {
+            module.settings = recipe.c.code.clone();
+            // Nothing is wrong with the program, so `-Werror` leaves these as they are.
+            let warnings = super::limits::spare_optimisers(module, recipe.opt_level());
+            program.diagnostics.extend(warnings.into_iter().filter(|_| !recipe.hides_warnings()));
+        }
+        if !program.has_errors() {
+            program.add_checks(recipe);
+            program.modules.iter().try_for_each(ir::validate)?;
+        }
+        Ok(program)
+    }
+
+    /// The front ends' IR, with nothing added for a back end and no validation.
+    pub(super) fn lower(
+        recipe: &Recipe,
+        read: Reader,
+        exports: Exports,
+        translate_c: fn(&mut Sources, FileId, &c::Options, c::Reader) -> c::Translation,
+    ) -> Result<Self, Error> {
         let mut program = Self::load(recipe, read)?;
         let kaleidoscope_files = program.files(Language::Kaleidoscope);
         if !kaleidoscope_files.is_empty() {
@@ -84,22 +105,12 @@ impl Program {
             recipe.apply_warning_flags(&mut program.diagnostics);
         }
         let translations = program.for_each_c_input(recipe, |sources, file, options| {
-            c::translate(sources, file, options, read)
+            translate_c(sources, file, options, read)
         });
         for (input, c::Translation { module, diagnostics, included }) in translations {
             program.modules.extend(module);
             program.diagnostics.extend(diagnostics);
             program.inclusions.push(Inclusions { input, found: included, missing: Vec::new() });
-        }
-        for module in &mut program.modules {
-            module.settings = recipe.c.code.clone();
-            // Nothing is wrong with the program, so `-Werror` leaves these as they are.
-            let warnings = super::limits::spare_optimisers(module, recipe.opt_level());
-            program.diagnostics.extend(warnings.into_iter().filter(|_| !recipe.hides_warnings()));
-        }
-        if !program.has_errors() {
-            program.add_checks(recipe);
-            program.modules.iter().try_for_each(ir::validate)?;
         }
         Ok(program)
     }

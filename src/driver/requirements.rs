@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Exports, Program, Recipe};
+use crate::c;
 use crate::ir::{self, DebugLevel, Linkage, Op, OptLevel, Origin};
 use crate::source::{FileId, Sources, Span};
 use crate::support::{Id, Table};
@@ -20,8 +21,8 @@ const LAST_COLUMN: u32 = u16::MAX as u32;
 pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, String> {
     let recipe = Recipe::from_producer(producer).ok_or("its options are not understood")?;
     // Exporting changes only which warnings there are.
-    let program =
-        Program::translate(&recipe, read, Exports::No).map_err(|error| error.to_string())?;
+    let program = Program::lower(&recipe, read, Exports::No, c::describe)
+        .map_err(|error| error.to_string())?;
     if let Some(error) = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         let (path, at) =
             (program.path(error.primary.span.file), program.sources.position(error.primary.span));

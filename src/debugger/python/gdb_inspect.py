@@ -42,6 +42,10 @@ def randomise_addresses(_driver: GdbDriver) -> None:
     gdb.execute("set disable-randomization off")
 
 
+def plain_variables(driver: GdbDriver, frame: int) -> list[Json]:
+    return printers.plain_variables(driver, gdb_values, frame)
+
+
 def parameters(driver: GdbDriver, frame: int) -> list[Json]:
     native = driver.frame(frame)
     symbols = [it for block in scopes_of(native)[-1:] for it in block if it.is_argument]

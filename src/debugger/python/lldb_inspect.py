@@ -31,6 +31,10 @@ def randomise_addresses(_driver: LldbDriver) -> None:
     """They always are."""
 
 
+def plain_variables(driver: LldbDriver, frame: int) -> list[Json]:
+    return printers.plain_variables(driver, lldb_values, frame)
+
+
 def parameters(driver: LldbDriver, frame: int) -> list[Json]:
     native = driver.frame(frame)
     values = native.GetFrameBlock().GetVariables(native, True, False, False, lldb.eNoDynamicValues)

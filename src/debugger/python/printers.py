@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
+import signal
 import subprocess
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from driver import MAX_ELEMENTS, MAX_TEXT, Json
+from driver import MAX_ELEMENTS, MAX_TEXT, Driver, Json
 
 # A variable that is not yet set may seem to hold containers of any size, within each other.
 MAX_PARTS = 5000
+# Its pointers may also lead a printer in a circle. This is processor time, for each value.
+MAX_SECONDS = 3
 # Their order changes from run to run, or between debuggers.
 UNORDERED = re.compile(r"[\w:]*(HashSet|unordered_(multi)?set)<")
 NUMBERED_FIELD = re.compile(r"(__)?\d+")
+
+
+class Endless(BaseException):
+    """It is no `Exception`, so that a printer's own handlers let it through."""
 
 
 class Reading:
@@ -25,8 +33,16 @@ class Reading:
         self.show = show
         self.parts = 0
         self.is_printed = False
+        self.is_endless = False
+
+    def interrupt(self, _signal: int, _frame: Any) -> None:
+        self.is_endless = True
+        raise Endless
 
     def __call__(self, value: Any, depth: int) -> Json:
+        # lldb swallows whatever its own printers raise.
+        if self.is_endless:
+            raise Endless
         self.parts += 1
         if self.parts > MAX_PARTS and self.is_printed:
             return {"other": "more"}
@@ -43,15 +59,30 @@ def both_ways(values: Any, show: Callable[[Any, int], Json]) -> Callable[[Any], 
     def read(value: Any) -> Json:
         reading = Reading(show)
         values.printer = reading
-        try:
-            shown = values.read(value)
-        finally:
-            values.printer = None
-        if not reading.is_printed:
+        signal.signal(signal.SIGVTALRM, reading.interrupt)
+        with contextlib.suppress(Endless):
+            try:
+                signal.setitimer(signal.ITIMER_VIRTUAL, MAX_SECONDS, 0.02)
+                shown = values.read(value)
+            finally:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+                values.printer = None
+        if reading.is_endless:
+            shown = {"error": "its printer does not end"}
+        elif not reading.is_printed:
             return shown
         return {"printed": {"shown": shown, "plain": values.read(value)}}
 
     return read
+
+
+def plain_variables(driver: Driver, values: Any, frame: int) -> list[Json]:
+    printing = driver.read_value
+    driver.read_value = values.read
+    try:
+        return driver.variables(frame)
+    finally:
+        driver.read_value = printing
 
 
 def text(read: Callable[[int], bytes], length: int) -> Json:

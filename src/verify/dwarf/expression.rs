@@ -164,7 +164,15 @@ impl<'a> Decoder<'_, 'a> {
             Operation::Deref { base_type, size, .. }
                 if base_type.0 == 0 && !(1..=address_size).contains(&size) =>
             {
-                Err(format!("has a {opcode} of {size} bytes, but an address has {address_size}"))
+                let problem =
+                    format!("has a {opcode} of {size} bytes, but an address has {address_size}");
+                // LLVM writes this for an argument loaded as a vector, whatever the front end does.
+                if !matches!(name, DW_AT_call_value | DW_AT_GNU_call_site_value) {
+                    return Err(problem);
+                }
+                let message = format!("the expression in {name} {problem}");
+                self.unit.doubt(Rule::LocationExpression, Some(self.next_id()), message);
+                Ok(())
             }
             Operation::EntryValue { expression }
                 if expression.is_empty() || self.is_in_entry_value =>

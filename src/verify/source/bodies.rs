@@ -21,8 +21,8 @@ const FEW_ROWS: usize = 3;
 const MANY_ROWS: usize = 8;
 
 /// A function that has code, with its text.
-struct Function<'a> {
-    sources: &'a UnitSources<'a>,
+struct Function<'a, 'u> {
+    sources: &'a UnitSources<'u>,
     die: Die<'a>,
     place: SourcePlace<'a>,
     text: &'a Text,
@@ -30,7 +30,7 @@ struct Function<'a> {
     rows: Vec<&'a Row>,
 }
 
-pub fn check<'a>(sources: &'a UnitSources<'a>, findings: &mut Findings) {
+pub fn check(sources: &UnitSources, findings: &mut Findings) {
     let unit = sources.unit;
     let producer = &unit.producer;
     let has_exact_bodies = producer.language == Language::C && !producer.is_optimised;
@@ -74,7 +74,7 @@ pub fn stray_message(line: u32, function: &RangeInclusive<u32>) -> String {
     )
 }
 
-impl Function<'_> {
+impl Function<'_, '_> {
     /// Where its name is in the code, and its braces. `None` if a macro seems to define it.
     fn definition(&self) -> Option<(usize, Range<usize>)> {
         let name = written_name(self.die)?;
@@ -143,7 +143,9 @@ impl Function<'_> {
                 (text.line_at(block.start) + 1..text.line_at(block.end)).contains(&only.line);
             let is_off_statements = hit.is_empty() && !is_in_body && self.rows[0].line == only.line;
             let is_certain = producer.is_plain() && is_off_statements;
-            let is_suspect = !producer.is_optimised || has_many_rows;
+            // kaleidoc's own locations are checked exactly when it does not optimise.
+            let is_suspect =
+                !producer.is_optimised || has_many_rows && producer.compiler != Compiler::Kaleidoc;
             return (is_certain || is_suspect).then_some((missed_line, is_certain));
         }
         // Nothing after `abort()` gets code.

@@ -5,7 +5,7 @@
 //! its word. That happens only once something looks wrong.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,25 +36,57 @@ pub struct Directives {
     renumbers: bool,
 }
 
-/// The directives of one unit.
+/// The directives that the units of one source file can reach. kaleidoc makes many units of one.
 #[derive(Default)]
-pub struct Macros<'a> {
+struct Reach {
     definitions: FxHashMap<Word, Vec<Word>>,
-    /// What the unit's own entries are called. Those names survived preprocessing.
-    names: FxHashSet<&'a [u8]>,
     /// Whether a header could not be found, so that any unknown word may be a macro.
     is_incomplete: bool,
     /// Whether a `#line` may have moved text to lines where it is not.
-    pub renumbers: bool,
+    renumbers: bool,
 }
 
-impl<'a> Macros<'a> {
-    pub fn of(unit: UnitView<'a>, library: &Library) -> Self {
+/// The units of one source file, and what they reach once that is needed.
+#[derive(Default)]
+pub struct Fellows<'a> {
+    units: Vec<UnitView<'a>>,
+    reach: OnceLock<Reach>,
+}
+
+/// The directives of one unit.
+pub struct Macros<'a> {
+    reach: &'a Reach,
+    /// What the unit's own entries are called. Those names survived preprocessing.
+    names: FxHashSet<&'a [u8]>,
+}
+
+impl<'a> Fellows<'a> {
+    /// Each unit's fellows are at the index that the second list gives for it.
+    pub fn group(units: &[UnitView<'a>]) -> (Vec<Self>, Vec<usize>) {
+        let mut groups: Vec<Self> = Vec::new();
+        let mut by_source = FxHashMap::default();
+        let place = |&view: &UnitView<'a>| {
+            let unit = view.unit;
+            let key = (&unit.lines.primary_path, &unit.folder, unit.producer.language);
+            let index = *by_source.entry(key).or_insert(groups.len());
+            groups.resize_with(groups.len().max(index + 1), Self::default);
+            groups[index].units.push(view);
+            index
+        };
+        let indices = units.iter().map(place).collect();
+        (groups, indices)
+    }
+}
+
+impl Reach {
+    fn of(units: &[UnitView], library: &Library) -> Self {
+        let unit = units[0];
         let language = unit.producer.language;
-        let names = unit.dies().filter_map(|die| die.own_name).collect();
-        let mut this = Self { names, ..Self::default() };
-        let listed = unit.lines.files.iter().flatten().map(|file| file.path.as_path());
-        let listed: Vec<&Path> = listed.chain(unit.lines.primary_path.as_deref()).collect();
+        let mut this = Self::default();
+        let listed = units.iter().flat_map(|unit| unit.unit.lines.files.iter().flatten());
+        let listed =
+            listed.map(|file| file.path.as_path()).chain(unit.lines.primary_path.as_deref());
+        let listed: Vec<&Path> = FxHashSet::from_iter(listed).into_iter().collect();
         let folders = search_path(&listed, &unit.folder);
         let mut pending: Vec<_> =
             listed.iter().filter_map(|path| library.open(path, language)).collect();
@@ -93,15 +125,26 @@ impl<'a> Macros<'a> {
         }
         this
     }
+}
+
+impl<'a> Macros<'a> {
+    pub fn of(unit: UnitView<'a>, fellows: &'a Fellows<'a>, library: &Library) -> Self {
+        let reach = fellows.reach.get_or_init(|| Reach::of(&fellows.units, library));
+        Self { reach, names: unit.dies().filter_map(|die| die.own_name).collect() }
+    }
+
+    pub fn renumbers(&self) -> bool {
+        self.reach.renumbers
+    }
 
     pub fn defines(&self, word: &[u8]) -> bool {
-        self.definitions.contains_key(word)
+        self.reach.definitions.contains_key(word)
     }
 
     /// Whether `word` may be a macro whose definition was not found, such as one from `-D`.
     pub fn is_unknown(&self, word: &[u8]) -> bool {
         let is_keyword = || KEYWORDS.split(' ').any(|keyword| keyword.as_bytes() == word);
-        (self.is_incomplete || looks_like_macro(word))
+        (self.reach.is_incomplete || looks_like_macro(word))
             && !self.defines(word)
             && !self.is_name(word)
             && !is_keyword()
@@ -122,7 +165,7 @@ impl<'a> Macros<'a> {
         let mut pending = vec![code];
         while let Some(code) = pending.pop() {
             for (_, word) in words(code).filter(|&(_, word)| seen.insert(word)) {
-                for body in self.definitions.get(word).into_iter().flatten() {
+                for body in self.reach.definitions.get(word).into_iter().flatten() {
                     if holds(body) {
                         return true;
                     }
@@ -134,7 +177,7 @@ impl<'a> Macros<'a> {
     }
 
     pub fn is_incomplete(&self) -> bool {
-        self.is_incomplete
+        self.reach.is_incomplete
     }
 }
 

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use bodies::{collapse_message, collapsed, stray_message};
 pub use library::{Library, SourceMap, read};
-use macros::Macros;
+use macros::{Fellows, Macros};
 use rayon::prelude::*;
 use text::Text;
 
@@ -27,8 +27,11 @@ use crate::report::Location;
 
 pub fn check(program: &Program, library: &Library) -> Findings {
     let units = program.views();
-    let check_unit = |&unit: &UnitView| {
-        let sources = UnitSources::new(unit, library);
+    let (groups, indices) = Fellows::group(&units);
+    let sources_of =
+        |index: usize| UnitSources::new(units[index], &groups[indices[index]], library);
+    let check_unit = |index| {
+        let sources = sources_of(index);
         let mut findings = Findings::default();
         positions::check(&sources, &mut findings);
         column_base::check(&sources, &mut findings);
@@ -38,11 +41,10 @@ pub fn check(program: &Program, library: &Library) -> Findings {
         sources.report_gaps(&mut findings);
         findings
     };
-    let mut findings = units.par_iter().map(check_unit).reduce(Findings::default, Findings::merge);
+    let mut findings =
+        (0..units.len()).into_par_iter().map(check_unit).reduce(Findings::default, Findings::merge);
     // Otherwise the wrong folder would pass for a clean one.
-    if !units.iter().any(|&unit| UnitSources::new(unit, library).is_wanted())
-        && library.is_restricted()
-    {
+    if !(0..units.len()).any(|index| sources_of(index).is_wanted()) && library.is_restricted() {
         findings.skip(Tier::Source.rules(), "no source is under --only-under", "");
     }
     findings.merge(check_checksums(&units, library))
@@ -137,15 +139,16 @@ enum State {
 /// The files of one unit, each opened when a rule first needs it.
 struct UnitSources<'a> {
     unit: UnitView<'a>,
+    fellows: &'a Fellows<'a>,
     library: &'a Library,
     files: Vec<OnceCell<State>>,
     macros: OnceCell<Macros<'a>>,
 }
 
 impl<'a> UnitSources<'a> {
-    fn new(unit: UnitView<'a>, library: &'a Library) -> Self {
+    fn new(unit: UnitView<'a>, fellows: &'a Fellows<'a>, library: &'a Library) -> Self {
         let files = unit.lines.files.iter().map(|_| OnceCell::new()).collect();
-        Self { unit, library, files, macros: OnceCell::new() }
+        Self { unit, fellows, library, files, macros: OnceCell::new() }
     }
 
     fn state(&self, number: u32) -> Option<&State> {
@@ -196,7 +199,8 @@ impl<'a> UnitSources<'a> {
     /// `None` if the language has no preprocessor.
     fn macros(&self) -> Option<&Macros<'a>> {
         let is_preprocessed = matches!(self.unit.producer.language, Language::C | Language::Cpp);
-        is_preprocessed.then(|| self.macros.get_or_init(|| Macros::of(self.unit, self.library)))
+        is_preprocessed
+            .then(|| self.macros.get_or_init(|| Macros::of(self.unit, self.fellows, self.library)))
     }
 
     /// Whether line numbers surely count the lines of the file of `place`. `#line` can interfere,
@@ -205,7 +209,7 @@ impl<'a> UnitSources<'a> {
         let is_as_read =
             |source: &Source| source.is_verified || !macros::is_system(source.text.file.path());
         self.at(place).is_some_and(is_as_read)
-            && self.macros().is_none_or(|macros| !macros.renumbers)
+            && self.macros().is_none_or(|macros| !macros.renumbers())
     }
 
     /// Lists the files that some rule needed and could not use.

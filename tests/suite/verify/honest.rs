@@ -296,7 +296,7 @@ int main(int n, char **v) { only(n); }
 ",
     );
     run(&sandbox, "kaleidoc -O2 -g -w one.c");
-    Verdict::of(&sandbox, "a.out").passes();
+    Verdict::of(&sandbox, "--deny lines-collapsed a.out").passes();
 }
 
 #[test]

@@ -78,6 +78,8 @@ fn expressions_against_the_standard() {
     ] {
         location(bytes).trips_only("location-expression", words);
     }
+    let argument = unit("0x34, 0, 0x7e, 0x18", ".byte 4, 3, 0x35, 0x94, 16").passes();
+    assert_eq!(argument.findings().count(), 1);
     // A bound starts with an empty stack, and a procedure with its caller's.
     unit("0x21, 0, 0x37, 0x18", ".byte 4, 1, 0x06")
         .trips_only("location-expression", "DW_AT_count");
