@@ -97,7 +97,11 @@ impl Program {
         if !kaleidoscope_files.is_empty() {
             let has_c = kaleidoscope_files.len() < program.inputs.len();
             let exports = exports == Exports::Yes || has_c;
-            let options = kaleidoscope::Options { quiet_results: recipe.quiet_results, exports };
+            let options = kaleidoscope::Options {
+                quiet_results: recipe.quiet_results,
+                exports,
+                has_checks: !recipe.c.code.checks.is_empty(),
+            };
             let (module, diagnostics) =
                 kaleidoscope::translate(&program.sources, &kaleidoscope_files, options);
             program.modules.extend(module);

@@ -7,7 +7,7 @@ mod decimal;
 mod helpers;
 mod writer;
 
-pub use self::helpers::{ErrorWord, Helper, is_modulo};
+pub use self::helpers::{ErrorWord, FAIL_SYMBOL, Helper, is_modulo};
 pub use self::writer::{Runtime, Writer, integer};
 use super::*;
 

@@ -38,6 +38,8 @@ pub struct Options {
     pub quiet_results: bool,
     /// Other objects may want to call the program's functions by name.
     pub exports: bool,
+    /// It is built with `--check`.
+    pub has_checks: bool,
 }
 
 /// Compiles `files`, which form one program, to IR. There is a module unless there is an error.

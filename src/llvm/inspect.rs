@@ -89,7 +89,9 @@ fn pin_metadata_numbers(module: &Module, level: OptLevel) -> Result<(), Error> {
     let context = module.get_context();
     let name = |list, node| module.add_global_metadata(list, &node).map_err(Error::internal);
     // This pass adds a module flag, which would shift every number with no dump of the module.
-    if pipeline::passes(level).is_some_and(|(passes, _)| passes.contains("declare-to-assign")) {
+    if pipeline::passes(level, pipeline::Indices::of(module))
+        .is_some_and(|(passes, _)| passes.contains("declare-to-assign"))
+    {
         const KEEP_GREATEST: u64 = 7;
         let flag = [
             context.i32_type().const_int(KEEP_GREATEST, false).into(),

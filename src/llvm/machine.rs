@@ -83,7 +83,11 @@ impl Machine {
     }
 
     fn run_pipeline(&self, module: &Module) -> Result<(), Error> {
-        let Some((pipeline, options)) = pipeline::passes(self.opt_level) else { return Ok(()) };
+        let Some((pipeline, options)) =
+            pipeline::passes(self.opt_level, pipeline::Indices::of(module))
+        else {
+            return Ok(());
+        };
         let lines = self.keeps_lines_exact.then(|| Lines::note(module, self.is_numbered));
         let optimised = module.run_passes(&pipeline, &self.machine, options);
         optimised.map_err(Error::internal)?;

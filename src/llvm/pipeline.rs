@@ -11,12 +11,13 @@ use std::ffi::CStr;
 
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
+use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::abi;
 use super::locations::Style;
-use crate::ir::OptLevel;
+use crate::ir::{OptLevel, runtime};
 
 /// Set once for the process, which compiles at one level.
 pub fn llvm_options(level: OptLevel) -> Vec<&'static CStr> {
@@ -55,8 +56,33 @@ const EXACT_PIPELINE: &str = "function(mergereturn,sroa,early-cse,simplifycfg),\
     cgscc(inline,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,\
     loop-mssa(licm),gvn,sccp,instcombine<no-verify-fixpoint>,adce,simplifycfg)),elim-avail-extern";
 
+/// Takes the checks of indices out of loops, which can then be unrolled and vectorised. Unswitching
+/// moves a check that never changes, and `indvars` makes the rest into one test before the loop.
+const HOIST_CHECKS: &str = "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop(indvars),\
+    instcombine<no-verify-fixpoint>,loop-mssa(licm,loop-rotate,simple-loop-unswitch<nontrivial>),\
+    simplifycfg,loop(indvars)";
+
+/// Whether the code checks the indices of Kaleidoscope's arrays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Indices {
+    Checked,
+    Unchecked,
+}
+
+impl Indices {
+    pub fn of(module: &Module) -> Self {
+        if module.get_function(runtime::FAIL_SYMBOL).is_some() {
+            Self::Checked
+        } else {
+            Self::Unchecked
+        }
+    }
+}
+
 /// The passes to run, in the syntax of `opt -passes`; `None` at `-O0`.
-pub fn passes(level: OptLevel) -> Option<(String, PassBuilderOptions)> {
+pub fn passes(level: OptLevel, indices: Indices) -> Option<(String, PassBuilderOptions)> {
+    let grows_loops = level >= OptLevel::O2;
+    let hoisting = if grows_loops && indices == Indices::Checked { HOIST_CHECKS } else { "" };
     let pipeline = match level {
         OptLevel::O0 => return None,
         OptLevel::Og => EXACT_PIPELINE.to_owned(),
@@ -64,11 +90,12 @@ pub fn passes(level: OptLevel) -> Option<(String, PassBuilderOptions)> {
         // memory does not show what a removed store left there. Without the second, instruction
         // selection can put an argument's value before an earlier one, which then never ends.
         _ => format!(
-            "function(declare-to-assign),default<{}>,function(redundant-dbg-inst-elim)",
+            "function({}),default<{}>,function(redundant-dbg-inst-elim)",
+            ["declare-to-assign", hoisting].join(",").trim_end_matches(','),
             level.flag().trim_start_matches('-')
         ),
     };
-    let (options, grows_loops) = (PassBuilderOptions::create(), level >= OptLevel::O2);
+    let options = PassBuilderOptions::create();
     options.set_loop_vectorization(grows_loops);
     options.set_loop_slp_vectorization(grows_loops);
     options.set_loop_unrolling(grows_loops);

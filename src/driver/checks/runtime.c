@@ -72,7 +72,11 @@ static void print_value(char letter, __builtin_va_list *words) {
   }
 }
 
-static void expect_trap(void);
+// Kaleidoscope's runtime calls it too, once it has reported a failure of its own.
+#ifndef IN_MEMORY
+__attribute__((weak))
+#endif
+void expect_trap(void) __asm__("kaleidoc.check.expect_trap");
 
 // The caller traps as soon as this returns.
 #ifndef IN_MEMORY
@@ -107,7 +111,7 @@ void report(const struct site *site, ...) {
 
 static int has_failed;
 
-static void expect_trap(void) { has_failed = 1; }
+void expect_trap(void) { has_failed = 1; }
 
 // Tells kaleidoc whether the latest trap was a check's.
 int take_failure(void) __asm__("kaleidoc.check.take_failure");
@@ -188,7 +192,7 @@ static void on_crash(int signal, void *info, void *context) {
   gsignal(signal);
 }
 
-static void expect_trap(void) {
+void expect_trap(void) {
   handle(SIGILL, on_trap);
   handle(SIGTRAP, on_trap);
   sigprocmask(SIG_UNBLOCK, &(struct signals){{1 << (SIGILL - 1) | 1 << (SIGTRAP - 1)}}, 0);

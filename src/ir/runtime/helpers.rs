@@ -8,6 +8,9 @@ use super::writer::{Runtime, Writer, integer};
 use crate::ir::Scalar::{F64, I32, I64, Pointer};
 use crate::ir::*;
 
+/// That of [`Helper::Fail`].
+pub const FAIL_SYMBOL: &str = "kaleidoc.fail";
+
 /// The same number on every target.
 const SIGTRAP: i32 = 5;
 
@@ -202,7 +205,10 @@ fn fail(writer: &mut Writer) {
     writer.fprintf(stderr, "%s:%d:%d: error: ", &[file, line, column]);
     let spelling = writer.spelling(number);
     writer.format("fprintf", &[stderr], format, &[spelling, first, second]);
-    if !writer.runtime.is_in_session {
+    if writer.runtime.has_checks {
+        // That runtime adds a backtrace, and ends the program itself.
+        writer.libc("kaleidoc.check.expect_trap", None, &[]);
+    } else if !writer.runtime.is_in_session {
         let stop = Operand::Function(writer.runtime.helper(writer.module, Helper::Stop));
         writer.ask("signal", Pointer, &[Operand::int(SIGTRAP), stop]);
     }

@@ -11,6 +11,8 @@ use crate::support::Id;
 pub struct Runtime {
     /// The code runs in a REPL, which has one thread and outlives the program's failures.
     pub is_in_session: bool,
+    /// The program is linked with the runtime of `--check`.
+    pub has_checks: bool,
     /// By symbol, its own and the C library's.
     functions: FxHashMap<String, FunctionId>,
     globals: FxHashMap<&'static str, GlobalId>,

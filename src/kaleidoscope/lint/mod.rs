@@ -39,6 +39,7 @@ impl Linter {
         warnings.extend(unused::values(checked).filter(|it| !misplaced.contains(&it.primary.span)));
         warnings.extend(unused::variables(checked));
         warnings.extend(loop_count::all(checked));
+        warnings.sort_by_key(|warning| warning.primary.span);
         warnings
     }
 }

@@ -30,7 +30,8 @@ pub struct ModuleBuilder {
 
 impl ModuleBuilder {
     pub fn new(files: &[FileId], options: Options, propagation: Option<Propagation>) -> Self {
-        let output = Output::new(files.to_vec(), propagation.is_some());
+        let mut output = Output::new(files.to_vec(), propagation.is_some());
+        output.runtime.has_checks = options.has_checks;
         Self {
             options,
             output,

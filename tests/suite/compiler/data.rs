@@ -42,6 +42,25 @@ fn a_failure_names_its_place_and_its_numbers() {
 }
 
 #[test]
+fn with_checks_a_failure_has_a_backtrace() {
+    let sandbox =
+        with_file("a.ks", "def get(a: int[], i: int)\n  a[i];\nvar a: int[2] in get(a, 5);");
+    sandbox.kaleidoc(&["--check", "-g", "a.ks"]).success();
+    for output in [sandbox.run("./a.out", &[]), sandbox.kaleidoc(&["run", "--check", "a.ks"])] {
+        let parts = ["a.ks:2:5: error: index 5 is out", "#0 get(", "i=5", "#1 main() at a.ks:3"];
+        assert_contains(&output.expect_status(1).stderr, &parts);
+    }
+}
+
+#[test]
+fn checks_leave_a_loop_so_that_it_is_vectorised() {
+    let source = "def add(to: double[][], from: double[][], row: int) var i: int = 0 in
+                  while i < len(to[0]) in to[row][i] = to[row][i] + from[row][i] : i = i + 1";
+    let ir = with_file("a.ks", source).kaleidoc(&["-O2", "--emit", "llvm-ir", "a.ks"]).success();
+    assert_contains(&ir.stdout, &["fadd <2 x double>"]);
+}
+
+#[test]
 fn nothing_leaks_even_when_an_error_is_caught() {
     for program in ["tests/programs/errors.ks", "tests/programs/data.ks"] {
         let sandbox = Sandbox::new();
