@@ -8,6 +8,9 @@ use crate::kaleidoscope::resolve::Meaning;
 
 static LOOP_COUNT: Lint = Lint::shown("loop-count", &["all"]);
 
+/// The author of a literal bound may well have counted the rounds.
+static LITERAL_LOOP_COUNT: Lint = Lint::on_request("loop-count", &["all"]);
+
 pub fn all(checked: Checked) -> impl Iterator<Item = Diagnostic> {
     checked.item.tree.expressions.values().filter_map(move |expr| match expr.kind {
         ExprKind::For(for_loop) => review(checked, for_loop),
@@ -42,5 +45,6 @@ fn review(checked: Checked, for_loop: Loop) -> Option<Diagnostic> {
     };
     let message = format!("this loop runs once more than in C: last with `{counter}` = `{last}`");
     let help = format!("`for` tests after its body; write `{fix}`, or use `while`");
-    Some(LOOP_COUNT.at(tree[for_loop.condition].span, message).help(help))
+    let lint = if literal(right).is_some() { &LITERAL_LOOP_COUNT } else { &LOOP_COUNT };
+    Some(lint.at(tree[for_loop.condition].span, message).help(help))
 }

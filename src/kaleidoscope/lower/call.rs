@@ -64,6 +64,7 @@ impl Lowerer<'_> {
             result: passed.result,
             result_address,
         }));
+        self.row = span;
         self.watch_for_errors(callee.raises, |this| {
             if result == Ty::Void || result.is_aggregate() {
                 this.builder.effect(origin, call);

@@ -21,6 +21,7 @@ impl Lowerer<'_> {
         self.may_be_caught = self.output.can_catch;
         self.landings.push(None);
         self.step_into(body, Sink::Return(result));
+        self.write_cleanups(0);
         let Some(landing) = self.landings.pop().flatten() else { return };
         self.builder.start(landing);
         // No caller looks at this value.
@@ -33,15 +34,9 @@ impl Lowerer<'_> {
     }
 
     /// The block that an error goes to from here.
-    fn landing(&mut self) -> BlockId {
+    pub(super) fn landing(&mut self) -> BlockId {
         let landing = self.landings.last_mut().expect("an error can be caught from here");
         *landing.get_or_insert_with(|| self.builder.new_block())
-    }
-
-    /// Sends an error on its way from here.
-    pub(super) fn unwind(&mut self) {
-        let landing = self.landing();
-        self.goto(landing);
     }
 
     fn word(&mut self, word: ErrorWord) -> Place {
@@ -108,7 +103,8 @@ impl Lowerer<'_> {
         if self.may_be_caught {
             let is_awaited = self.test(handlers, Predicate::NotEqual, integer(0));
             self.unless(is_awaited, |this| this.report(failure));
-            self.unwind();
+            let landing = self.landing();
+            self.goto(landing);
         } else {
             self.report(failure);
             self.halt();
@@ -118,7 +114,7 @@ impl Lowerer<'_> {
     /// A debugger stops at `try`, at `catch`, and at the steps of each.
     pub(super) fn attempt(&mut self, id: ExprId, attempt: Attempt, sink: Sink) {
         let whole = self.tree[id].span;
-        let around = self.statement;
+        let outer_cleanups = self.cleanups.len();
         self.stop(Span { end: whole.start + "try".len() as u32, ..whole });
         let handlers = self.get(ErrorWord::Handlers, Scalar::I64);
         let more = self.scratch(
@@ -139,6 +135,7 @@ impl Lowerer<'_> {
             self.goto(join);
         }
 
+        self.write_cleanups(outer_cleanups);
         self.builder.start(landing);
         let span = Span { start: attempt.catch, ..self.tree.bindings[attempt.variable] };
         self.stop(span);
@@ -153,7 +150,7 @@ impl Lowerer<'_> {
         );
         self.step_into(attempt.handler, sink);
         self.scope = outer;
-        self.statement = around;
+        self.row = whole;
         if sink.continues() {
             self.builder.start(join);
         }

@@ -99,9 +99,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Binary { .. } => self.chain(id, ty),
             ExprKind::For(for_loop) => {
-                let around = self.statement;
                 self.for_loop(id, for_loop);
-                self.statement = around;
                 self.zero(ty)
             }
             ExprKind::While { condition, body } => {

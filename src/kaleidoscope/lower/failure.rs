@@ -36,7 +36,7 @@ impl Lowerer<'_> {
     pub(super) fn unless(&mut self, holds: Operand, explain: impl FnOnce(&mut Self)) {
         let [then, otherwise] = self.new_blocks();
         let branch = Terminator::Branch { condition: holds, then, otherwise };
-        self.builder.terminate(self.origin(self.statement), branch);
+        self.builder.terminate(self.origin(self.row), branch);
         self.builder.start(otherwise);
         explain(self);
         self.halt();
@@ -47,8 +47,8 @@ impl Lowerer<'_> {
         self.unless(holds, |this| this.report(failure));
     }
 
-    /// The call is on the statement's line. On a later line, code that never runs would take the
-    /// breakpoint of a statement that starts there.
+    /// The call stays on the present line. On another, this code that never runs could take a
+    /// statement's breakpoint, and gdb would stop again where the present line goes on.
     pub(super) fn report(&mut self, failure: Failure) {
         let file = self.sources.file(failure.span.file).path().to_string_lossy();
         let position = self.sources.position(failure.span);
@@ -64,18 +64,18 @@ impl Lowerer<'_> {
             integer_at(1),
         ];
         let function = self.output.helper(Helper::Fail);
-        self.call_function(self.origin(self.statement), function, &arguments);
+        self.call_function(self.origin(self.row), function, &arguments);
     }
 
     /// Ends the program after [`Self::report`]. What follows the trap runs only under a debugger.
     pub(super) fn halt(&mut self) {
-        let origin = self.origin(self.statement);
+        let origin = self.origin(self.row);
         self.builder.effect(origin, Op::Intrinsic(Intrinsic::DebugTrap, [].into()));
         if self.output.runtime.is_in_session {
             self.builder.effect(origin, Op::Intrinsic(Intrinsic::Trap, [].into()));
         } else {
             // With the line as its argument, LLVM cannot merge the traps of two lines.
-            let line = Operand::int(self.sources.position(self.statement).line as i32);
+            let line = Operand::int(self.sources.position(self.row).line as i32);
             let stop = self.output.helper(Helper::Stop);
             self.call_function(origin, stop, &[line]);
         }
@@ -206,12 +206,7 @@ impl Lowerer<'_> {
                 let label = format!("  {} = ", this.quote(part));
                 // A call may give something else each time, but a variable is worth one line.
                 if !matches!(this.tree[part].kind, ExprKind::Variable) || !lines.contains(&label) {
-                    this.write_to_stderr(
-                        this.origin(this.statement),
-                        &label,
-                        value,
-                        this.type_of(part),
-                    );
+                    this.write_to_stderr(this.origin(this.row), &label, value, this.type_of(part));
                     lines.push(label);
                 }
             }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::output::Output;
-use super::storage::Slot;
+use super::storage::{Cleanup, Slot};
 use crate::ir::runtime::{Helper, integer};
 use crate::ir::*;
 use crate::kaleidoscope::ast::{BindingId, ExprId, Item, Tree};
@@ -58,11 +58,13 @@ pub struct Lowerer<'a> {
     /// Each is set as its variable is bound.
     pub(super) slots: Table<BindingId, Option<Slot>>,
     pub(super) scope: ScopeId,
-    /// The innermost step that is being computed.
-    pub(super) statement: Span,
+    /// The stop point or call whose line a debugger is on.
+    pub(super) row: Span,
     /// Where an error goes from each `try`, heap variable and function around the present code,
     /// innermost last. A block is made when something first jumps to it.
     pub(super) landings: Vec<Option<BlockId>>,
+    /// The landings of heap variables that have no code yet, innermost first.
+    pub(super) cleanups: Vec<Cleanup>,
     /// Whether an error that is raised here could reach a `try`.
     pub(super) may_be_caught: bool,
     /// The parts of the present assertion that it shows, with their values once they have them.
@@ -83,8 +85,9 @@ impl<'a> Lowerer<'a> {
             heading: &mut draft.heading,
             slots: checked.item.tree.bindings.map(|_| None),
             scope: ScopeId::FUNCTION,
-            statement: checked.item.span,
+            row: checked.item.span,
             landings: Vec::new(),
+            cleanups: Vec::new(),
             may_be_caught: false,
             evidence: FxHashMap::default(),
         }
@@ -121,6 +124,9 @@ impl<'a> Lowerer<'a> {
         id: FunctionId,
         arguments: &[Operand],
     ) -> Option<Operand> {
+        if let Origin::Source { span, .. } = origin {
+            self.row = span;
+        }
         self.builder.call(origin, &mut self.output.module, id, arguments)
     }
 

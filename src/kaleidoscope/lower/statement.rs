@@ -39,17 +39,14 @@ impl Sink {
 impl Lowerer<'_> {
     pub(super) fn stop(&mut self, span: Span) {
         *self.heading = None;
-        self.statement = span;
+        self.row = span;
         self.builder.stop(span, self.scope);
     }
 
     /// Stops before `id`, and gives its value.
     pub(super) fn step(&mut self, id: ExprId, wanted: Ty) -> Value {
-        let around = self.statement;
         self.stop_before(id);
-        let value = self.value(id, wanted);
-        self.statement = around;
-        value
+        self.value(id, wanted)
     }
 
     fn stop_before(&mut self, id: ExprId) {
@@ -163,7 +160,9 @@ impl Lowerer<'_> {
         let slot = new_local(scalar);
         let lengths: Vec<_> =
             self.types.lengths(ty).iter().map(|_| new_local(Scalar::I64)).collect();
+        let before = self.row;
         self.step_into(id, Sink::Slot(slot, ty));
+        self.row = before;
         let stored = self.emit(id, scalar, Op::Load(Place::Local(slot)));
         let operand = self.widen(self.origin_of(id), stored, ty);
         let lengths =
@@ -178,6 +177,7 @@ impl Lowerer<'_> {
         let [then, otherwise, join] = self.new_blocks();
         let origin = self.origin_of(condition);
         let condition = self.condition(condition);
+        let before = self.row;
         self.builder.terminate(origin, Terminator::Branch { condition, then, otherwise });
         for (block, branch) in [then, otherwise].into_iter().zip(branches) {
             self.builder.start(block);
@@ -188,6 +188,7 @@ impl Lowerer<'_> {
         }
         if sink.continues() {
             self.builder.start(join);
+            self.row = before;
         }
     }
 
@@ -234,10 +235,12 @@ impl Lowerer<'_> {
         let goes_on = self.condition(condition);
         let branch = Terminator::Branch { condition: goes_on, then: round, otherwise: exit };
         self.builder.terminate(self.origin_of(condition), branch);
+        let tested = self.row;
         self.builder.start(round);
         self.step_into(body, Sink::Discard);
         self.goto(test);
         self.builder.start(exit);
+        self.row = tested;
     }
 
     fn var_into(&mut self, id: ExprId, bindings: &[VarBinding], body: ExprId, sink: Sink) {

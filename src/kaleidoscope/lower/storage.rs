@@ -23,6 +23,13 @@ pub struct Slot {
     lengths: LocalId,
 }
 
+/// A block that frees a variable as an error passes.
+pub struct Cleanup {
+    block: BlockId,
+    owner: BindingId,
+    next: BlockId,
+}
+
 /// What a variable starts as.
 struct Initial {
     lengths: Vec<Operand>,
@@ -166,10 +173,8 @@ impl Lowerer<'_> {
     /// Stops at `binding`, sets the variable, and only then opens its scope, which ends with
     /// `extent`. So the initialiser sees an outer variable of that name, and so does the debugger.
     pub(super) fn bind(&mut self, binding: VarBinding, extent: Span) {
-        let around = self.statement;
         let initial = self.initial(binding);
         self.open_scope(binding, initial, extent);
-        self.statement = around;
     }
 
     /// Like [`Self::bind`], for a variable whose value has been computed.
@@ -241,18 +246,22 @@ impl Lowerer<'_> {
         let variables = bindings.iter().rev().map(|binding| binding.variable);
         let owners: Vec<_> = variables.filter(|&variable| self.is_on_heap(variable)).collect();
         owners.iter().for_each(|&owner| self.free(owner));
-        let mut after = None;
         for owner in owners {
-            let Some(landing) = self.landings.pop().expect("each has pushed one") else { continue };
-            if after.is_none() {
-                let next = self.builder.new_block();
-                self.goto(*after.insert(next));
+            if let Some(block) = self.landings.pop().expect("each has pushed one") {
+                let next = self.landing();
+                self.cleanups.push(Cleanup { block, owner, next });
             }
-            self.builder.start(landing);
-            self.free(owner);
-            self.unwind();
         }
-        after.into_iter().for_each(|after| self.builder.start(after));
+    }
+
+    /// Writes the [`Cleanup`]s from the `first` on. They go where no other code runs into them, so
+    /// that they cut no statement in two.
+    pub(super) fn write_cleanups(&mut self, first: usize) {
+        for Cleanup { block, owner, next } in self.cleanups.split_off(first) {
+            self.builder.start(block);
+            self.free(owner);
+            self.goto(next);
+        }
     }
 
     fn free(&mut self, owner: BindingId) {

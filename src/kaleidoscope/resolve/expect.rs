@@ -116,10 +116,12 @@ impl Resolver<'_> {
             (Ty::Array(_), Ty::Array(_)) if types.have_one_shape(found, wanted) => {
                 "the lengths must be equal; a parameter written with `[]` takes any".into()
             }
-            (Ty::Array(_), Ty::Array(_)) => {
+            (Ty::Array(_), Ty::Array(_)) if types.base(found) != types.base(wanted) => {
                 "arrays do not convert; copy the elements in a loop".into()
             }
-            (Ty::Array(_), _) => format!("pick one element, as in `{text}[0]`"),
+            (Ty::Array(_), _) if types.lengths(found).len() > types.lengths(wanted).len() => {
+                format!("pick one element, as in `{text}[0]`")
+            }
             (Ty::Struct(one), Ty::Struct(other))
                 if !types.has_name(one) || !types.has_name(other) =>
             {

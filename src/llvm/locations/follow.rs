@@ -1,9 +1,9 @@
 //! Gives each operation the location of the latest stop point or call.
 
 use super::{Line, Location, Plan};
-use crate::ir::{BlockId, Body, Op, Operation, Origin, ScopeId};
+use crate::ir::{BlockId, Body, Op, Operation, Origin, ScopeId, Terminator};
 use crate::source::{Sources, Span};
-use crate::support::Table;
+use crate::support::{Id, Table};
 
 /// The line that a debugger is on, over the paths to some point that are known so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,8 @@ pub fn stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
         // branch not taken. The scope above keeps that scope's address range in one piece.
         let no_line = Location::NoLine(scope_of(current).unwrap_or(ScopeId::FUNCTION));
         let mut candidates = handed_on[id].into_iter().chain([latest_stop]);
-        current = candidates.find(is_on_the_line).unwrap_or(no_line);
+        let keeps_line = !is_way_out(body, id) && !goes_on_after_loop(body, id);
+        current = candidates.find(is_on_the_line).filter(|_| keeps_line).unwrap_or(no_line);
         for (operation, step) in block.operations.iter().zip(steps) {
             match (&operation.op, step.location) {
                 (Op::Stop, own) => {
@@ -59,6 +60,33 @@ pub fn stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
             }
         }
     }
+}
+
+/// Whether the block is the compiler's own, frees or returns, and lies apart from the code that
+/// leads to it. An error leaves a function so, and a line there would be stopped on a second time.
+fn is_way_out(body: &Body, id: BlockId) -> bool {
+    let block = &body.blocks[id];
+    let is_written = |index| block.origin(index) != Origin::Artificial;
+    if id == BlockId::ENTRY || (0..=block.operations.len()).any(is_written) {
+        return false;
+    }
+    let above = &body.blocks[BlockId::new(id.index() - 1)].terminator;
+    let has_call = block.operations.iter().any(|it| matches!(it.op, Op::Call(_)));
+    (has_call || matches!(block.terminator, Terminator::Return(_)))
+        && above.successors().all(|next| next != id)
+}
+
+/// Whether the block follows a `while`, and has work to do before its first stop point. LLVM starts
+/// it with reloads on line 0, which gdb takes for the loop's last line. gdb would then stop again on
+/// the line of the condition.
+fn goes_on_after_loop(body: &Body, id: BlockId) -> bool {
+    let Some(above) = id.index().checked_sub(1).map(BlockId::new) else { return false };
+    let block = &body.blocks[id];
+    let has_work = block
+        .operations
+        .first()
+        .map_or(block.terminator.operand().is_some(), |it| !matches!(it.op, Op::Stop));
+    has_work && matches!(body.blocks[above].terminator, Terminator::Goto(target) if target <= above)
 }
 
 /// For each block, the line that control is on as it enters.

@@ -90,7 +90,7 @@ fn a_for_that_counts_as_in_c() {
     let mistakes = [
         ("def f(n) for i = 0, i < n in printd(i)", 1),
         ("def f(a: int[]) for i: int = 0, i < len(a), 1 in a[i] = 1", 1),
-        ("for i = 1, i <= 10 in printd(i)", 1),
+        ("def f(n) for i = 1, i <= n in printd(i)", 1),
     ];
     let near_misses = [
         "def f(n) for i = 0, i < n - 1 in printd(i)",
@@ -99,4 +99,6 @@ fn a_for_that_counts_as_in_c() {
         "for i = 0, i < 99 in printd(i)",
     ];
     check("loop-count", &mistakes, &near_misses);
+    let literal = "for i = 0, i < 10 in printd(i)";
+    assert_eq!((warnings(literal, &[]).len(), warnings(literal, &["-Wall"]).len()), (0, 1));
 }
