@@ -84,49 +84,39 @@ pub fn within(checked: Checked) -> Vec<Diagnostic> {
 fn swallowed(checked: Checked, construct: OpenEnded) -> Option<Diagnostic> {
     let sources = checked.sources;
     let tree = &checked.item.tree;
+    let is_outdented = |id: ExprId| {
+        first_line(sources, tree[id].span).indentation
+            <= first_line(sources, construct.whole).indentation
+    };
     let mut body = construct.body;
-    if !matches!(tree[body].kind, ExprKind::Var { .. }) {
-        steps_of(checked, body)?;
-    }
-    // Whoever closes the body with a parenthesis has said where it ends.
-    let after = &sources.file(construct.whole.file).text()[construct.whole.end as usize..];
-    let is_closed = |body: ExprId| tree[body].span.end < construct.whole.end;
-    let head = first_line(sources, construct.whole);
-    let mut last_part = body;
     loop {
-        let start = first_line(sources, tree[body].span);
-        let is_flat = start.number > head.number
-            && start.indentation <= head.indentation
-            && sources
-                .text(Span { end: tree[body].span.start, ..construct.whole })
-                .trim_end_matches([' ', '\t'])
-                .ends_with(['\n', '\r']);
-        if is_closed(body)
-            || is_flat
-            || after.starts_with(')') && is_opened(sources, construct.whole)
+        let (first, links) = tree.chain(body, |link| steps_of(checked, link).is_some());
+        // Parentheses say where the body ends, and a body that is not indented says nothing.
+        let span = tree[body].span;
+        if span.end < construct.whole.end
+            || is_parenthesised(sources, construct.whole)
+            || starts_its_line(sources, span) && is_outdented(body)
         {
             return None;
         }
-        let (first, links) = tree.chain(body, |link| steps_of(checked, link).is_some());
         let mut before = first;
         for (_, step) in links {
-            let line = first_line(sources, tree[step].span);
-            if line.number > last_line(sources, tree[before].span).number
-                && line.indentation <= head.indentation
-            {
+            let starts_later = first_line(sources, tree[step].span).number
+                > last_line(sources, tree[before].span).number;
+            if starts_later && is_outdented(step) {
                 return Some(swallowed_warning(tree[step].span, construct));
             }
             before = step;
-            last_part = step;
         }
-        let ExprKind::Var { body: inner, .. } = tree[last_part].kind else { return None };
+        let ExprKind::Var { body: inner, .. } = tree[before].kind else { return None };
         body = inner;
-        last_part = inner;
     }
 }
 
-fn is_opened(sources: &Sources, span: Span) -> bool {
-    sources.file(span.file).text()[..span.start as usize].trim_end().ends_with('(')
+fn is_parenthesised(sources: &Sources, span: Span) -> bool {
+    let text = sources.file(span.file).text();
+    text[span.end as usize..].starts_with(')')
+        && text[..span.start as usize].trim_end().ends_with('(')
 }
 
 fn swallowed_warning(step: Span, construct: OpenEnded) -> Diagnostic {
