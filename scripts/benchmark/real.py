@@ -13,10 +13,10 @@ NAMES = ["lua", "sqlite", "zlib"]
 SCALE = 4
 
 
-def built(name: str, compiler: str, level: str, cache: Path) -> Build:
+def built(name: str, compiler: str, level: str, cache: Path, *flags: str) -> Build:
     """A peer's build is kept from run to run. Ours is named by a path, and always made anew."""
     program = BY_NAME[name]
-    build = Build(program, compiler, level, cache)
+    build = Build(program, compiler, level, cache, flags=flags)
     if Path(compiler).is_absolute() or not build.is_made():
         build.make(Archive(cache).source(program.package, program.version))
     return build
@@ -28,8 +28,12 @@ def amalgamation(cache: Path) -> Path:
 
 
 def workloads(name: str, compilers: list[str], level: str, cache: Path) -> dict[str, list[Step]]:
-    """The run of each compiler's build. All of them must print the same."""
-    builds = [built(name, compiler, level, cache) for compiler in compilers]
+    """The run of each compiler's build."""
+    return runs(name, [built(name, compiler, level, cache) for compiler in compilers])
+
+
+def runs(name: str, builds: list[Build]) -> dict[str, list[Step]]:
+    """All of the builds must print the same."""
     if len({tuple(build.output(SCALE)) for build in builds}) != 1:
         sys.exit(f"the builds of {name} disagree")
     return {build.folder.name: [run_of(build)] for build in builds}

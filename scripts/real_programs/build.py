@@ -3,6 +3,7 @@
 import difflib
 import itertools
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,17 +22,20 @@ class Build:
     """Such as `-Og`."""
     cache: Path
     jobs: int = os.cpu_count() or 1
+    flags: tuple[str, ...] = ()
+    """Any others, such as `--check`."""
 
     @property
     def folder(self) -> Path:
-        label = f"{Path(self.compiler).name}{self.level}"
+        label = f"{Path(self.compiler).name}{self.level}{''.join(self.flags)}"
+        label = re.sub(r"[^\w.-]", "-", label)
         return self.cache / "builds" / f"{self.program.name}-{self.program.version}" / label
 
     def variables(self, scale: int = 1) -> dict[str, str]:
         """The environment of the catalog's commands."""
         return {
             "CC": self.compiler,
-            "CFLAGS": f"-g {self.level}",
+            "CFLAGS": " ".join(["-g", self.level, *self.flags]),
             "JOBS": str(self.jobs),
             "WORKLOADS": str(WORKLOADS),
             "SCALE": str(scale),

@@ -10,7 +10,7 @@ use super::link_options::LinkOptions;
 use super::system_compiler::joined;
 use super::{Error, Exports, Program, Recipe, SourceInput};
 use crate::c::MacroOption;
-use crate::ir::{CodeSettings, Relocation, Target};
+use crate::ir::{CodeSettings, Linkage, Relocation, Target};
 
 const RUNTIME: &str = include_str!("checks/runtime.c");
 
@@ -51,8 +51,14 @@ pub fn runtime(recipe: &Recipe, home: Home) -> Result<Option<Vec<u8>>, Error> {
     };
     let mut program = Program::translate(&own, &|_| Ok(RUNTIME.into()), Exports::Yes)?;
     assert!(!program.has_errors(), "the runtime is valid C: {:?}", program.diagnostics);
-    // Optimising it would take longer than a small build does.
-    program.modules[0].functions.values_mut().for_each(|it| it.behaviour.is_unoptimised = true);
+    for function in program.modules[0].functions.values_mut() {
+        // Optimising it would take longer than a small build does.
+        function.behaviour.is_unoptimised = true;
+        // A breakpoint on a function of the program must not find a namesake here.
+        if function.linkage == Linkage::Internal {
+            function.symbol.insert_str(0, "kaleidoc.check.");
+        }
+    }
     let mut build = Build::new(&program, &own)?;
     // LLVM takes its options from the first job of a process, and they must be the program's.
     build.options[0].opt_level = recipe.opt_level();

@@ -7,6 +7,8 @@ mod audit;
 #[cfg(feature = "llvm")]
 mod c;
 #[cfg(feature = "llvm")]
+mod checks;
+#[cfg(feature = "llvm")]
 mod compiler;
 mod fixtures;
 #[cfg(feature = "llvm")]
