@@ -1,6 +1,8 @@
 //! Warnings from a function's control-flow graph: unreachable code, a missing `return`, and a
 //! variable that is read before it is assigned.
 
+mod first_tests;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -121,6 +123,8 @@ struct Graph<'a> {
     body: &'a Body,
     /// The blocks that call a function that never returns.
     diverges: Table<BlockId, bool>,
+    /// See [`first_tests::outcomes`].
+    outcomes: Table<BlockId, Option<BlockId>>,
     /// In layout order, to the variables that could be read too early.
     accesses: Vec<Access>,
 }
@@ -133,7 +137,7 @@ impl<'a> Graph<'a> {
     ) -> Self {
         let mut diverges = body.blocks.map(|_| false);
         let mut accesses = Vec::new();
-        let mut is_watched: Table<LocalId, bool> = body
+        let is_watched: Table<LocalId, bool> = body
             .locals
             .iter()
             .map(|(id, local)| id.index() >= parameter_count && local.variable.is_some())
@@ -141,7 +145,7 @@ impl<'a> Graph<'a> {
         let mut is_exposed = body.locals.map(|_| false);
         // The block that assigned each variable last: reads after that in the same block are safe.
         let mut assigned_in = body.locals.map(|_| None);
-        let mut escaped = Vec::new();
+        let mut has_escaped = body.locals.map(|_| false);
         for (block, contents) in body.blocks.iter() {
             for operation in &contents.operations {
                 let (local, kind) = match (&operation.op, operation.origin) {
@@ -160,7 +164,7 @@ impl<'a> Graph<'a> {
                         (local, AccessKind::Unset)
                     }
                     (&Op::AddressOf(local), _) => {
-                        escaped.push(local);
+                        has_escaped[local] = true;
                         continue;
                     }
                     (Op::Call(_), _) => {
@@ -176,13 +180,16 @@ impl<'a> Graph<'a> {
             }
         }
         // Anything may assign through a pointer.
-        escaped.into_iter().for_each(|local| is_watched[local] = false);
-        accesses.retain(|it| is_watched[it.local] && is_exposed[it.local]);
-        Self { body, diverges, accesses }
+        accesses
+            .retain(|it| is_watched[it.local] && is_exposed[it.local] && !has_escaped[it.local]);
+        let outcomes = first_tests::outcomes(body, |local| !has_escaped[local]);
+        Self { body, diverges, outcomes, accesses }
     }
 
     fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        self.body.blocks[block].terminator.successors().filter(move |_| !self.diverges[block])
+        let successors = self.body.blocks[block].terminator.successors();
+        let successors = successors.map(move |next| self.outcomes[block].unwrap_or(next));
+        successors.filter(move |_| !self.diverges[block])
     }
 
     fn returns_from(&self, last: BlockId) -> bool {

@@ -9,7 +9,11 @@ impl Lowerer<'_> {
         match self.tree.statements[id] {
             Statement::Empty => {}
             Statement::Evaluate(node, span) => {
-                self.stop(span);
+                // Such as `assert(0);`, whose own span takes in the semicolon.
+                match self.tree.nodes[node].span.expansion {
+                    Some(_) => self.quiet_stop(span),
+                    None => self.stop(span),
+                }
                 self.discard(node);
             }
             Statement::Bind(local, value, span) => {

@@ -71,3 +71,16 @@ int dead(int n) {
   if (n) return 1;
   return 2;
 }
+
+#define NEVER(why) ((void)0)
+int next_value(void);
+
+int loops_that_run_once(long bound) {
+  int last, maybe, skipped;
+  for (int i = 0; i < 10L; i++) last = next_value();
+  for (int i = 0; i < bound; i++) maybe = next_value();
+  for (int i = 10; i < 10; i++) skipped = next_value();
+  if (bound) return maybe;   // warning: `maybe` may be read
+  return last + skipped;     // warning: `skipped` is read
+  NEVER("it has returned");
+}
