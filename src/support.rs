@@ -1,10 +1,12 @@
 //! Small tools that every module may use, and that know nothing of compilers.
 
 mod files;
+mod text;
 
 use std::marker::PhantomData;
 
 pub use files::{file_identity, is_one_of, write_atomically};
+pub use text::printable_source;
 
 /// An index into one kind of [`Table`]. Declare one with [`define_id`].
 pub trait Id: Copy {

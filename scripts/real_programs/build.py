@@ -36,6 +36,7 @@ class Build:
         return {
             "CC": self.compiler,
             "CFLAGS": " ".join(["-g", self.level, *self.flags]),
+            "LDFLAGS": " ".join(self.flags),
             "JOBS": str(self.jobs),
             "WORKLOADS": str(WORKLOADS),
             "SCALE": str(scale),

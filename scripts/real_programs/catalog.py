@@ -1,6 +1,6 @@
 """The programs. Each command is run by `sh -e` in a fresh copy of the unchanged source.
 
-Commands see CC and CFLAGS, JOBS, WORKLOADS (the folder of our inputs) and SCALE, by which a
+Commands see CC, CFLAGS, LDFLAGS, JOBS, WORKLOADS (the folder of our inputs) and SCALE, by which a
 workload's length grows.
 """
 
@@ -39,7 +39,7 @@ PROGRAMS = [
         name="lua",
         package="lua5.4",
         version="5.4.4",
-        build=f'{MAKE} linux CC="$CC -std=gnu99" MYCFLAGS="$CFLAGS"',
+        build=f'{MAKE} linux CC="$CC -std=gnu99" MYCFLAGS="$CFLAGS" MYLDFLAGS="$LDFLAGS"',
         binaries=["src/lua", "src/luac"],
         workload='src/lua "$WORKLOADS/lua.lua" "$SCALE"',
         fixture="lua-interpreter.c",

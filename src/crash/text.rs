@@ -6,6 +6,7 @@ use signal_hook::low_level::signal_name;
 
 use super::{Call, Crash, Entry, Place};
 use crate::source::{self, SourceFile};
+use crate::support::printable_source;
 
 /// A fold names at most so many functions.
 const MAX_NAMES: usize = 5;
@@ -33,13 +34,13 @@ impl Crash {
         else {
             return format!("error: {message}\n");
         };
-        let mut text = format!("{}: error: {message}\n", printable(&place.text()));
+        let mut text = format!("{}: error: {message}\n", printable_source(&place.text()));
         let bytes = path.is_file().then(|| source::read(path).ok()).flatten();
         if let Some(bytes) = bytes {
             let file = SourceFile::new(path.clone(), bytes);
             let source: String = file.line_text(*line as u32).chars().take(LONGEST_LINE).collect();
             let margin = " ".repeat(line.to_string().len());
-            let _ = writeln!(text, "{margin} |\n{line} | {}", printable(&source));
+            let _ = writeln!(text, "{margin} |\n{line} | {}", printable_source(&source));
         }
         text
     }
@@ -58,7 +59,7 @@ impl Crash {
                 }
             };
             number += if let Entry::Fold { count, .. } = entry { *count } else { 1 };
-            let _ = writeln!(text, "  {}", printable(&line));
+            let _ = writeln!(text, "  {}", printable_source(&line));
         }
         text
     }
@@ -84,9 +85,4 @@ impl Place {
             Place::Address(address) => format!("{address:#x}"),
         }
     }
-}
-
-/// `text` with nothing in it that a terminal would obey.
-fn printable(text: &str) -> String {
-    text.replace('\t', "    ").replace(char::is_control, "\u{fffd}")
 }

@@ -7,10 +7,10 @@ use chrono::DateTime;
 use super::include::escape;
 use super::macros::{Form, Macro};
 use super::{Preprocessor, Provenance};
-use crate::c::Standard;
 use crate::c::attribute;
 use crate::c::check::has_builtin;
 use crate::c::token::{Token, TokenKind, spell};
+use crate::c::{Options, Standard};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Builtin {
@@ -73,7 +73,7 @@ const GNU_FEATURES: [&str; 3] =
     ["attribute_deprecated_with_message", "enumerator_attributes", "tls"];
 
 /// The value of `__has_attribute(name)` and its kin. `name` may have a prefix, as in `gnu::packed`.
-fn answer(question: Question, name: &str, standard: Standard) -> u32 {
+fn answer(question: Question, name: &str, options: &Options) -> u32 {
     let feature = name.trim_matches('_');
     match question {
         Question::Attribute => {
@@ -81,8 +81,12 @@ fn answer(question: Question, name: &str, standard: Standard) -> u32 {
         }
         Question::CAttribute => attribute::has_c_attribute(name).unwrap_or(0),
         Question::Builtin => has_builtin(name).into(),
+        Question::Feature if feature == "address_sanitizer" => {
+            options.code.sanitizes_addresses.into()
+        }
         Question::Feature | Question::Extension => {
-            let has_c11 = standard >= Standard::C11 || question == Question::Extension;
+            let has_c11 =
+                options.dialect.standard >= Standard::C11 || question == Question::Extension;
             (GNU_FEATURES.contains(&feature) || has_c11 && C11_FEATURES.contains(&feature)).into()
         }
     }
@@ -171,7 +175,7 @@ impl Preprocessor<'_> {
         }
         self.expect_operand_token(operator, TokenKind::CloseParen, "`)`")?;
         let name = spell(tokens, &self.names).replace(" :", ":").replace(": ", ":");
-        Some(answer(question, &name, self.options.dialect.standard))
+        Some(answer(question, &name, self.options))
     }
 
     /// Reads the next token of what `operator` is applied to, which must be of this `kind`.

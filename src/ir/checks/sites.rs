@@ -12,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Kind;
 use crate::ir::{Operand, Scalar, Signedness};
 use crate::source::{Sources, Span};
+use crate::support::printable_source;
 
 pub const ALIGN: u64 = 4;
 
@@ -37,7 +38,7 @@ impl Report {
 
     /// Adds to the words under the operation.
     pub fn label(mut self, text: &str) -> Self {
-        self.label += &printable(text).replace('%', "%%");
+        self.label += &printable_source(text).replace('%', "%%");
         self
     }
 
@@ -80,7 +81,7 @@ impl Sites {
     pub fn add(&mut self, sources: &Sources, span: Span, report: &Report) -> u32 {
         let position = sources.position(span);
         let excerpt = Excerpt::new(sources, span, position.line);
-        let path = printable(&sources.file(span.file).path().to_string_lossy());
+        let path = printable_source(&sources.file(span.file).path().to_string_lossy());
         let strings = [&path, &report.title, &excerpt.text, &report.label];
         let strings = strings.map(|text| self.string(text));
         self.bytes.resize(self.bytes.len().next_multiple_of(ALIGN as usize), 0);
@@ -123,18 +124,13 @@ impl Excerpt {
         let first = text.floor_char_boundary(start.saturating_sub(CONTEXT));
         let last = text.floor_char_boundary(end + CONTEXT);
         let dots = |is_cut| if is_cut { "..." } else { "" };
-        let before = dots(first > 0).to_owned() + &printable(&text[first..start]);
-        let marked = printable(&text[start..end]);
-        let after = printable(&text[end..last]) + dots(last < text.len());
+        let before = dots(first > 0).to_owned() + &printable_source(&text[first..start]);
+        let marked = printable_source(&text[start..end]);
+        let after = printable_source(&text[end..last]) + dots(last < text.len());
         Self {
             indent: before.width() as u32,
             width: marked.width().max(1) as u32,
             text: before + &marked + &after,
         }
     }
-}
-
-/// `text` with nothing in it that a terminal would obey.
-fn printable(text: &str) -> String {
-    text.replace('\t', "    ").replace(char::is_control, "\u{fffd}")
 }

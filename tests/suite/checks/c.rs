@@ -129,9 +129,9 @@ fn a_report_shows_source_as_text() {
     sandbox.write("100%d.c", &source).write("long.c", source.replace("\r\n", ""));
     let said = sandbox.kaleidoc(&["run", "--check", "100%d.c"]).expect_status(1).stderr;
     let expected = "100%d.c:2:23: error: division by zero [--check=division]\n  |\n\
-                    2 |     /* 日本 %s \u{fffd} */ return 1 % (n - 1); }\n";
+                    2 |     /* 日本 %s \\u{1b} */ return 1 % (n - 1); }\n";
     assert!(said.starts_with(expected), "{said}");
-    assert_contains(&said, &[&format!("\n  | {}^^^^^^^^^^^ 1 % 0\n", " ".repeat(27))]);
+    assert_contains(&said, &[&format!("\n  | {}^^^^^^^^^^^ 1 % 0\n", " ".repeat(32))]);
     let said = sandbox.kaleidoc(&["run", "--check", "long.c"]).expect_status(1).stderr;
     assert!(said.len() < 500 && said.contains("1 | ..."), "{said}");
 }

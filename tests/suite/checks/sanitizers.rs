@@ -15,7 +15,7 @@ int main(int count, char **arguments) {
   int value = p[how == 'f' || how == 'n' ? 3 : 4];
   value += exempt(heap);
   free((int *)heap);
-  return value + !__SANITIZE_ADDRESS__;
+  return value + !__SANITIZE_ADDRESS__ + !__has_feature(address_sanitizer);
 }
 ";
 
