@@ -6,7 +6,7 @@ mod text;
 use std::marker::PhantomData;
 
 pub use files::{file_identity, is_one_of, write_atomically};
-pub use text::printable_source;
+pub use text::{printable, printable_source};
 
 /// An index into one kind of [`Table`]. Declare one with [`define_id`].
 pub trait Id: Copy {

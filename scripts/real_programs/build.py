@@ -37,6 +37,8 @@ class Build:
             "CC": self.compiler,
             "CFLAGS": " ".join(["-g", self.level, *self.flags]),
             "LDFLAGS": " ".join(self.flags),
+            # clang's checks report on SQLite and go on, which must not count as its output.
+            "UBSAN_OPTIONS": "log_path=ubsan:symbolize=0",
             "JOBS": str(self.jobs),
             "WORKLOADS": str(WORKLOADS),
             "SCALE": str(scale),

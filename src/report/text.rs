@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Case, Finding, Location, Report, Severity, Status, Suite, Summary};
 use crate::diagnostic::count;
+pub use crate::support::printable;
 
 const RED: Style = AnsiColor::BrightRed.on_default().bold();
 const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
@@ -174,20 +175,4 @@ fn summary_text(summary: &Summary) -> String {
         let _ = write!(text, "; {errors}, {warnings}");
     }
     text
-}
-
-/// `text` with control characters escaped, so that what a file holds cannot drive the terminal.
-pub fn printable(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for character in text.chars() {
-        // Direction marks would reorder the report's own words, and XML cannot hold the last two.
-        if character.is_control() && character != '\t'
-            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-        {
-            out.extend(character.escape_default());
-        } else {
-            out.push(character);
-        }
-    }
-    out
 }

@@ -1,7 +1,7 @@
 //! Text that is safe to show.
 
 /// `text` with control characters escaped, so that what a file holds cannot drive the terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         // Direction marks would reorder the report's own words, and XML cannot hold the last two.

@@ -39,6 +39,26 @@ fn only_the_first_nan_or_infinity_is_a_fault() {
 }
 
 #[test]
+fn an_int_that_would_wrap_is_a_fault() {
+    let sandbox = Sandbox::new();
+    let run = |call: &str, flag| {
+        let source = "def var most: int = 9223372036854775807;\n\
+                      def add: int (n: int) most + n;\ndef times: int (n: int) most * n;\n\
+                      def less: int (n: int) n - most;\n";
+        sandbox.write("a.ks", format!("{source}{call}")).kaleidoc(&["run", flag, "a.ks"])
+    };
+    run("add(0); times(0 - 1); less(0 - 1)", "--check").success();
+    for (call, label, frame) in [
+        ("add(1)", "9223372036854775807 + 1 does not fit in 64 bits", "#0 add(n=1) at a.ks:2"),
+        ("times(2)", "9223372036854775807 * 2 does not fit", "#0 times(n=2) at a.ks:3"),
+        ("less(0 - 2)", "-2 - 9223372036854775807 does not fit", "#0 less(n=-2) at a.ks:4"),
+    ] {
+        run(call, "--check=nan").success();
+        assert_contains(&run(call, "--check").expect_status(1).stderr, &[label, frame]);
+    }
+}
+
+#[test]
 fn the_repl_goes_on_after_a_failed_check_or_a_crash() {
     let sandbox = Sandbox::new();
     sandbox.write(
