@@ -122,8 +122,13 @@ impl<'a> Guard<'a> {
         for id in self.body.blocks.ids() {
             self.pointers.forget();
             self.flags.forget();
-            for operation in std::mem::take(&mut self.body.blocks[id].operations) {
-                self.operation(operation, id);
+            let operations = std::mem::take(&mut self.body.blocks[id].operations);
+            let mut operations = operations.into_iter().peekable();
+            while let Some(operation) = operations.next() {
+                match operations.next_if(|next| unset::is_self_copy(&operation, next)) {
+                    Some(store) => self.output.extend([operation, store]),
+                    None => self.operation(operation, id),
+                }
             }
             self.origin = self.body.blocks[id].terminator_origin;
             self.terminator(id);

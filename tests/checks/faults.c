@@ -8,7 +8,7 @@
 
 struct pair { int first, second; };
 struct node { struct node *next; unsigned bits : 3; struct pair pair; int items[2]; };
-struct old { int length; char text[1]; };
+struct old { char tag[1]; char text[2]; };
 
 int elsewhere(int gives);
 static int table[4];
@@ -60,6 +60,8 @@ static long attempt(int line, int bad) {
   case __LINE__: return grid[1 + bad][0];               // bounds: the index is 2, and the length 2
   case __LINE__: return grid[2 + bad] - grid[0];        // bounds: the index is 3, and the length 2
   case __LINE__: return node.items[1 + bad];            // bounds: the index is 2, and the length 2
+  case __LINE__: return old->tag[bad];                  // bounds: the index is 1, and the length 1
+  case __LINE__: { int u = u; if (!bad) u = 1; return u; } // unset: `u`, from line
   case __LINE__: return sized[1 + 2 * bad] = 1;         // bounds: the index is 3, and the length 3
   case __LINE__: if (!bad) later = 1; return later;     // unset: `later`, from line 29, has no value yet
   case __LINE__: for (int i = 0; i <= bad; i++) { int u; if (!i) u = 1; sink = u; } return 0; // unset: `u`, from line

@@ -20,11 +20,19 @@ impl Checker<'_> {
     /// The type of `array`, which `written` gave, if it says how far the array really goes.
     pub(super) fn bounded_type(&self, array: NodeId, written: ExpressionId) -> Option<TypeId> {
         let ty = self.node(array).ty;
-        let is_member = matches!(self.ast.expressions[written].kind, ExpressionKind::Member { .. });
+        let is_last = self.last_member == Some(array);
+        let kind = &self.ast.expressions[written].kind;
+        let is_indirect = matches!(kind, ExpressionKind::Member { through_pointer: true, .. });
+        let is_byte = |element| self.unit.types.layout(element).is_some_and(|it| it.size == 1);
         match self.unit.types.class(ty) {
-            // Before C99, `[1]` and `[0]` were the way to write a flexible array member.
+            // Before C99, these were the ways to write a flexible array member.
             Class::Array(_, Extent::Fixed(0)) => None,
-            Class::Array(_, Extent::Fixed(1)) if is_member => None,
+            Class::Array(_, Extent::Fixed(1)) if is_last => None,
+            Class::Array(element, Extent::Fixed(2..=8))
+                if is_last && is_indirect && is_byte(element) =>
+            {
+                None
+            }
             Class::Array(_, Extent::Fixed(_) | Extent::Variable(Some(_))) => Some(ty),
             _ => None,
         }

@@ -162,6 +162,7 @@ impl Unit {
             is_in_prototype: false,
             is_switched_off: false,
             value_statement: None,
+            last_member: None,
             lengths: Vec::new(),
             has_error: false,
         };
@@ -204,6 +205,8 @@ struct Checker<'a> {
     is_in_prototype: bool,
     /// Set in a branch that a constant condition keeps from running.
     is_switched_off: bool,
+    /// The member that was found last, if nothing follows it in its struct.
+    last_member: Option<NodeId>,
     /// The statement that gives the statement expression at hand its value.
     value_statement: Option<ast::StatementId>,
     /// What sets the lengths of the arrays in the types just read. Whoever reads a type has to

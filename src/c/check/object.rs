@@ -158,14 +158,17 @@ impl Checker<'_> {
         let mut ty = whole_type;
         let mut offset = 0;
         let mut bits = None;
+        let mut is_last = true;
         for position in self.member_path(whole_type, member)? {
             let part = self.part_of(ty, position)?;
+            is_last &= self.unit.types.is_union(ty) || self.part_of(ty, position + 1).is_none();
             let inherited = self.unit.types.qualifiers(ty).without(Qualifiers::ATOMIC);
             ty = self.unit.types.qualified(part.ty, inherited);
             offset += part.offset;
             bits = part.bits;
         }
         let object = self.part_at(whole, offset, ty, span);
+        self.last_member = is_last.then_some(object);
         let align = self.unit.types.align(ty).unwrap_or(1);
         let node = &mut self.unit.tree.nodes[object];
         node.access.is_unaligned |= whole_align < align || offset % align != 0;

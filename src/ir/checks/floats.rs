@@ -35,9 +35,13 @@ impl Guard<'_> {
             return self.check(Failure { suspect, confirmed: makes_infinity }, infinity);
         }
         // One branch serves both kinds, and the result chooses the report.
-        let Some((first, second)) = self.site(&infinity).zip(self.site(&nan)) else { return };
+        let Some((first, second)) = self.site(&nan).zip(self.site(&infinity)) else { return };
         let long = |value| Operand::Integer(Scalar::I64, value);
-        let choice = self.value(Scalar::I64, Op::Convert(Signedness::Unsigned, is_nan));
+        // This is not `is_nan` again, since LLVM leaves on the usual path what two rare blocks share.
+        let size = self.value(scalar, Op::Intrinsic(Intrinsic::Absolute, [result].into()));
+        let is_infinite =
+            self.compare(size, Predicate::Equal, Operand::Float(scalar, f64::INFINITY));
+        let choice = self.value(Scalar::I64, Op::Convert(Signedness::Unsigned, is_infinite));
         let distance = self.binary(choice, BinaryOp::Multiply, long(second - first));
         let offset = self.binary(distance, BinaryOp::Add, long(first));
         let confirmed = self.binary(makes_nan, BinaryOp::Or, makes_infinity);

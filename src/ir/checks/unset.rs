@@ -84,6 +84,16 @@ fn uses(body: &Body) -> Table<LocalId, Uses> {
     uses
 }
 
+/// `int n = n;` is the idiom that quiets gcc's warning. It neither reads `n` nor sets it.
+pub fn is_self_copy(first: &Operation, second: &Operation) -> bool {
+    match (&first.op, &second.op) {
+        (&Op::Load(from @ Place::Local(_)), &Op::Store(to, Operand::Temp(value))) => {
+            from == to && first.result == Some(value)
+        }
+        _ => false,
+    }
+}
+
 impl Guard<'_> {
     pub(super) fn clear_flags(&mut self) {
         for variable in std::mem::take(&mut self.flags.watched) {
