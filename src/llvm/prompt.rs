@@ -16,6 +16,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         self.unit.is_first
             && self.destination == Destination::Object
             && self.job.options.debug.level == DebugLevel::Full
+            && !self.job.options.debug.adds_no_code
             && self.job.only.is_none_or(|file| file == self.job.module.files[0])
             && !self.job.module.prompt_functions.is_empty()
     }
