@@ -80,6 +80,10 @@ class DataProgram(KaleidoscopeProgram):
         )
         return [head, *indent(wrap("", bindings + body, ";"))]
 
+    def double(self, name: str) -> str:
+        """With no type, it would take that of an `int` initialiser."""
+        return f"{name}: double"
+
     def fresh_names(self, count: int) -> list[str]:
         return self.rng.sample(list(TYPES), count)
 

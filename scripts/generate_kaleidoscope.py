@@ -189,12 +189,18 @@ class KaleidoscopeProgram:
         body, cost = self.sequence([*scope, counter], budget // rounds - 1)
         return [header, *indent(body)], 1 + rounds * (cost + 1)
 
+    def double(self, name: str) -> str:
+        """How a variable that holds a double is declared."""
+        return name
+
     def var(self, scope: list[str], budget: int) -> Code:
         lines: Lines = []
         used, count = 0, self.rng.randint(1, 2 if budget < 6 else 3)
         for index, name in enumerate(self.rng.sample(NAMES, count)):
             value, cost = self.value(scope, budget // 3)
-            binding = wrap(f"{name} = ", value, "") if self.rng.random() < 0.9 else [name]
+            binding = (
+                wrap(f"{self.double(name)} = ", value, "") if self.rng.random() < 0.9 else [name]
+            )
             lines += wrap(
                 "    " if index else "var ",
                 binding,

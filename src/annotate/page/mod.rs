@@ -1,6 +1,6 @@
 //! `--emit html`: one page with source, IR and assembly side by side.
 //!
-//! The program is in the page as JSON, and `page.js` draws only the rows in view.
+//! The program is in the page as JSON, and its script draws only the rows in view.
 
 use std::collections::BTreeMap;
 
@@ -16,6 +16,20 @@ use crate::support::Id;
 
 /// The page is made in one piece, so this changes only with its script.
 const DATA_VERSION: u32 = 1;
+
+/// Each part may use those before it as the page loads, and any other later.
+const SCRIPT: [&str; 10] = [
+    include_str!("glossary.js"),
+    include_str!("pane.js"),
+    include_str!("sites.js"),
+    include_str!("selection.js"),
+    include_str!("details.js"),
+    include_str!("places.js"),
+    include_str!("search.js"),
+    include_str!("address.js"),
+    include_str!("layout.js"),
+    include_str!("page.js"),
+];
 
 #[derive(Serialize)]
 struct Data {
@@ -53,6 +67,8 @@ struct Row {
 #[derive(Default, Serialize)]
 struct Pane {
     rows: Vec<Row>,
+    /// What starts a comment.
+    comment: String,
     /// The row of each function's heading.
     starts: BTreeMap<usize, usize>,
     /// By `VARIABLE` or `VARIABLE@CALL`: first row, last row and place.
@@ -97,8 +113,7 @@ pub fn write(annotator: &Annotator, ir: &Listing, assembly: &Listing) -> String 
     format!(
         include_str!("page.html"),
         style = include_str!("page.css"),
-        script =
-            concat!(include_str!("glossary.js"), include_str!("pane.js"), include_str!("page.js")),
+        script = SCRIPT.concat(),
         data = json,
     )
 }
@@ -108,7 +123,7 @@ fn data(annotator: &Annotator, ir: &Listing, assembly: &Listing) -> Data {
     let (source, headings) = source_rows(catalog);
     let mut sites = Sites { catalog, headings, list: Vec::new(), indices: FxHashMap::default() };
     let [ir, assembly] = [ir, assembly].map(|listing| {
-        let mut pane = Pane::default();
+        let mut pane = Pane { comment: listing.syntax.comment.into(), ..Pane::default() };
         annotator
             .shown(listing)
             .for_each(|code| pane.add(code, listing.syntax.comment, &mut sites));
@@ -148,8 +163,14 @@ fn data(annotator: &Annotator, ir: &Listing, assembly: &Listing) -> Data {
 /// Every file under a heading, and the row of each heading.
 fn source_rows(catalog: &Catalog) -> (Vec<Row>, FxHashMap<FileId, usize>) {
     let (mut rows, mut headings) = (Vec::new(), FxHashMap::default());
+    let mut by_path = FxHashMap::default();
     for &id in &catalog.files {
-        headings.insert(id, rows.len());
+        // A header has an id for each time that it is included.
+        let heading = *by_path.entry(catalog.sources.file(id).path()).or_insert(rows.len());
+        headings.insert(id, heading);
+        if heading < rows.len() {
+            continue;
+        }
         rows.push(Row {
             text: excerpt::file_name(catalog.sources, id),
             kind: "heading",

@@ -48,16 +48,24 @@ impl Browser {
         for domain in ["Page", "Runtime", "Network", "Log"] {
             this.call(&format!("{domain}.enable"), json!({}));
         }
-        this.events.clear();
-        this.call(
+        this.load(
             "Page.navigate",
             json!({ "url": format!("file://{}", sandbox.path(page).display()) }),
         );
-        while this.events("Page.loadEventFired").is_empty() {
-            let event = this.receive();
-            this.events.push(event);
-        }
         this
+    }
+
+    pub fn reload(&mut self) {
+        self.load("Page.reload", json!({}));
+    }
+
+    fn load(&mut self, method: &str, parameters: Value) {
+        self.events.clear();
+        self.call(method, parameters);
+        while self.events("Page.loadEventFired").is_empty() {
+            let event = self.receive();
+            self.events.push(event);
+        }
     }
 
     fn receive(&mut self) -> Value {
@@ -123,6 +131,14 @@ impl Browser {
         let at = self.point_at(pane, text);
         for kind in ["mousePressed", "mouseReleased"] {
             let event = json!({ "type": kind, "x": at["x"], "y": at["y"], "button": "left", "clickCount": 1 });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Moves the mouse between two points with its button down.
+    pub fn drag(&mut self, from: &Value, to: &Value) {
+        for (kind, at) in [("mousePressed", from), ("mouseMoved", to), ("mouseReleased", to)] {
+            let event = json!({ "type": kind, "x": at["x"], "y": at["y"], "button": "left", "buttons": 1, "clickCount": 1 });
             self.call("Input.dispatchMouseEvent", event);
         }
     }

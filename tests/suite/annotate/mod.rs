@@ -5,6 +5,7 @@ mod command;
 mod fidelity;
 mod hostile;
 mod page;
+mod page_controls;
 mod snapshots;
 
 use crate::support::{Sandbox, checkout};

@@ -6,7 +6,7 @@ use super::browser::Browser;
 use super::{emit, samples};
 use crate::support::Sandbox;
 
-fn open(sandbox: &Sandbox, words: &str) -> Browser {
+pub(super) fn open(sandbox: &Sandbox, words: &str) -> Browser {
     emit(sandbox, words, &["--target", "x86_64", "--emit", "html", "-o", "page.html"]);
     Browser::open(sandbox, "page.html")
 }
