@@ -31,18 +31,22 @@ function showSummary() {
   byId("summary").replaceChildren(...lines);
 }
 
-/** Where a variable of `frame` is, just before the instruction that stands for the selection. */
+/** The homes of a variable of the frame at `depth`, in the copy that holds the selected instruction. */
+function homesOf(pane, variable, depth) {
+  // The instruction may be in a copy of the selection, or in a call inlined within it.
+  const frames = trail(sites[pane.rows[selection.rows[pane.name]].site]);
+  const chosen = frames.findIndex((frame) => contains(selection.site, frame) && frame.function === selection.site.function);
+  const call = frames[Math.max(0, chosen) + depth]?.call;
+  return pane.homes[call === undefined ? variable : `${variable}@${call}`] ?? [];
+}
+
+/** Where a variable is, just before the instruction that stands for the selection. */
 function placeOf(pane, variable, depth) {
   const { symbol } = data.variables[variable];
   if (symbol) return `in ${pane.name === "ir" ? "@" : ""}${symbol}`;
   const row = selection.rows[pane.name];
-  if (row < 0) return "–";
-  // The instruction may be in a copy of the selection, or in a call inlined within it.
-  const frames = trail(sites[pane.rows[row].site]);
-  const chosen = frames.findIndex((frame) => contains(selection.site, frame) && frame.function === selection.site.function);
-  const call = frames[Math.max(0, chosen) + depth]?.call;
-  const homes = pane.homes[call === undefined ? variable : `${variable}@${call}`] ?? [];
-  return homes.find(([first, last]) => first <= row && row <= last)?.[2] ?? "unavailable";
+  if (row < 0) return "no instruction is left to look at";
+  return homesOf(pane, variable, depth).find(([first, last]) => first <= row && row <= last)?.[2] ?? "unavailable";
 }
 
 function showVariables() {
@@ -54,7 +58,9 @@ function showVariables() {
       const owner = depth > 0 ? ` of ${data.functions[frame.function].name}` : "";
       const about = element("small", "", `${owner} line ${line}${seen.has(name) ? ", hidden" : ""}`);
       const places = codePanes.map((pane) => element("td", "", placeOf(pane, id, depth)));
-      lines.push(element("tr", "", element("td", "", name, about), ...places));
+      const button = element("button", "", name);
+      button.addEventListener("click", () => showLifetime(id, depth));
+      lines.push(element("tr", "", element("td", "", button, about), ...places));
       seen.add(name);
     }
   });

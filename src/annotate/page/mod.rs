@@ -18,12 +18,13 @@ use crate::support::Id;
 const DATA_VERSION: u32 = 1;
 
 /// Each part may use those before it as the page loads, and any other later.
-const SCRIPT: [&str; 10] = [
+const SCRIPT: [&str; 11] = [
     include_str!("glossary.js"),
     include_str!("pane.js"),
     include_str!("sites.js"),
     include_str!("selection.js"),
     include_str!("details.js"),
+    include_str!("lifetime.js"),
     include_str!("places.js"),
     include_str!("search.js"),
     include_str!("address.js"),

@@ -47,6 +47,23 @@ fn code_in_several_places_is_counted_and_its_selection_has_an_address() {
 }
 
 #[test]
+fn a_variable_says_in_words_where_it_lives() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ks", "def f(x)\n  var k = 3, y = printd(x) in\n  printd(y * k) + y;\n");
+    let mut browser = open(&sandbox, "-O2 --function f a.ks");
+    browser.click("source", "* k");
+    let mut lifetime = |index| {
+        browser
+            .evaluate(&format!("document.querySelectorAll('#variables button')[{index}].click()"));
+        browser.text("#summary p")
+    };
+    assert_contains(&lifetime(0), &["Where y lives", "on the stack, at (%rsp)", ": gone"]);
+    assert_contains(&lifetime(1), &["Where k lives", "the constant 3"]);
+    assert_contains(&lifetime(2), &["Instructions 1 to 2: in the register %xmm0."]);
+    browser.close();
+}
+
+#[test]
 fn a_search_marks_and_counts_in_every_pane() {
     let sandbox = Sandbox::new();
     sandbox.write("a.ks", "def zebra(x) x * 2;\ndef f(x) zebra(x) + zebra(x) # (zebra\n");
