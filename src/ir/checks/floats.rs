@@ -13,8 +13,9 @@ impl Guard<'_> {
         }
         let Some(calculation) = self.calculation(op) else { return };
         let operands: Vec<_> = op.operands().filter(|&it| self.scalar(it).is_float()).collect();
-        let is_finite = self.is_finite(result);
-        let suspect = self.not(is_finite);
+        // Only a finite number less itself is no NaN. LLVM makes more instructions of `is_finite`.
+        let difference = self.binary(result, BinaryOp::Subtract, result);
+        let suspect = self.compare(difference, Predicate::NotEqual, difference);
         let is_nan = self.compare(result, Predicate::NotEqual, result);
         let mut makes_nan = is_nan;
         let mut makes_infinity = self.not(is_nan);
