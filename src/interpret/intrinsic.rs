@@ -18,7 +18,7 @@ impl Machine<'_> {
         match intrinsic {
             Intrinsic::Expect | Intrinsic::Index { .. } => Ok(values[0]),
             Intrinsic::Check if values[..2].iter().all(|it| it.bits != 0) => Err(Fault::Abort),
-            Intrinsic::Check => Ok(Value::UNSET),
+            Intrinsic::Check | Intrinsic::BeginRare | Intrinsic::EndRare => Ok(Value::UNSET),
             Intrinsic::Prefetch { .. } | Intrinsic::Fence { .. } => Ok(Value::UNSET),
             Intrinsic::Trap | Intrinsic::DebugTrap => Err(Fault::Abort),
             // Only a compiled program has these, and its optimiser decides the first.

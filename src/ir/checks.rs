@@ -64,6 +64,7 @@ struct Guard<'a> {
     origin: Origin,
     pointers: pointers::Pointers,
     flags: unset::Flags,
+    run: floats::Run,
     /// See [`results::used_results`].
     used_results: FxHashSet<Temp>,
 }
@@ -114,6 +115,7 @@ impl<'a> Guard<'a> {
             origin: Origin::Prologue,
             pointers,
             flags,
+            run: floats::Run::default(),
         }
     }
 
@@ -130,6 +132,7 @@ impl<'a> Guard<'a> {
                     None => self.operation(operation, id),
                 }
             }
+            self.end_run();
             self.origin = self.body.blocks[id].terminator_origin;
             self.terminator(id);
             self.body.blocks[id].operations = self.output.drain(..).collect();
@@ -145,6 +148,7 @@ impl<'a> Guard<'a> {
     }
 
     fn operation(&mut self, operation: Operation, block: BlockId) {
+        self.end_run_before(&operation.op);
         self.origin = operation.origin;
         let op = operation.op.clone();
         let result = operation.result.map(Operand::Temp);
@@ -162,7 +166,7 @@ impl<'a> Guard<'a> {
             self.check_result_was_given(&op, result);
             if let Some(result) = result {
                 self.check_shifted_bits(&op, result);
-                self.check_float_result(&op, result);
+                self.extend_run(op, result);
             }
         }
     }
@@ -180,21 +184,14 @@ impl<'a> Guard<'a> {
 
     /// Stops the program with `report` on `failure`.
     fn check(&mut self, failure: impl Into<Failure>, report: Report) {
-        let Some(offset) = self.site(&report) else { return };
-        self.check_at(failure.into(), Operand::Integer(Scalar::I64, offset), &report.values);
-    }
-
-    /// Where `report` is in the function's table. Code that has no source cannot have one.
-    fn site(&mut self, report: &Report) -> Option<i64> {
-        let Origin::Source { span, .. } = self.origin else { return None };
-        Some(self.sites.add(self.sources, span, report).into())
-    }
-
-    fn check_at(&mut self, failure: Failure, offset: Operand, values: &[Operand]) {
+        let Origin::Source { span, .. } = self.origin else { return };
+        let Failure { suspect, confirmed } = failure.into();
+        let index =
+            Operand::Integer(Scalar::I64, self.sites.add(self.sources, span, &report).into());
         let base = Operand::Global(self.table());
-        let site = self.value(Scalar::Pointer, Op::Offset { base, index: offset, stride: 1 });
-        let operands = [&[failure.suspect, failure.confirmed, site], values].concat();
-        self.effect(Op::Intrinsic(Intrinsic::Check, operands.into()));
+        let site = self.value(Scalar::Pointer, Op::Offset { base, index, stride: 1 });
+        let operands = [suspect, confirmed, site].into_iter().chain(report.values);
+        self.effect(Op::Intrinsic(Intrinsic::Check, operands.collect()));
     }
 
     /// [`Self::function`] gives it its type and contents.

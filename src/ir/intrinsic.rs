@@ -23,6 +23,10 @@ pub enum Intrinsic {
     /// Two `Bool`s, a site and some numbers. If both hold, it prints the site's report with the
     /// numbers in it, and traps. Only `checks` makes it.
     Check,
+    /// A `Bool` that seldom holds. The operations up to `EndRare`, in the same block, are only
+    /// checks that pass unless it holds, so they may be skipped. Their temps end there.
+    BeginRare,
+    EndRare,
     /// A float, giving one of its type.
     Absolute,
     /// Two floats. Gives the first with the sign of the second.
@@ -100,6 +104,8 @@ impl Intrinsic {
             | SaveStack => false,
             Prefetch { .. }
             | Check
+            | BeginRare
+            | EndRare
             | Trap
             | DebugTrap
             | Allocate { .. }

@@ -49,6 +49,8 @@ pub struct FunctionBuilder<'f, 'a, 'ctx> {
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
     /// That of the latest stop point.
     file: Option<FileId>,
+    /// While rare code is generated: where it leads back to.
+    after_rare: Option<BasicBlock<'ctx>>,
 }
 
 pub fn generate<'f, 'a, 'ctx>(
@@ -81,6 +83,7 @@ pub fn generate<'f, 'a, 'ctx>(
         blocks,
         debug,
         file: None,
+        after_rare: None,
     };
     for (landing, &block) in body.landings.iter() {
         let address = ffi::block_address(function, this.block(block));

@@ -41,6 +41,8 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             }
             Intrinsic::Expect => on_operands("llvm.expect", &[]),
             Intrinsic::Index { .. } => Ok(Some(values[0])),
+            Intrinsic::BeginRare => self.begin_rare(values[0].into_int_value()).map(|()| None),
+            Intrinsic::EndRare => self.end_rare().map(|()| None),
             Intrinsic::Check => unreachable!("a check needs its origin"),
             Intrinsic::Absolute => on_operands("llvm.fabs", &[]),
             Intrinsic::CopySign => on_operands("llvm.copysign", &[]),

@@ -1,52 +1,101 @@
 //! Finds the operation that first makes a NaN, or an infinity from finite operands.
+//!
+//! What is not finite stays so through `+`, `-` and `*`. So a run of arithmetic such as
+//! `a * b + c` gets one test, of its last result, and only if that fails is each step looked at.
 
 use super::*;
 
 /// A call with more arguments shows only so many.
 const MAX_SHOWN: usize = 6;
 
+/// A longer run is tested in parts, so that few values are kept for it.
+const MAX_STEPS: usize = 8;
+
+/// The run of arithmetic that has not been tested yet.
+#[derive(Default)]
+pub struct Run {
+    steps: Vec<Step>,
+    /// The results that no later step would pass on.
+    ends: Vec<Operand>,
+}
+
+struct Step {
+    op: Op,
+    result: Operand,
+    origin: Origin,
+}
+
 impl Guard<'_> {
-    pub(super) fn check_float_result(&mut self, op: &Op, result: Operand) {
-        let scalar = self.scalar(result);
-        if !scalar.is_float() || !self.kinds.has(Kind::Nan) && !self.kinds.has(Kind::Infinity) {
+    /// Tests the run so far, unless `op` can join it: nothing may be seen to happen after a fault.
+    pub(super) fn end_run_before(&mut self, op: &Op) {
+        let is_quiet = match *op {
+            Op::Load(Place::Local(_)) | Op::Negate(_) => true,
+            Op::Binary(_, _, left, _) => self.scalar(left).is_float(),
+            _ => false,
+        };
+        if !is_quiet || self.run.steps.len() == MAX_STEPS {
+            self.end_run();
+        }
+    }
+
+    pub(super) fn extend_run(&mut self, op: Op, result: Operand) {
+        let is_asked = self.kinds.has(Kind::Nan) || self.kinds.has(Kind::Infinity);
+        if !is_asked || !self.scalar(result).is_float() || self.calculation(&op).is_none() {
             return;
         }
+        if let Op::Binary(operator, _, left, right) = op {
+            // One divided by an infinity is finite.
+            self.run
+                .ends
+                .retain(|&end| end != left && (end != right || operator == BinaryOp::Divide));
+        }
+        self.run.ends.push(result);
+        self.run.steps.push(Step { op, result, origin: self.origin });
+    }
+
+    pub(super) fn end_run(&mut self) {
+        let Run { steps, ends } = std::mem::take(&mut self.run);
+        let Some(last) = steps.last() else { return };
+        let outer = std::mem::replace(&mut self.origin, last.origin);
+        let mut suspect = Operand::Integer(Scalar::Bool, 0);
+        for end in ends {
+            // Only a finite number less itself is no NaN. LLVM makes more instructions of `is_finite`.
+            let difference = self.binary(end, BinaryOp::Subtract, end);
+            let is_nan = self.compare(difference, Predicate::NotEqual, difference);
+            suspect = self.binary(suspect, BinaryOp::Or, is_nan);
+        }
+        self.effect(Op::Intrinsic(Intrinsic::BeginRare, [suspect].into()));
+        for Step { op, result, origin } in steps {
+            self.origin = origin;
+            self.check_step(&op, result);
+        }
+        self.effect(Op::Intrinsic(Intrinsic::EndRare, [].into()));
+        self.origin = outer;
+    }
+
+    fn check_step(&mut self, op: &Op, result: Operand) {
+        let scalar = self.scalar(result);
         let Some(calculation) = self.calculation(op) else { return };
         let operands: Vec<_> = op.operands().filter(|&it| self.scalar(it).is_float()).collect();
-        // Only a finite number less itself is no NaN. LLVM makes more instructions of `is_finite`.
-        let difference = self.binary(result, BinaryOp::Subtract, result);
-        let suspect = self.compare(difference, Predicate::NotEqual, difference);
-        let is_nan = self.compare(result, Predicate::NotEqual, result);
-        let mut makes_nan = is_nan;
-        let mut makes_infinity = self.not(is_nan);
+        let mut makes_nan = self.compare(result, Predicate::NotEqual, result);
+        let size = self.value(scalar, Op::Intrinsic(Intrinsic::Absolute, [result].into()));
+        let infinity = Operand::Float(scalar, f64::INFINITY);
+        let mut makes_infinity = self.compare(size, Predicate::Equal, infinity);
         for &operand in &operands {
             let is_number = self.compare(operand, Predicate::Equal, operand);
             makes_nan = self.binary(makes_nan, BinaryOp::And, is_number);
             let is_finite = self.is_finite(operand);
             makes_infinity = self.binary(makes_infinity, BinaryOp::And, is_finite);
         }
-        let titles = [(Kind::Nan, "this makes a NaN"), (Kind::Infinity, "this makes an infinity")];
-        let [nan, infinity] = titles.map(|(kind, title)| {
-            let report = self.show(Report::new(kind, title), calculation).label(" gives ");
-            report.value(result, scalar, Signedness::Signed)
-        });
-        if !self.kinds.has(Kind::Infinity) {
-            return self.check(Failure { suspect, confirmed: makes_nan }, nan);
-        } else if !self.kinds.has(Kind::Nan) {
-            return self.check(Failure { suspect, confirmed: makes_infinity }, infinity);
+        for (kind, fails, title) in [
+            (Kind::Nan, makes_nan, "this makes a NaN"),
+            (Kind::Infinity, makes_infinity, "this makes an infinity"),
+        ] {
+            if self.kinds.has(kind) {
+                let report = self.show(Report::new(kind, title), calculation).label(" gives ");
+                self.check(fails, report.value(result, scalar, Signedness::Signed));
+            }
         }
-        // One branch serves both kinds, and the result chooses the report.
-        let Some((first, second)) = self.site(&nan).zip(self.site(&infinity)) else { return };
-        let long = |value| Operand::Integer(Scalar::I64, value);
-        // This is not `is_nan` again, since LLVM leaves on the usual path what two rare blocks share.
-        let size = self.value(scalar, Op::Intrinsic(Intrinsic::Absolute, [result].into()));
-        let is_infinite =
-            self.compare(size, Predicate::Equal, Operand::Float(scalar, f64::INFINITY));
-        let choice = self.value(Scalar::I64, Op::Convert(Signedness::Unsigned, is_infinite));
-        let distance = self.binary(choice, BinaryOp::Multiply, long(second - first));
-        let offset = self.binary(distance, BinaryOp::Add, long(first));
-        let confirmed = self.binary(makes_nan, BinaryOp::Or, makes_infinity);
-        self.check_at(Failure { suspect, confirmed }, offset, &nan.values);
     }
 
     fn is_finite(&mut self, value: Operand) -> Operand {

@@ -199,6 +199,7 @@ fn gives(intrinsic: Intrinsic, operands: &[Scalar]) -> Option<Option<Scalar>> {
             (left.is_integer() && left == right, Some(Bool))
         }
         (Expect, &[value, expected]) => (value.is_integer() && value == expected, Some(value)),
+        (BeginRare, [Bool]) | (EndRare, []) => (true, None),
         (Index { .. }, [I64, I64]) => (true, Some(I64)),
         (Check, [Bool, Bool, Pointer, numbers @ ..]) => {
             (numbers.iter().all(|it| it.is_integer() || it.is_float()), None)

@@ -44,6 +44,22 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         Ok(())
     }
 
+    pub fn begin_rare(&mut self, condition: IntValue<'ctx>) -> Built {
+        let usual = self.block_after_this("usual")?;
+        let rare = self.unit.context.append_basic_block(self.value, "rare");
+        self.branch_rarely(condition, rare, usual)?;
+        self.builder.position_at_end(rare);
+        self.after_rare = Some(usual);
+        Ok(())
+    }
+
+    pub fn end_rare(&mut self) -> Built {
+        let usual = self.after_rare.take().expect("rare code has a beginning");
+        self.builder.build_unconditional_branch(usual)?;
+        self.builder.position_at_end(usual);
+        Ok(())
+    }
+
     fn branch_rarely(
         &self,
         condition: IntValue<'ctx>,

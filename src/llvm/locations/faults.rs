@@ -20,7 +20,7 @@ pub fn may_fault(body: &Body, op: &Op) -> bool {
     match *op {
         Op::Load(place) | Op::Store(place, _) => matches!(place, Place::Memory(..)),
         // It traps in a block that has a line of its own.
-        Op::Intrinsic(Intrinsic::Check, _) => false,
+        Op::Intrinsic(Intrinsic::Check | Intrinsic::BeginRare | Intrinsic::EndRare, _) => false,
         Op::Intrinsic(intrinsic, _) => intrinsic.has_effect(),
         Op::Copy { .. } | Op::Zero { .. } | Op::NextArgument { .. } | Op::Assembly(_) => true,
         _ => risky_divisor(body, op).is_some(),

@@ -14,7 +14,9 @@ fn a_nan_is_traced_to_where_it_is_made() {
                       2 |   sqrt(c * c - a * a) + 1;\n  |   ^^^^^^^^^^^^^^^^^^^ sqrt(-16) gives NaN\n";
         assert!(built.stderr.starts_with(report), "{}", built.stderr);
         assert_eq!(built.stdout, "5.000000\n");
-        assert_contains(&built.stderr, &["#0 leg(c=3, a=5) at a.ks:2\n  #1 main() at a.ks:4\n"]);
+        let is_exact = matches!(level, "-O0" | "-Og");
+        let frame = if is_exact { "#0 leg(c=3, a=5)" } else { "#0 leg(c=" };
+        assert_contains(&built.stderr, &[frame, ") at a.ks:2\n  #1 main() at a.ks:4\n"]);
         assert_eq!(sandbox.kaleidoc(&["run", "--check", "--quiet-results", level, "a.ks"]), built);
     }
 }
@@ -27,6 +29,8 @@ fn only_the_first_nan_or_infinity_is_a_fault() {
         ("0 / 0", "0 / 0 gives NaN"),
         ("1 / 0", "1 / 0 gives inf"),
         ("1e308 + 1e308", "1e+308 + 1e+308 gives inf"),
+        ("2 + 1 / (1e308 * 10)", "1e+308 * 10 gives inf"),
+        ("(0 / 0) * 2 + 1e308 * 10", "0 / 0 gives NaN"),
         ("log(0)", "log(0) gives -inf"),
         ("pow(0 - 8, 0.1)", "pow(-8, 0.1) gives NaN"),
     ] {
