@@ -222,8 +222,8 @@ impl<'u, 'a> Decoder<'u, 'a> {
         match self.collect_locations(entry, name, value, &mut found) {
             Ok(true) => return Location::Single(Storage::Elsewhere),
             Ok(false) => {}
-            // GCC's `DW_LLE_GNU_view_pair`, and the range that DWARF 6 leaves to vendors.
-            Err(gimli::Error::UnknownLocListsEntry(DwLle(0x09 | 0xc0..))) => {
+            // GCC's `DW_LLE_GNU_view_pair`.
+            Err(gimli::Error::UnknownLocListsEntry(DwLle(0x09))) => {
                 self.unit.gap(Rule::LocationRange, "a vendor's kind of list entry is unknown");
                 return Location::Single(Storage::Elsewhere);
             }

@@ -33,6 +33,9 @@ pub fn check<'a>(program: &'a Program<'a>) -> Findings {
             findings.skip([Rule::NameIndex], "the index is in gdb's own dialect", "");
             return findings;
         }
+        if !ends_abbreviations(&header, program.elf.section(".debug_names")) {
+            report(&mut findings, "has abbreviations that do not end".to_owned());
+        }
         let checked = header.index().and_then(|table| {
             Index { program, table, indexed: FxHashSet::default(), findings: &mut findings }.check()
         });
@@ -47,6 +50,27 @@ pub fn check<'a>(program: &'a Program<'a>) -> Findings {
 
 fn report(findings: &mut Findings, problem: String) {
     findings.error(Rule::NameIndex, Site::default(), format!(".debug_names {problem}"));
+}
+
+/// gimli takes the end of the table for its final zero. The layout is that of section 6.1.1.4.
+fn ends_abbreviations(header: &Header, section: Reader) -> bool {
+    const FIXED_FIELDS: u64 = 32;
+    let word = u64::from(header.format().word_size());
+    let names = u64::from(header.name_count());
+    let buckets = u64::from(header.bucket_count());
+    let units = u64::from(header.compile_unit_count()) + u64::from(header.local_type_unit_count());
+    let end = header.offset().0 as u64
+        + u64::from(header.format().initial_length_size())
+        + FIXED_FIELDS
+        + header.augmentation_string().map_or(0, |text| text.len().next_multiple_of(4) as u64)
+        + units * word
+        + u64::from(header.foreign_type_unit_count()) * 8
+        + if buckets > 0 { (buckets + names) * 4 } else { 0 }
+        + names * 2 * word
+        + u64::from(header.abbrev_table_size());
+    // The last abbreviation ends with two zeros of its own.
+    let table = section.slice().get(..end as usize).unwrap_or_default();
+    table.ends_with(&[0, 0, 0]) || header.abbrev_table_size() <= 1
 }
 
 fn check_indexed_once(headers: &[Header], findings: &mut Findings) {
@@ -135,8 +159,8 @@ impl<'a> Index<'a, '_> {
                 self.report(format!("has a bucket, {bucket}, that leads to no name of its own"));
             }
             for (number, hash) in names {
-                let text = str::from_utf8(self.name(number)?).ok();
-                if text.is_none_or(|text| gimli::case_folding_djb_hash(text) == hash) {
+                let text = String::from_utf8_lossy(self.name(number)?);
+                if gimli::case_folding_djb_hash(&text) == hash {
                     reached.insert(number.0);
                 }
             }
