@@ -62,7 +62,9 @@ impl FixtureOptions {
 /// let folder = tempfile::tempdir()?;
 /// let fixture = folder.path().join("twice.c");
 /// std::fs::write(&fixture, "
-///     int twice(int x) { return 2 * x; }
+///     int twice(int x) {
+///         return 2 * x;
+///     }
 ///     int main(void) { return twice(21); }
 ///     //> break twice
 ///     //> run => twice

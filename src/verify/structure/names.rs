@@ -1,7 +1,7 @@
 //! A name index leads to the entries that it names, and omits none that a debugger would look up.
 
 use gimli::constants::*;
-use gimli::{NameEntry, NameTableIndex, NameTypeUnit};
+use gimli::{NameEntry, NameTableIndex, NameTypeUnit, Reader as _};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -53,24 +53,31 @@ fn report(findings: &mut Findings, problem: String) {
 }
 
 /// gimli takes the end of the table for its final zero. The layout is that of section 6.1.1.4.
-fn ends_abbreviations(header: &Header, section: Reader) -> bool {
+fn ends_abbreviations(header: &Header, mut section: Reader) -> bool {
     const FIXED_FIELDS: u64 = 32;
     let word = u64::from(header.format().word_size());
     let names = u64::from(header.name_count());
     let buckets = u64::from(header.bucket_count());
     let units = u64::from(header.compile_unit_count()) + u64::from(header.local_type_unit_count());
-    let end = header.offset().0 as u64
+    let start = header.offset().0 as u64
         + u64::from(header.format().initial_length_size())
         + FIXED_FIELDS
         + header.augmentation_string().map_or(0, |text| text.len().next_multiple_of(4) as u64)
         + units * word
         + u64::from(header.foreign_type_unit_count()) * 8
         + if buckets > 0 { (buckets + names) * 4 } else { 0 }
-        + names * 2 * word
-        + u64::from(header.abbrev_table_size());
-    // The last abbreviation ends with two zeros of its own.
-    let table = section.slice().get(..end as usize).unwrap_or_default();
-    table.ends_with(&[0, 0, 0]) || header.abbrev_table_size() <= 1
+        + names * 2 * word;
+    let mut walk = || {
+        section.skip(start as usize)?;
+        let mut table = section.split(header.abbrev_table_size() as usize)?;
+        // Each has a code and a tag, then pairs of an attribute and a form up to two zeros.
+        while table.read_uleb128()? != 0 {
+            table.skip_leb128()?;
+            while [table.read_uleb128()?, table.read_uleb128()?] != [0, 0] {}
+        }
+        gimli::Result::Ok(())
+    };
+    walk().is_ok()
 }
 
 fn check_indexed_once(headers: &[Header], findings: &mut Findings) {

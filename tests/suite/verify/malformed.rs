@@ -110,6 +110,8 @@ fn a_wrong_name_index() {
     assert_eq!(index(".debug_names", ".long", ".long").passes().statuses("name-index"), ["passed"]);
     index("# Bucket 0", "\t.long\t2090499946", "\t.long\t2090499946+7*8*9*5")
         .trips_only("name-index", "`main` where its hash does not lead");
+    let last_zero = "\t.byte\t0                               # End of abbrev list";
+    index(".Lnames_abbrev_start0:", last_zero, "").trips_only("name-index", "do not end");
     let moved = index(".Lnames_entries0:", "\t.long\t35 ", "\t.long\t36 ");
     moved.trips_only("name-index", "where no entry starts");
     assert!(moved.errors().any(|error| error["message"] == ".debug_names omits `origin`"));
