@@ -12,6 +12,9 @@ use crate::support::Table;
 static UNUSED_VALUE: Lint = Lint::shown("unused-value", &["unused", "all"]);
 static UNUSED_VARIABLE: Lint = Lint::shown("unused-variable", &["unused", "all"]);
 
+/// Such a variable is often there to be watched in a debugger.
+static UNUSED_BUT_SET: Lint = Lint::on_request("unused-but-set-variable", &["unused", "all"]);
+
 /// What becomes of an expression's value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
@@ -144,8 +147,11 @@ pub fn variables(checked: Checked) -> Vec<Diagnostic> {
     let warnings = unread.filter_map(|binding| {
         let name = checked.sources.text(tree.bindings[binding]);
         let name = Some(abbreviate(name)).filter(|name| !name.starts_with('_'))?;
-        let fate = if mentions[binding] == 0 { "is never used" } else { "is set but never read" };
-        let warning = UNUSED_VARIABLE.at(tree.bindings[binding], format!("`{name}` {fate}"));
+        let (lint, fate) = match mentions[binding] {
+            0 => (&UNUSED_VARIABLE, "is never used"),
+            _ => (&UNUSED_BUT_SET, "is set but never read"),
+        };
+        let warning = lint.at(tree.bindings[binding], format!("`{name}` {fate}"));
         Some(warning.help(format!("remove it, or call it `_{name}` to keep it")))
     });
     warnings.collect()

@@ -111,17 +111,21 @@ impl Lowerer<'_> {
         }
     }
 
+    /// It reads the count afresh. A value kept from the `try` would be reloaded on line 0 at the
+    /// start of the `catch`, where gdb could take it for the line above and miss the stop.
+    fn count_handlers(&mut self, change: i64) {
+        let before = self.get(ErrorWord::Handlers, Scalar::I64);
+        let after = Op::Binary(BinaryOp::Add, Signedness::Unsigned, before, integer(change));
+        let after = self.scratch(Scalar::I64, after);
+        self.set(ErrorWord::Handlers, after);
+    }
+
     /// A debugger stops at `try`, at `catch`, and at the steps of each.
     pub(super) fn attempt(&mut self, id: ExprId, attempt: Attempt, sink: Sink) {
         let whole = self.tree[id].span;
         let outer_cleanups = self.cleanups.len();
         self.stop(Span { end: whole.start + "try".len() as u32, ..whole });
-        let handlers = self.get(ErrorWord::Handlers, Scalar::I64);
-        let more = self.scratch(
-            Scalar::I64,
-            Op::Binary(BinaryOp::Add, Signedness::Unsigned, handlers, integer(1)),
-        );
-        self.set(ErrorWord::Handlers, more);
+        self.count_handlers(1);
 
         let [landing, join] = self.new_blocks();
         self.landings.push(Some(landing));
@@ -129,7 +133,7 @@ impl Lowerer<'_> {
         let value = self.step_for(attempt.body, sink);
         self.may_be_caught = outside;
         self.landings.pop();
-        self.set(ErrorWord::Handlers, handlers);
+        self.count_handlers(-1);
         self.deliver(attempt.body, value, sink);
         if sink.continues() {
             self.goto(join);
@@ -139,7 +143,7 @@ impl Lowerer<'_> {
         self.builder.start(landing);
         let span = Span { start: attempt.catch, ..self.tree.bindings[attempt.variable] };
         self.stop(span);
-        self.set(ErrorWord::Handlers, handlers);
+        self.count_handlers(-1);
         self.set(ErrorWord::IsRaised, integer(0));
         let error = self.get(ErrorWord::Value, Scalar::F64);
         let outer = self.scope;

@@ -147,6 +147,8 @@ fn optimised_code_is_annotated_with_the_line_that_a_debugger_gets() {
         let (mut row, mut shown) = ("0", None);
         for line in text.lines() {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
+                // With column 0, LLVM has merged two places, and we show the call that holds both.
+                [".loc", _, _, "0", ..] => row = "0",
                 [".loc", _, number, ..] => row = number,
                 ["#", number, "|", ..] => shown = Some(number),
                 [mnemonic, ..] if mnemonic.starts_with(char::is_lowercase) && row != "0" => {

@@ -72,17 +72,16 @@ fn a_value_that_is_thrown_away() {
 
 #[test]
 fn a_variable_that_is_never_read() {
-    let mistakes = [
-        ("def f(x) var y = x in x", 1),
-        ("def f(x)\nvar y in y = x : x", 2),
-        ("var a = 1 in\nvar a = 2 in a", 1),
-    ];
+    let mistakes = [("def f(x) var y = x in x", 1), ("var a = 1 in\nvar a = 2 in a", 1)];
     let near_misses = [
         "def f(unused) var _y = 1 in for i = 1, 0 in 0",
         "var a = 1 in var a = a in a",
         "var a: int[2] in a[0] = 1",
     ];
     check("unused-variable", &mistakes, &near_misses);
+    let only_set = "def f(x) var y in y = x : x";
+    assert_eq!(warnings(only_set, &[]), []);
+    assert_eq!(warnings(only_set, &["-Wall"]), [("unused-but-set-variable".to_owned(), 1)]);
 }
 
 #[test]
