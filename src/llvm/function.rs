@@ -117,10 +117,19 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     }
 
     fn labels(&mut self) -> Built {
+        let body = self.body;
+        let predecessors = std::cell::LazyCell::new(|| body.predecessors());
         for label in &self.body.labels {
             let Some(block) = self.blocks[label.block] else { continue };
             if let Some(debug) = &mut self.debug {
                 debug.label(label, block);
+            }
+            // LLVM merges a block into its only predecessor, even one further down. Its line's
+            // breakpoint would then go on a later statement. A block with an address stays put.
+            if self.style == Style::Anchored
+                && predecessors[label.block].last() > Some(&label.block)
+            {
+                ffi::block_address(self.value, block);
             }
             // LLVM would remove a block that only jumps, and the label's address with it.
             if self.style == Style::Anchored && self.body.blocks[label.block].operations.is_empty()
