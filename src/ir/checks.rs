@@ -197,15 +197,13 @@ impl<'a> Guard<'a> {
     /// [`Self::function`] gives it its type and contents.
     fn table(&mut self) -> GlobalId {
         *self.table.get_or_insert_with(|| {
+            let symbol = format!("{}.checks", self.module.functions[self.id].symbol);
             self.module.globals.push(Global {
-                symbol: format!("{}.checks", self.module.functions[self.id].symbol),
-                ty: TypeId::INT,
                 linkage: Linkage::Internal,
                 placement: Placement { align: Some(sites::ALIGN), ..Placement::default() },
                 read_only: true,
-                is_thread_local: false,
-                variable: None,
                 contents: Some(Vec::new()),
+                ..Global::declaration(symbol, TypeId::INT)
             })
         })
     }

@@ -41,6 +41,13 @@ pub use validate::{Invalid, validate};
 use crate::source::{FileId, Span};
 use crate::support::{Table, define_id};
 
+/// The usual priority of a constructor or a destructor, and the last.
+pub const LAST_PRIORITY: u16 = u16::MAX;
+
+/// In bytes. A larger copy or fill would be too much code, so the code generator calls the C
+/// library, where `step` would follow it.
+pub const LARGEST_INLINE_TRANSFER: u64 = 512;
+
 define_id!(
     /// Names a function of a [`Module`].
     FunctionId

@@ -11,10 +11,7 @@ use super::locations::Style;
 use super::locations::transfers::Transfer;
 use super::{abi, ffi};
 use crate::ir::abi::Part;
-use crate::ir::{BlockId, Layout, Scalar};
-
-/// In bytes. A larger copy or fill would be too much code.
-const LARGEST_INLINE_TRANSFER: u64 = 512;
+use crate::ir::{BlockId, LARGEST_INLINE_TRANSFER, Layout, Scalar};
 
 /// LLVM's fast instruction selector makes no call for a copy of up to this many bytes.
 const LARGEST_FAST_COPY: u64 = 32;

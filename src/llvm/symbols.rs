@@ -10,7 +10,9 @@ use inkwell::values::{FunctionValue, GlobalValue, PointerValue};
 
 use super::unit::UnitBuilder;
 use super::{abi, ffi};
-use crate::ir::{self, Definition, Placement, Relocation, Scalar, Symbol, Visibility};
+use crate::ir::{
+    self, Definition, LAST_PRIORITY, Placement, Relocation, Scalar, Symbol, Visibility,
+};
 
 impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
     /// The address of `symbol`, which is declared on first use.
@@ -179,7 +181,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             }
         }
         for (priority, functions) in lists {
-            let name = if priority == u16::MAX {
+            let name = if priority == LAST_PRIORITY {
                 section.to_owned()
             } else {
                 format!("{section}.{priority:05}")

@@ -4,13 +4,12 @@ use super::*;
 use crate::c::ast::{Attribute, ExpressionKind, FloatName};
 use crate::c::attribute::{AttributeKind, bare};
 use crate::c::format::{Family, Formatted};
-use crate::ir::{Behaviour, Inlining, Type, Visibility};
+use crate::ir::{Behaviour, Inlining, LAST_PRIORITY, Type, Visibility};
 
 /// The greatest alignment of any type, which `aligned` asks for when it names none.
 pub const BIGGEST_ALIGN: u64 = 16;
 /// The same as gcc's.
 pub const MAX_ALIGN: u64 = 1 << 28;
-const LAST_PRIORITY: u16 = u16::MAX;
 
 /// What the attributes of one declaration say, or of all those of one object or function.
 #[derive(Clone, Default)]

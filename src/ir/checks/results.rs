@@ -78,15 +78,11 @@ impl Guard<'_> {
 
     fn ended(&mut self) -> Place {
         let global = *self.shared.ended.get_or_insert_with(|| {
+            let ty = self.module.types.intern(Type::Pointer(TypeId::VOID));
             self.module.globals.push(Global {
-                symbol: ENDED_SYMBOL.to_owned(),
-                ty: self.module.types.intern(Type::Pointer(TypeId::VOID)),
                 linkage: Linkage::Weak,
-                placement: Placement::default(),
-                read_only: false,
-                is_thread_local: false,
-                variable: None,
                 contents: Some(Vec::new()),
+                ..Global::declaration(ENDED_SYMBOL.to_owned(), ty)
             })
         });
         Place::at(Operand::Global(global))

@@ -8,9 +8,6 @@ use crate::kaleidoscope::resolve::Meaning;
 use crate::kaleidoscope::types::{self, Ty};
 use crate::support::with_stack;
 
-/// In bytes. For more, the code generator would call the C library, where `step` would follow it.
-const LARGEST_INLINE_TRANSFER: u64 = 512;
-
 /// Something that holds a value.
 #[derive(Clone)]
 pub struct Target {

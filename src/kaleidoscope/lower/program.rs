@@ -13,9 +13,6 @@ use crate::kaleidoscope::{Options, library, number_value, strings, symbols};
 use crate::source::{FileId, Span};
 use crate::support::Id;
 
-/// The usual priority of a constructor, and the last.
-const LAST_CONSTRUCTOR: u16 = u16::MAX;
-
 pub struct ModuleBuilder {
     options: Options,
     output: Output,
@@ -184,7 +181,7 @@ impl ModuleBuilder {
             let function = &mut self.output.module.functions[draft.id];
             function.symbol = symbols::private(super::TOP_LEVEL_NAME);
             function.linkage = Linkage::Internal;
-            function.behaviour.constructor = Some(LAST_CONSTRUCTOR);
+            function.behaviour.constructor = Some(LAST_PRIORITY);
             draft.finish(&mut self.output);
             return None;
         }
