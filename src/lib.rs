@@ -19,6 +19,7 @@
 mod annotate;
 mod api;
 mod audit;
+mod backend;
 mod c;
 mod cli;
 #[cfg(feature = "llvm")]

@@ -75,7 +75,7 @@ impl<'a> Build<'a> {
     }
 
     pub(super) fn compile(&self, jobs: &[Job]) -> Result<Vec<Vec<u8>>, Error> {
-        Ok(llvm::objects(jobs, self.threads)?)
+        Ok(super::generate::objects(jobs, self.threads)?)
     }
 
     /// With `output`, one file for the whole program. Without, one for each input, as `cc` does.
@@ -88,7 +88,7 @@ impl<'a> Build<'a> {
     ) -> Result<Vec<Product>, Error> {
         let join = |mut objects: Vec<Vec<u8>>| {
             objects.extend(runtime.map(Vec::from));
-            llvm::join_objects(objects)
+            crate::backend::merge::join(objects)
         };
         if let Some(output) = output {
             let contents = match form {

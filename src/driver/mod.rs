@@ -12,6 +12,8 @@ pub mod emit;
 #[cfg(feature = "llvm")]
 pub mod externs;
 pub mod flags;
+#[cfg(feature = "llvm")]
+mod generate;
 pub mod invocation;
 #[cfg(feature = "llvm")]
 pub mod jit;

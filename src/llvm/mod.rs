@@ -1,7 +1,6 @@
 //! Code generation: from our IR, through LLVM, to objects and text.
 //!
-//! A module is split into units (`partition`), each of which becomes an LLVM module (`unit`) and
-//! then an object (`machine`) on one of the `workers`. `merge` joins the objects again.
+//! Each of a module's units becomes an LLVM module (`unit`) and then an object (`machine`).
 
 mod abi;
 mod assembly;
@@ -15,14 +14,9 @@ mod imports;
 pub mod inspect;
 mod intrinsic;
 pub mod jit;
-mod lifetimes;
-mod locations;
 mod machine;
 mod memory;
-mod merge;
-mod names;
 mod operation;
-mod partition;
 mod pipeline;
 mod processor;
 mod prompt;
@@ -30,83 +24,18 @@ mod stderr;
 mod symbols;
 mod unit;
 mod variadic;
-mod workers;
-
-use std::path::PathBuf;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-use crate::ir::{self, DebugLevel, OptLevel, Relocation};
-use crate::source::{FileId, Sources, Span};
+pub use crate::backend::{DebugOptions, Error, Job, Options};
+use crate::backend::{lifetimes, locations, names, partition};
 pub use imports::need_only_libc;
 use machine::Machine;
-use merge::Merger;
+pub use machine::check_processors;
 use partition::Unit;
 use unit::Destination;
-pub use workers::objects;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// A failure inside LLVM or in what it wrote. It is our fault, never the program's.
-    #[error("internal error in code generation: {0}")]
-    Internal(String),
-    /// The options, or the program as a whole, ask for what the target cannot do.
-    #[error("{0}")]
-    Unsupported(String),
-    /// A mistake in the program that only code generation can find, with its diagnostic's code.
-    #[error("{message}")]
-    Rejected { code: &'static str, span: Span, message: String },
-}
-
-impl Error {
-    fn internal(cause: impl ToString) -> Self {
-        Error::Internal(cause.to_string())
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub target: ir::Target,
-    pub opt_level: OptLevel,
-    pub debug: DebugOptions,
-    /// Keep functions out of the dynamic symbol table, where they could replace the C library's.
-    pub hide_functions: bool,
-    /// The code is for the JIT, which puts it anywhere and has no thread-local storage. libgcc
-    /// emulates that.
-    pub runs_in_memory: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct DebugOptions {
-    pub level: DebugLevel,
-    /// 4 or 5.
-    pub dwarf_version: u8,
-    /// `DW_AT_producer`.
-    pub producer: String,
-    /// `DW_AT_comp_dir`, before `prefix_map` is applied.
-    pub folder: PathBuf,
-    /// Prefixes of paths, and what to write in their place. The last match wins.
-    pub prefix_map: Vec<(PathBuf, PathBuf)>,
-    /// Give each instruction the number of the operation it came from in place of a line. Counting
-    /// starts at 1 and runs through the module's bodies, with each terminator after its block.
-    /// The column is then 1 more than the line that the instruction would have had, and a variable's
-    /// line is the number of its local, from 1.
-    pub number_operations: bool,
-    /// Make the code of a build without debug information: no rows in fences, no lines kept at `-Og`.
-    pub adds_no_code: bool,
-}
-
-/// A module, and everything needed to compile it.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub module: &'a ir::Module,
-    pub sources: &'a Sources,
-    pub options: &'a Options,
-    /// Compile only what belongs to this one of the module's files.
-    pub only: Option<FileId>,
-}
 
 /// What [`whole`] can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,13 +46,6 @@ pub enum Form {
 }
 
 impl Job<'_> {
-    fn relocation(self) -> Relocation {
-        match self.module.settings.relocation {
-            Relocation::Fixed if self.options.runs_in_memory => Relocation::Executable,
-            asked => asked,
-        }
-    }
-
     /// The optimised LLVM module for one of the job's units.
     fn optimised<'ctx>(
         self,
@@ -180,15 +102,24 @@ fn mend_comments(job: Job, assembly: Vec<u8>) -> Vec<u8> {
     })
 }
 
-/// Joins the objects of several modules into one.
-pub fn join_objects(mut objects: Vec<Vec<u8>>) -> Result<Vec<u8>, Error> {
-    if objects.len() == 1 {
-        return Ok(objects.swap_remove(0));
+/// Makes objects of units, on one thread.
+pub struct Generator(Machine);
+
+impl Generator {
+    /// For `job`, and any other that agrees with it in target, level and settings.
+    pub fn new(job: Job) -> Result<Self, Error> {
+        Machine::new(job).map(Self)
     }
-    let none = Default::default();
-    let mut merger = Merger::new(&none);
-    objects.into_iter().enumerate().try_for_each(|(number, object)| merger.add(number, object))?;
-    merger.finish()
+
+    pub fn object(&self, job: Job, unit: &Unit) -> Result<Vec<u8>, Error> {
+        let Self(machine) = self;
+        let object = {
+            let context = Context::create();
+            let module = job.optimised(&context, machine, unit, Destination::Object)?;
+            machine.emit(&module, FileType::Object)
+        };
+        object.map_err(|error| assembly::locate(error, job, unit, machine))
+    }
 }
 
 /// The version of the LLVM that is linked in.

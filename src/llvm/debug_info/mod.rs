@@ -8,7 +8,6 @@ mod scopes;
 mod types;
 
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
 
 use inkwell::context::Context;
 use inkwell::module::{FlagBehavior, Module};
@@ -36,22 +35,6 @@ pub fn add_module_flags<'ctx>(
             FlagBehavior::Warning,
             context.i32_type().const_int(version.into(), false),
         );
-    }
-}
-
-impl DebugOptions {
-    /// `path` as the debug information records it.
-    pub fn recorded_path(&self, path: &Path) -> PathBuf {
-        let mapped = self
-            .prefix_map
-            .iter()
-            .rev()
-            .find_map(|(old, new)| Some((new, path.strip_prefix(old).ok()?)));
-        match mapped {
-            Some((new, rest)) if rest.as_os_str().is_empty() => new.clone(),
-            Some((new, rest)) => new.join(rest),
-            None => path.to_owned(),
-        }
     }
 }
 

@@ -5,15 +5,16 @@ use std::path::Path;
 use crate::support::{checkout, files_in};
 
 /// What each module may import besides `support`. `cli` and `api` may import anything.
-const IMPORTS: [(&str, &[&str]); 16] = [
+const IMPORTS: [(&str, &[&str]); 17] = [
     ("support", &[]),
     ("source", &[]),
     ("diagnostic", &["source"]),
     ("ir", &["source"]),
     ("kaleidoscope", &["source", "diagnostic", "ir"]),
     ("c", &["source", "diagnostic", "ir"]),
-    ("llvm", &["source", "ir"]),
-    ("annotate", &["source", "diagnostic", "ir", "llvm"]),
+    ("backend", &["source", "ir"]),
+    ("llvm", &["source", "ir", "backend"]),
+    ("annotate", &["source", "diagnostic", "ir", "backend", "llvm"]),
     ("interpret", &["source", "ir"]),
     ("report", &["source", "diagnostic"]),
     ("verify", &["source", "diagnostic", "report"]),
@@ -23,7 +24,18 @@ const IMPORTS: [(&str, &[&str]); 16] = [
     ("audit", &["source", "diagnostic", "ir", "interpret", "debugger", "report"]),
     (
         "driver",
-        &["source", "diagnostic", "ir", "kaleidoscope", "c", "llvm", "annotate", "verify", "crash"],
+        &[
+            "source",
+            "diagnostic",
+            "ir",
+            "kaleidoscope",
+            "c",
+            "backend",
+            "llvm",
+            "annotate",
+            "verify",
+            "crash",
+        ],
     ),
 ];
 

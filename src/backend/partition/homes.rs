@@ -4,8 +4,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Unit, body, owner};
+use crate::backend::Job;
 use crate::ir::{Definition, Definitions, FunctionId, Global, GlobalId, Linkage, Module, Symbol};
-use crate::llvm::Job;
 use crate::support::Table;
 
 struct Homes<'a> {

@@ -5,14 +5,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use inkwell::context::Context;
-use inkwell::targets::FileType;
-
-use super::machine::{self, Machine};
 use super::merge::Merger;
-use super::partition::{self, Unit};
-use super::unit::Destination;
-use super::{Error, Job, assembly};
+use super::partition::{Partition, Unit};
+use super::{Error, Job};
 
 /// Fewer operations than this do not repay another thread and its target machine.
 const OPERATIONS_PER_THREAD: usize = 1_000;
@@ -25,33 +20,40 @@ struct Task<'a> {
     merger: &'a Mutex<Merger<'a>>,
 }
 
+/// Makes ELF objects of units. Each thread has its own.
+pub trait Worker: Default {
+    fn object(&mut self, job: Job, unit: &Unit) -> Result<Vec<u8>, Error>;
+}
+
 /// Compiles each job to one ELF object, on up to `threads` threads. The jobs agree in target,
-/// level and settings, and the bytes depend only on the jobs.
-pub fn objects(jobs: &[Job], threads: NonZeroUsize) -> Result<Vec<Vec<u8>>, Error> {
-    jobs.iter().try_for_each(|&job| machine::check_processors(job))?;
-    let partitions: Vec<_> = jobs.iter().map(|&job| partition::split(job)).collect();
+/// level and settings, and the bytes depend only on the jobs and their partitions.
+pub fn objects<W: Worker>(
+    jobs: &[Job],
+    partitions: &[Partition],
+    threads: NonZeroUsize,
+) -> Result<Vec<Vec<u8>>, Error> {
     let mergers: Vec<_> =
         partitions.iter().map(|it| Mutex::new(Merger::new(&it.shared_internals))).collect();
     let mut tasks = Vec::new();
-    for ((&job, partition), merger) in jobs.iter().zip(&partitions).zip(&mergers) {
+    for ((&job, partition), merger) in jobs.iter().zip(partitions).zip(&mergers) {
         let units = partition.units.iter().enumerate();
         tasks.extend(units.map(|(number, unit)| Task { job, unit, number, merger }));
     }
-    run(&tasks, threads)?;
+    run::<W>(&tasks, threads)?;
     let finish = |merger: &Mutex<Merger>| merger.lock().expect("no thread has panicked").finish();
     mergers.iter().map(finish).collect()
 }
 
-fn run(tasks: &[Task], threads: NonZeroUsize) -> Result<(), Error> {
+fn run<W: Worker>(tasks: &[Task], threads: NonZeroUsize) -> Result<(), Error> {
     let Some(stack_size) = tasks.iter().map(|it| it.unit.stack_size(it.job.module)).max() else {
         return Ok(());
     };
     // Units start in order, so that each object can be merged soon after it is made.
     let next = AtomicUsize::new(0);
     let work = || {
-        let machine = Machine::new(tasks[0].job)?;
+        let mut worker = W::default();
         std::iter::from_fn(|| tasks.get(next.fetch_add(1, Ordering::Relaxed)))
-            .try_for_each(|task| task.compile(&machine))
+            .try_for_each(|task| task.compile(&mut worker))
     };
     let operations: usize = tasks.iter().map(|task| task.unit.size).sum();
     let threads = threads.get().min(tasks.len()).min(operations / OPERATIONS_PER_THREAD);
@@ -70,14 +72,8 @@ fn run(tasks: &[Task], threads: NonZeroUsize) -> Result<(), Error> {
 }
 
 impl Task<'_> {
-    fn compile(&self, machine: &Machine) -> Result<(), Error> {
-        let object = {
-            let context = Context::create();
-            let module = self.job.optimised(&context, machine, self.unit, Destination::Object)?;
-            machine.emit(&module, FileType::Object)
-        };
-        let object =
-            object.map_err(|error| assembly::locate(error, self.job, self.unit, machine))?;
+    fn compile(&self, worker: &mut impl Worker) -> Result<(), Error> {
+        let object = worker.object(self.job, self.unit)?;
         self.merger.lock().expect("no thread has panicked").add(self.number, object)
     }
 }

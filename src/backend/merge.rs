@@ -60,6 +60,17 @@ impl<'a> Merger<'a> {
     }
 }
 
+/// Joins the objects of several modules into one.
+pub fn join(mut objects: Vec<Vec<u8>>) -> Result<Vec<u8>, Error> {
+    if objects.len() == 1 {
+        return Ok(objects.swap_remove(0));
+    }
+    let none = Default::default();
+    let mut merger = Merger::new(&none);
+    objects.into_iter().enumerate().try_for_each(|(number, object)| merger.add(number, object))?;
+    merger.finish()
+}
+
 struct Joined<'a> {
     output: write::Object<'static>,
     sections: FxHashMap<SectionKey, SectionId>,

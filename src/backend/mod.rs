@@ -1,0 +1,35 @@
+//! What both back ends share. Nothing here calls LLVM or writes an instruction.
+//!
+//! A module is split into units (`partition`). A back end makes an object of each, on one of the
+//! `workers`, and `merge` joins the objects again. `locations` decides the line of each operation.
+
+mod job;
+pub mod lifetimes;
+pub mod locations;
+pub mod merge;
+pub mod names;
+pub mod partition;
+pub mod workers;
+
+pub use job::{DebugOptions, Job, Options};
+
+use crate::source::Span;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A failure inside a back end or in what it wrote. It is our fault, never the program's.
+    #[error("internal error in code generation: {0}")]
+    Internal(String),
+    /// The options, or the program as a whole, ask for what the target cannot do.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A mistake in the program that only code generation can find, with its diagnostic's code.
+    #[error("{message}")]
+    Rejected { code: &'static str, span: Span, message: String },
+}
+
+impl Error {
+    pub fn internal(cause: impl ToString) -> Self {
+        Error::Internal(cause.to_string())
+    }
+}
