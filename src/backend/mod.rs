@@ -1,14 +1,18 @@
 //! What both back ends share. Nothing here calls LLVM or writes an instruction.
 //!
 //! A module is split into units (`partition`). A back end makes an object of each, on one of the
-//! `workers`, and `merge` joins the objects again. `locations` decides the line of each operation.
+//! `workers`, and `merge` joins the objects again. `locations` decides the line of each operation,
+//! and `describe` all else that a debugger is told.
 
+pub mod describe;
 mod job;
 pub mod lifetimes;
 pub mod locations;
 pub mod merge;
 pub mod names;
 pub mod partition;
+pub mod prompt;
+pub mod storage;
 pub mod workers;
 
 pub use job::{DebugOptions, Job, Options};

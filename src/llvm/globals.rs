@@ -8,7 +8,7 @@ use inkwell::values::{BasicValueEnum, FunctionValue, GlobalValue};
 use super::debug_info::CompileUnit;
 use super::unit::UnitBuilder;
 use super::{abi, ffi};
-use crate::ir::abi::variable_alignment;
+use crate::backend::storage::global_alignment;
 use crate::ir::{self, Data, Global, GlobalId, OptLevel, Piece, Relocation, Scalar, Symbol};
 
 /// Up to this size a value without pointers is written as one string, zeros and all.
@@ -65,20 +65,10 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         }
     }
 
-    /// Describes the variables at file scope that the unit defines, and the `static` ones that it
-    /// uses: a debugger that had to look for those elsewhere could find another file's.
     pub fn describe_globals(&self, compile_unit: &mut CompileUnit<'a, 'ctx>) {
-        let mut globals: Vec<_> = self.globals.iter().collect();
-        globals.sort_by_key(|&(id, _)| id);
-        for (id, &value) in globals {
-            let global = &self.job.module.globals[*id];
-            let is_ours = global.linkage == ir::Linkage::Internal
-                || self.unit.globals.binary_search(id).is_ok();
-            let is_at_file_scope = global.variable.as_ref().is_some_and(|it| it.owner.is_none());
-            if is_ours && is_at_file_scope && !self.is_emulated(global) {
-                compile_unit.global(global, value);
-            }
-        }
+        let uses = self.globals.iter().map(|(&id, &value)| (id, value));
+        let uses = uses.filter(|&(id, _)| !self.is_emulated(&self.job.module.globals[id]));
+        compile_unit.globals(self.unit, uses.collect());
     }
 
     pub fn global(&mut self, id: GlobalId) -> GlobalValue<'ctx> {
@@ -115,7 +105,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         } else {
             let value = self.module.add_global(self.storage_type(global), None, &name);
             value.set_constant(global.read_only && global.linkage != ir::Linkage::Common);
-            value.set_alignment(self.alignment(global) as u32);
+            value.set_alignment(global_alignment(self.job, global) as u32);
             value
         };
         if global.is_thread_local {
@@ -126,24 +116,6 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             value.set_linkage(Linkage::ExternalWeak);
         }
         value
-    }
-
-    fn alignment(&self, global: &Global) -> u64 {
-        let types = &self.job.module.types;
-        let Some(layout) = types.global_layout(global.ty) else {
-            return global.placement.align.unwrap_or(1);
-        };
-        // Programs walk a section of their own as an array, so nothing there gets extra padding.
-        let may_raise = global.contents.is_some()
-            && global.variable.is_some()
-            && global.placement.section.is_none();
-        let architecture = self.job.options.target.architecture;
-        let usual = if may_raise {
-            variable_alignment(architecture, types.resolve(global.ty), layout)
-        } else {
-            layout.align
-        };
-        global.placement.align.unwrap_or(usual)
     }
 
     pub fn is_emulated(&self, global: &Global) -> bool {
@@ -177,7 +149,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         template.set_initializer(&initial);
         let words = [
             self.integer(Scalar::I64, self.size_of(global) as i64),
-            self.integer(Scalar::I64, self.alignment(global) as i64),
+            self.integer(Scalar::I64, global_alignment(self.job, global) as i64),
             self.integer(Scalar::Pointer, 0),
             template.as_pointer_value().into(),
         ];

@@ -1,7 +1,6 @@
 //! Gives a unit's functions, globals and aliases their symbols, and says who can see them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use inkwell::GlobalVisibility;
 use inkwell::comdat::ComdatSelectionKind;
@@ -10,9 +9,8 @@ use inkwell::values::{FunctionValue, GlobalValue, PointerValue};
 
 use super::unit::UnitBuilder;
 use super::{abi, ffi};
-use crate::ir::{
-    self, Definition, LAST_PRIORITY, Placement, Relocation, Scalar, Symbol, Visibility,
-};
+use crate::backend::storage::{StartupList, startup_lists};
+use crate::ir::{self, Definition, Placement, Relocation, Scalar, Symbol, Visibility};
 
 impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
     /// The address of `symbol`, which is declared on first use.
@@ -161,39 +159,21 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             }
         }
         if self.unit.is_first {
-            self.list_in(".init_array", |behaviour| behaviour.constructor);
-            self.list_in(".fini_array", |behaviour| behaviour.destructor);
+            startup_lists(self.job).iter().for_each(|list| self.startup_list(list));
         }
         keep(self.module, &self.kept);
     }
 
-    /// Lists the functions that have a `priority`, which the linker reads from a section's name.
-    fn list_in(&mut self, section: &str, priority: impl Fn(&ir::Behaviour) -> Option<u16>) {
-        let job = self.job;
-        let is_here = |function: &ir::Function| {
-            function.is_defined()
-                && job.only.is_none_or(|file| job.module.unit_of(function) == file)
-        };
-        let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (id, function) in job.module.functions.iter().filter(|(_, it)| is_here(it)) {
-            if let Some(priority) = priority(&function.behaviour) {
-                lists.entry(priority).or_default().push(self.address(Symbol::Function(id)));
-            }
-        }
-        for (priority, functions) in lists {
-            let name = if priority == LAST_PRIORITY {
-                section.to_owned()
-            } else {
-                format!("{section}.{priority:05}")
-            };
-            let contents = functions[0].get_type().const_array(&functions);
-            let list = self.module.add_global(contents.get_type(), None, &format!(".list{name}"));
-            list.set_initializer(&contents);
-            list.set_linkage(Linkage::Private);
-            list.set_section(Some(&name));
-            list.set_alignment(Scalar::Pointer.size() as u32);
-            self.kept.push(list.as_pointer_value());
-        }
+    fn startup_list(&mut self, StartupList { section, functions }: &StartupList) {
+        let addresses: Vec<_> =
+            functions.iter().map(|&id| self.address(Symbol::Function(id))).collect();
+        let contents = addresses[0].get_type().const_array(&addresses);
+        let list = self.module.add_global(contents.get_type(), None, &format!(".list{section}"));
+        list.set_initializer(&contents);
+        list.set_linkage(Linkage::Private);
+        list.set_section(Some(section));
+        list.set_alignment(Scalar::Pointer.size() as u32);
+        self.kept.push(list.as_pointer_value());
     }
 }
 

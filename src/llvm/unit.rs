@@ -13,14 +13,12 @@ use super::locations::{self, Style};
 use super::machine::Machine;
 use super::partition::Unit;
 use super::{Error, Job, attributes, ffi, function, pipeline};
+use crate::backend::storage::RUNTIME_SECTION;
 use crate::ir::abi::Convention;
 use crate::ir::{
     self, DebugLevel, FunctionId, GlobalId, LandingId, Numbering, Signature, Visibility,
 };
 use crate::source::FileId;
-
-/// Out of `.text`, the runtime has no row of the line table before it to be mistaken for its own.
-const RUNTIME_SECTION: &str = ".text.kaleidoc_runtime";
 
 /// What an LLVM module is made for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,10 +121,10 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
                 .map_err(Error::internal)?;
         }
         self.define_globals();
-        if self.has_prompt_functions()
+        if let Some(table) = self.define_prompt_table()
             && let Some(compile_unit) = self.compile_unit(&mut compile_units, program.files[0])
         {
-            self.define_prompt_functions(compile_unit);
+            compile_unit.prompt_functions(table);
         }
         self.finish_symbols();
         self.reveal_constants();
@@ -157,7 +155,10 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         }
         let index =
             list.iter().rposition(|(described, _)| *described == file).unwrap_or_else(|| {
-                list.push((file, CompileUnit::new(self.context, self.module, self.job, file)));
+                list.push((
+                    file,
+                    debug_info::compile_unit(self.context, self.module, self.job, file),
+                ));
                 list.len() - 1
             });
         Some(&mut list[index].1)

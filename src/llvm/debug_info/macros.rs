@@ -14,14 +14,14 @@ impl CompileUnit<'_, '_> {
             let parent = open.last().copied();
             match *event {
                 MacroEvent::Define { line, ref name, ref replacement } => {
-                    self.builder.macro_directive(parent, line, name, Some(replacement));
+                    self.writer.macro_directive(parent, line, name, Some(replacement));
                 }
                 MacroEvent::Undefine { line, ref name } => {
-                    self.builder.macro_directive(parent, line, name, None)
+                    self.writer.macro_directive(parent, line, name, None)
                 }
                 MacroEvent::EnterFile { line, file } => {
                     let file = self.file(file);
-                    open.push(self.builder.macro_file(parent, line, file));
+                    open.push(self.writer.macro_file(parent, line, file));
                 }
                 MacroEvent::LeaveFile => drop(open.pop()),
             }

@@ -1,4 +1,4 @@
-//! `DIBuilder`: files, scopes, variables and locations.
+//! `DIBuilder`: scopes, variables and locations.
 //!
 //! inkwell's own wrapper has no checksums, labels or qualified types, and its `insert_declare_*`
 //! mistake a debug record for an instruction.
@@ -14,6 +14,8 @@ use inkwell::llvm_sys::prelude::{LLVMDIBuilderRef, LLVMMetadataRef};
 use inkwell::llvm_sys::{LLVMOpaqueMetadata, core};
 use inkwell::module::Module;
 use inkwell::values::{AsValueRef, FunctionValue, PointerValue};
+
+use crate::backend::describe::{Line, Local, Name, RecordedFile, Subprogram, Writer};
 
 /// Declares a handle to one kind of metadata node, which lives as long as its context. LLVM does
 /// not check kinds, so the distinct types are what makes these calls sound.
@@ -40,43 +42,11 @@ node! {
     /// A subprogram or a lexical block.
     DiScope,
     DiType,
-    DiMember,
-    DiSignature,
     DiVariable,
     DiLocation,
     DiMacroFile,
 }
 
-/// A line of a file. Line 0 means none.
-#[derive(Clone, Copy)]
-pub struct DiLine<'ctx> {
-    pub file: DiFile<'ctx>,
-    pub line: u32,
-}
-
-pub struct DiFunction<'a, 'ctx> {
-    pub name: &'a str,
-    pub declared: DiLine<'ctx>,
-    pub signature: DiSignature<'ctx>,
-    pub is_local: bool,
-    pub is_artificial: bool,
-    pub is_prototyped: bool,
-    pub never_returns: bool,
-}
-
-/// A local variable or a parameter.
-pub struct DiLocal<'a, 'ctx> {
-    pub name: &'a str,
-    pub declared: DiLine<'ctx>,
-    pub ty: DiType<'ctx>,
-    /// That of a parameter, counted from 1.
-    pub number: Option<u32>,
-    /// What the declaration asks for.
-    pub align: Option<u64>,
-    pub is_artificial: bool,
-}
-
-/// What a debug record gives.
 pub enum Record {
     /// The variable's address, for all of its scope.
     Declare,
@@ -89,12 +59,15 @@ pub struct DiBuilder<'a, 'ctx> {
     pub(super) raw: LLVMDIBuilderRef,
     pub(super) unit: LLVMMetadataRef,
     pub(super) context: &'ctx Context,
+    /// The types that LLVM must write even if nothing refers to them.
+    pub(super) retained: Vec<LLVMMetadataRef>,
     is_optimised: bool,
     module: PhantomData<&'a Module<'ctx>>,
 }
 
 impl Drop for DiBuilder<'_, '_> {
     fn drop(&mut self) {
+        self.list_retained_types();
         unsafe {
             LLVMDIBuilderFinalize(self.raw);
             LLVMDisposeDIBuilder(self.raw);
@@ -102,24 +75,25 @@ impl Drop for DiBuilder<'_, '_> {
     }
 }
 
-/// A file's name and folder as bytes, and its MD5 in hexadecimal.
-pub struct DiPath<'a> {
-    pub name: &'a [u8],
-    pub folder: &'a [u8],
-    pub md5: Option<&'a str>,
-}
-
 impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
     pub fn new(
-        (context, module): (&'ctx Context, &'a Module<'ctx>),
-        path: &DiPath,
+        context: &'ctx Context,
+        module: &'a Module<'ctx>,
+        path: &RecordedFile,
         producer: &str,
         is_optimised: bool,
         line_tables_only: bool,
     ) -> Self {
         use LLVMDWARFEmissionKind::*;
         let raw = unsafe { LLVMCreateDIBuilder(module.as_mut_ptr()) };
-        let mut this = Self { raw, unit: null_mut(), context, is_optimised, module: PhantomData };
+        let mut this = Self {
+            raw,
+            unit: null_mut(),
+            context,
+            retained: Vec::new(),
+            is_optimised,
+            module: PhantomData,
+        };
         let kind = if line_tables_only {
             LLVMDWARFEmissionKindLineTablesOnly
         } else {
@@ -127,7 +101,9 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
         };
         // Told that Kaleidoscope is C, both debuggers evaluate its expressions and calls rightly.
         let language = LLVMDWARFSourceLanguage::LLVMDWARFSourceLanguageC;
-        let (file, text, none) = (this.file(path).raw(), producer.as_ptr().cast(), c"".as_ptr());
+        let file = this.file(path).raw();
+        let text = producer.as_ptr().cast();
+        let none = c"".as_ptr();
         this.unit = unsafe {
             LLVMDIBuilderCreateCompileUnit(
                 raw,
@@ -154,48 +130,16 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
         this
     }
 
-    pub fn file(&self, &DiPath { name, folder, md5 }: &DiPath) -> DiFile<'ctx> {
-        let (name_text, folder_text) = (name.as_ptr().cast(), folder.as_ptr().cast());
-        DiFile::new(match md5 {
-            None => unsafe {
-                LLVMDIBuilderCreateFile(self.raw, name_text, name.len(), folder_text, folder.len())
-            },
-            Some(md5) => unsafe {
-                let (kind, digest) = (LLVMChecksumKind::CSK_MD5, md5.as_ptr().cast());
-                LLVMDIBuilderCreateFileWithChecksum(
-                    self.raw,
-                    name_text,
-                    name.len(),
-                    folder_text,
-                    folder.len(),
-                    kind,
-                    digest,
-                    md5.len(),
-                    null(),
-                    0,
-                )
-            },
-        })
-    }
-
     /// Describes `function`. It gets no linkage name, so debuggers show `name` whatever its symbol.
     pub fn subprogram(
         &self,
         function: FunctionValue<'ctx>,
-        about: &DiFunction<'_, 'ctx>,
+        about: &Subprogram<Self>,
     ) -> DiScope<'ctx> {
-        let &DiFunction {
-            name,
-            declared: DiLine { file, line },
-            signature,
-            is_local,
-            is_artificial,
-            is_prototyped,
-            never_returns,
-        } = about;
-        let flags = flag(LLVMDIFlagPrototyped, is_prototyped)
-            | flag(LLVMDIFlagArtificial, is_artificial)
-            | flag(LLVMDIFlagNoReturn, never_returns);
+        let Name { name, at: Line { file, line } } = about.name;
+        let flags = flag(LLVMDIFlagPrototyped, about.is_prototyped)
+            | flag(LLVMDIFlagArtificial, about.is_artificial)
+            | flag(LLVMDIFlagNoReturn, about.never_returns);
         unsafe {
             let subprogram = LLVMDIBuilderCreateFunction(
                 self.raw,
@@ -206,8 +150,8 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
                 0,
                 file.raw(),
                 line,
-                signature.raw(),
-                is_local.into(),
+                self.subroutine_type(about.prototype.as_ref()),
+                about.is_local.into(),
                 1,
                 line,
                 flags,
@@ -221,7 +165,7 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
     pub fn lexical_block(
         &self,
         parent: DiScope<'ctx>,
-        at: DiLine<'ctx>,
+        at: &Line<Self>,
         column: u32,
     ) -> DiScope<'ctx> {
         DiScope::new(unsafe {
@@ -236,9 +180,11 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
         })
     }
 
-    pub fn variable(&self, scope: DiScope<'ctx>, local: &DiLocal<'_, 'ctx>) -> DiVariable<'ctx> {
-        let &DiLocal { name, declared: at, ty, number, align, is_artificial } = local;
-        let (scope, text, file) = (scope.raw(), name.as_ptr().cast(), at.file.raw());
+    pub fn variable(&self, scope: DiScope<'ctx>, local: &Local<Self>) -> DiVariable<'ctx> {
+        let &Local { name: Name { name, ref at }, ty, number, align, is_artificial } = local;
+        let scope = scope.raw();
+        let text = name.as_ptr().cast();
+        let file = at.file.raw();
         // A variable that optimisation removes should be "optimized out", not unknown.
         let keep = self.is_optimised.into();
         DiVariable::new(match number {
@@ -306,13 +252,14 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
     pub fn label(
         &self,
         scope: DiScope<'ctx>,
-        (name, at): (&str, DiLine<'ctx>),
+        Name { name, at }: Name<Self>,
         location: DiLocation<'ctx>,
         block: BasicBlock<'ctx>,
     ) {
         unsafe {
             // gdb would list a label that has lost its address among the locals.
-            let (text, keep) = (name.as_ptr().cast(), false.into());
+            let text = name.as_ptr().cast();
+            let keep = false.into();
             let label = LLVMDIBuilderCreateLabel(
                 self.raw,
                 scope.raw(),

@@ -1,4 +1,4 @@
-//! `DIBuilder`: types and global variables. Sizes and offsets are in bytes; `None` is `void`.
+//! `DIBuilder`: files, types and global variables.
 
 use std::ptr::{null, null_mut};
 
@@ -7,67 +7,9 @@ use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::LLVMMetadataRef;
 use inkwell::values::{AsValueRef, GlobalValue};
 
-use super::debug::{
-    DiBuilder, DiLine, DiMember, DiScope, DiSignature, DiType, DiVariable, align_in_bits,
-};
+use super::debug::{DiBuilder, DiFile, DiScope, DiType, DiVariable, align_in_bits};
+use crate::backend::describe::*;
 
-/// A name, which may be empty, and where it is declared.
-#[derive(Clone, Copy)]
-pub struct DiName<'a, 'ctx> {
-    pub name: &'a str,
-    pub at: DiLine<'ctx>,
-}
-
-/// One dimension of an array.
-#[derive(Clone, Copy)]
-pub enum DiLength<'ctx> {
-    Unknown,
-    Fixed(u64),
-    /// It is the value of this variable.
-    Variable(DiVariable<'ctx>),
-}
-
-/// A variable that lives as long as the program.
-#[derive(Clone, Copy)]
-pub struct DiGlobal<'a, 'ctx> {
-    pub name: DiName<'a, 'ctx>,
-    pub ty: Option<DiType<'ctx>>,
-    /// A function, for a `static` local.
-    pub scope: Option<DiScope<'ctx>>,
-    pub is_local: bool,
-    pub align: Option<u64>,
-    /// The DWARF operations that lead from the global's address to the variable's.
-    pub path: &'a [u64],
-}
-
-/// A struct or a union, apart from its members.
-#[derive(Clone, Copy)]
-pub struct DiStruct<'a, 'ctx> {
-    pub name: DiName<'a, 'ctx>,
-    pub owner: Option<DiScope<'ctx>>,
-    pub is_union: bool,
-}
-
-impl DiStruct<'_, '_> {
-    pub fn tag(&self) -> gimli::DwTag {
-        if self.is_union { gimli::DW_TAG_union_type } else { gimli::DW_TAG_structure_type }
-    }
-}
-
-/// A struct whose members are not described yet, so that they can point to it.
-pub struct DiPendingStruct<'ctx>(DiType<'ctx>);
-
-impl<'ctx> DiPendingStruct<'ctx> {
-    pub fn as_scope(&self) -> DiScope<'ctx> {
-        DiScope::new(self.0.raw())
-    }
-
-    pub fn as_type(&self) -> DiType<'ctx> {
-        self.0
-    }
-}
-
-/// With no owner, a type belongs to the whole unit.
 fn raw_or_unit(owner: Option<DiScope>) -> LLVMMetadataRef {
     owner.map_or(null_mut(), DiScope::raw)
 }
@@ -76,179 +18,155 @@ fn raw_or_void(ty: Option<DiType>) -> LLVMMetadataRef {
     ty.map_or(null_mut(), DiType::raw)
 }
 
-impl<'ctx> DiBuilder<'_, 'ctx> {
-    pub fn base_type(&self, name: &str, size: u64, encoding: gimli::DwAte) -> DiType<'ctx> {
-        let (text, encoding) = (name.as_ptr().cast(), encoding.0.into());
+impl<'ctx> Writer for DiBuilder<'_, 'ctx> {
+    type File = DiFile<'ctx>;
+    type Scope = DiScope<'ctx>;
+    type Type = DiType<'ctx>;
+    type Variable = DiVariable<'ctx>;
+    type Symbol = GlobalValue<'ctx>;
+
+    fn file(&mut self, file: &RecordedFile) -> DiFile<'ctx> {
+        let RecordedFile { name, folder, .. } = file;
+        let name_text = name.as_ptr().cast();
+        let folder_text = folder.as_ptr().cast();
+        DiFile::new(match file.md5_digits() {
+            None => unsafe {
+                LLVMDIBuilderCreateFile(self.raw, name_text, name.len(), folder_text, folder.len())
+            },
+            Some(md5) => unsafe {
+                LLVMDIBuilderCreateFileWithChecksum(
+                    self.raw,
+                    name_text,
+                    name.len(),
+                    folder_text,
+                    folder.len(),
+                    LLVMChecksumKind::CSK_MD5,
+                    md5.as_ptr().cast(),
+                    md5.len(),
+                    null(),
+                    0,
+                )
+            },
+        })
+    }
+
+    fn base_type(&mut self, name: &str, size: u64, encoding: gimli::DwAte) -> DiType<'ctx> {
         DiType::new(unsafe {
             LLVMDIBuilderCreateBasicType(
                 self.raw,
-                text,
+                name.as_ptr().cast(),
                 name.len(),
                 size * 8,
-                encoding,
+                encoding.0.into(),
                 LLVMDIFlagZero,
             )
         })
     }
 
-    pub fn pointer_type(&self, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
+    fn derived_type(&mut self, tag: gimli::DwTag, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
+        let target = raw_or_void(target);
         DiType::new(unsafe {
-            LLVMDIBuilderCreatePointerType(self.raw, raw_or_void(target), 64, 0, 0, null(), 0)
+            match tag {
+                gimli::DW_TAG_pointer_type => {
+                    LLVMDIBuilderCreatePointerType(self.raw, target, 64, 0, 0, null(), 0)
+                }
+                gimli::DW_TAG_reference_type => {
+                    LLVMDIBuilderCreateReferenceType(self.raw, tag.0.into(), target)
+                }
+                _ => LLVMDIBuilderCreateQualifiedType(self.raw, tag.0.into(), target),
+            }
         })
     }
 
-    pub fn reference_type(&self, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
-        let tag = gimli::DW_TAG_reference_type.0.into();
-        DiType::new(unsafe { LLVMDIBuilderCreateReferenceType(self.raw, tag, raw_or_void(target)) })
-    }
-
-    pub fn qualified_type(&self, tag: gimli::DwTag, target: Option<DiType<'ctx>>) -> DiType<'ctx> {
-        let tag = tag.0.into();
-        DiType::new(unsafe { LLVMDIBuilderCreateQualifiedType(self.raw, tag, raw_or_void(target)) })
-    }
-
-    pub fn typedef(
-        &self,
-        DiName { name, at }: DiName<'_, 'ctx>,
-        owner: Option<DiScope<'ctx>>,
-        target: Option<DiType<'ctx>>,
-        align: Option<u64>,
-    ) -> DiType<'ctx> {
-        let (text, target) = (name.as_ptr().cast(), raw_or_void(target));
-        DiType::new(unsafe {
-            LLVMDIBuilderCreateTypedef(
+    fn typedef(&mut self, typedef: Typedef<Self>) -> DiType<'ctx> {
+        /// Its place in `DIDerivedType`. It is null in a typedef.
+        const SIZE: u32 = 3;
+        let Name { name, at } = typedef.name;
+        unsafe {
+            let described = LLVMDIBuilderCreateTypedef(
                 self.raw,
-                target,
-                text,
+                raw_or_void(typedef.target),
+                name.as_ptr().cast(),
                 name.len(),
                 at.file.raw(),
                 at.line,
-                raw_or_unit(owner),
-                align_in_bits(align),
-            )
-        })
-    }
-
-    /// A typedef that LLVM merges with no other, however alike they are.
-    pub fn distinct_typedef(
-        &self,
-        name: DiName<'_, 'ctx>,
-        owner: Option<DiScope<'ctx>>,
-        target: Option<DiType<'ctx>>,
-    ) -> DiType<'ctx> {
-        /// Its place in `DIDerivedType`. It is null in a typedef.
-        const SIZE: u32 = 3;
-        let typedef = self.typedef(name, owner, target, None);
-        // The C API cannot ask for a distinct node, but one that has once referred to itself is one.
-        unsafe {
-            let node = core::LLVMMetadataAsValue(self.context.raw(), typedef.raw());
-            core::LLVMReplaceMDNodeOperandWith(node, SIZE, typedef.raw());
-            core::LLVMReplaceMDNodeOperandWith(node, SIZE, null_mut());
+                raw_or_unit(typedef.owner),
+                align_in_bits(typedef.align),
+            );
+            // The C API cannot ask for a distinct node, but one that has referred to itself is one.
+            if typedef.is_distinct {
+                let node = core::LLVMMetadataAsValue(self.context.raw(), described);
+                core::LLVMReplaceMDNodeOperandWith(node, SIZE, described);
+                core::LLVMReplaceMDNodeOperandWith(node, SIZE, null_mut());
+            }
+            DiType::new(described)
         }
-        typedef
     }
 
-    pub fn vector_type(
-        &self,
-        element: Option<DiType<'ctx>>,
-        length: u64,
-        size: u64,
-    ) -> DiType<'ctx> {
-        let mut range = self.subrange(DiLength::Fixed(length));
+    fn vector_type(&mut self, element: Option<DiType<'ctx>>, length: u64, size: u64) -> Self::Type {
+        let mut range = self.subrange(&Dimension::Fixed(length));
+        let element = raw_or_void(element);
         DiType::new(unsafe {
-            LLVMDIBuilderCreateVectorType(
-                self.raw,
-                size * 8,
-                0,
-                raw_or_void(element),
-                &mut range,
-                1,
-            )
+            LLVMDIBuilderCreateVectorType(self.raw, size * 8, 0, element, &mut range, 1)
         })
     }
 
-    fn subrange(&self, length: DiLength<'ctx>) -> LLVMMetadataRef {
-        /// Its place in `DISubrange`.
-        const COUNT: u32 = 0;
-        const UNKNOWN: i64 = -1;
-        /// No other subrange has this count, so the node that gets it is shared with none.
-        const PLACEHOLDER: i64 = -2;
-        let with_count = |count| unsafe { LLVMDIBuilderGetOrCreateSubrange(self.raw, 0, count) };
-        match length {
-            DiLength::Unknown => with_count(UNKNOWN),
-            DiLength::Fixed(length) => with_count(length as i64),
-            // The C API takes only a number, so the variable is put in afterwards.
-            DiLength::Variable(variable) => unsafe {
-                let range = with_count(PLACEHOLDER);
-                let node = core::LLVMMetadataAsValue(self.context.raw(), range);
-                core::LLVMReplaceMDNodeOperandWith(node, COUNT, variable.raw());
-                range
-            },
-        }
-    }
-
-    pub fn array_type(
-        &self,
+    fn array_type(
+        &mut self,
         element: Option<DiType<'ctx>>,
-        lengths: &[DiLength<'ctx>],
+        dimensions: &[Dimension<Self>],
         size: u64,
     ) -> DiType<'ctx> {
-        let mut ranges: Vec<_> = lengths.iter().map(|&length| self.subrange(length)).collect();
-        let (element, rank) = (raw_or_void(element), ranges.len() as u32);
+        let mut ranges: Vec<_> = dimensions.iter().map(|it| self.subrange(it)).collect();
+        let element = raw_or_void(element);
+        let rank = ranges.len() as u32;
         DiType::new(unsafe {
             LLVMDIBuilderCreateArrayType(self.raw, size * 8, 0, element, ranges.as_mut_ptr(), rank)
         })
     }
 
-    pub fn enum_type(
-        &self,
-        DiName { name, at }: DiName<'_, 'ctx>,
-        owner: Option<DiScope<'ctx>>,
-        (underlying, size, is_unsigned): (Option<DiType<'ctx>>, u64, bool),
-        enumerators: &[(String, i64)],
-    ) -> DiType<'ctx> {
+    fn function_type(&mut self, prototype: &Prototype<Self>) -> DiType<'ctx> {
+        DiType::new(self.subroutine_type(Some(prototype)))
+    }
+
+    fn enum_type(&mut self, heading: &Heading<Self>, values: EnumValues<Self>) -> DiType<'ctx> {
         let describe = |(name, value): &(String, i64)| unsafe {
             LLVMDIBuilderCreateEnumerator(
                 self.raw,
                 name.as_ptr().cast(),
                 name.len(),
                 *value,
-                is_unsigned.into(),
+                values.is_unsigned.into(),
             )
         };
-        let mut nodes: Vec<_> = enumerators.iter().map(describe).collect();
+        let mut nodes: Vec<_> = values.enumerators.iter().map(describe).collect();
+        let Name { name, at } = &heading.name;
         DiType::new(unsafe {
             LLVMDIBuilderCreateEnumerationType(
                 self.raw,
-                raw_or_unit(owner),
+                raw_or_unit(heading.owner),
                 name.as_ptr().cast(),
                 name.len(),
                 at.file.raw(),
                 at.line,
-                size * 8,
+                values.size * 8,
                 0,
                 nodes.as_mut_ptr(),
                 nodes.len() as u32,
-                raw_or_void(underlying),
+                raw_or_void(values.underlying),
             )
         })
     }
 
-    /// A struct, a union or an enum that is only declared.
-    pub fn incomplete_type(
-        &self,
-        tag: gimli::DwTag,
-        DiName { name, at }: DiName<'_, 'ctx>,
-        owner: Option<DiScope<'ctx>>,
-    ) -> DiType<'ctx> {
-        let (tag, text) = (tag.0.into(), name.as_ptr().cast());
+    fn incomplete_type(&mut self, heading: &Heading<Self>) -> DiType<'ctx> {
+        let Name { name, at } = &heading.name;
         DiType::new(unsafe {
             LLVMDIBuilderCreateForwardDecl(
                 self.raw,
-                tag,
-                text,
+                heading.tag.0.into(),
+                name.as_ptr().cast(),
                 name.len(),
-                raw_or_unit(owner),
+                raw_or_unit(heading.owner),
                 at.file.raw(),
                 at.line,
                 0,
@@ -260,16 +178,13 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
         })
     }
 
-    /// Starts a struct. It must be passed to [`Self::finish_struct`].
-    pub fn pending_struct(&self, about: DiStruct<'_, 'ctx>) -> DiPendingStruct<'ctx> {
-        let DiName { name, at } = about.name;
-        let tag = about.tag().0.into();
-        let text = name.as_ptr().cast();
-        DiPendingStruct(DiType::new(unsafe {
+    fn begin_struct(&mut self, heading: &Heading<Self>) -> PendingStruct<Self> {
+        let Name { name, at } = &heading.name;
+        let pending = unsafe {
             LLVMDIBuilderCreateReplaceableCompositeType(
                 self.raw,
-                tag,
-                text,
+                heading.tag.0.into(),
+                name.as_ptr().cast(),
                 name.len(),
                 null_mut(),
                 at.file.raw(),
@@ -281,75 +196,23 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                 null(),
                 0,
             )
-        }))
+        };
+        PendingStruct { ty: DiType::new(pending), scope: DiScope::new(pending) }
     }
 
-    pub fn member(
-        &self,
-        DiName { name, at }: DiName<'_, 'ctx>,
-        ty: Option<DiType<'ctx>>,
-        offset: u64,
-        size: u64,
-    ) -> DiMember<'ctx> {
-        DiMember::new(unsafe {
-            LLVMDIBuilderCreateMemberType(
-                self.raw,
-                null_mut(),
-                name.as_ptr().cast(),
-                name.len(),
-                at.file.raw(),
-                at.line,
-                size * 8,
-                0,
-                offset * 8,
-                LLVMDIFlagZero,
-                raw_or_void(ty),
-            )
-        })
-    }
-
-    /// `bits` count from the start of the struct.
-    pub fn bit_field(
-        &self,
-        DiName { name, at }: DiName<'_, 'ctx>,
-        ty: Option<DiType<'ctx>>,
-        bits: std::ops::Range<u64>,
-    ) -> DiMember<'ctx> {
-        DiMember::new(unsafe {
-            LLVMDIBuilderCreateBitFieldMemberType(
-                self.raw,
-                null_mut(),
-                name.as_ptr().cast(),
-                name.len(),
-                at.file.raw(),
-                at.line,
-                bits.end - bits.start,
-                bits.start,
-                bits.start / 8 * 8,
-                LLVMDIFlagZero,
-                raw_or_void(ty),
-            )
-        })
-    }
-
-    /// Puts the finished struct in the place of `pending`, which it frees: the caller must forget
-    /// every handle that [`DiPendingStruct::as_type`] gave.
-    pub fn finish_struct(
-        &self,
-        pending: DiPendingStruct<'ctx>,
-        about: DiStruct<'_, 'ctx>,
-        size: u64,
-        align: Option<u64>,
-        members: &[DiMember<'ctx>],
-    ) -> DiType<'ctx> {
-        let DiName { name, at } = about.name;
-        let scope = raw_or_unit(about.owner);
+    fn finish_struct(
+        &mut self,
+        pending: PendingStruct<Self>,
+        body: StructBody<Self>,
+    ) -> Self::Type {
+        let Name { name, at } = body.heading.name;
+        let scope = raw_or_unit(body.heading.owner);
         let text = name.as_ptr().cast();
-        let align = align_in_bits(align);
+        let align = align_in_bits(body.align);
+        let mut members: Vec<_> = body.members.iter().map(|it| self.member(it)).collect();
         let count = members.len() as u32;
-        let mut members: Vec<_> = members.iter().map(|member| member.raw()).collect();
         unsafe {
-            let finished = if about.is_union {
+            let finished = if body.heading.tag == gimli::DW_TAG_union_type {
                 LLVMDIBuilderCreateUnionType(
                     self.raw,
                     scope,
@@ -357,7 +220,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                     name.len(),
                     at.file.raw(),
                     at.line,
-                    size * 8,
+                    body.size * 8,
                     align,
                     LLVMDIFlagZero,
                     members.as_mut_ptr(),
@@ -374,7 +237,7 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                     name.len(),
                     at.file.raw(),
                     at.line,
-                    size * 8,
+                    body.size * 8,
                     align,
                     LLVMDIFlagZero,
                     null_mut(),
@@ -386,71 +249,131 @@ impl<'ctx> DiBuilder<'_, 'ctx> {
                     0,
                 )
             };
-            LLVMMetadataReplaceAllUsesWith(pending.0.raw(), finished);
+            // This frees the pending node.
+            LLVMMetadataReplaceAllUsesWith(pending.ty.raw(), finished);
             DiType::new(finished)
         }
     }
 
-    /// Has `types` written even if nothing refers to them. The C API has no `retainType`, so this
-    /// sets the unit's list directly.
-    pub fn retain_types(&self, types: &[DiType<'ctx>]) {
-        /// Its place in `DICompileUnit`, after the file, three strings and the enums.
-        const RETAINED_TYPES: u32 = 5;
-        if types.is_empty() {
-            return;
-        }
-        let mut types: Vec<_> = types.iter().map(|ty| ty.raw()).collect();
-        unsafe {
-            let list = LLVMDIBuilderGetOrCreateArray(self.raw, types.as_mut_ptr(), types.len());
-            let unit = core::LLVMMetadataAsValue(self.context.raw(), self.unit);
-            core::LLVMReplaceMDNodeOperandWith(unit, RETAINED_TYPES, list);
-        }
+    fn retain(&mut self, ty: DiType<'ctx>) {
+        self.retained.push(ty.raw());
     }
 
-    /// The result, then the parameters; a last `None` after the result marks a variadic function.
-    pub fn signature(&self, types: &[Option<DiType<'ctx>>]) -> DiSignature<'ctx> {
-        let mut types: Vec<_> = types.iter().copied().map(raw_or_void).collect();
-        let count = types.len() as u32;
-        DiSignature::new(unsafe {
-            LLVMDIBuilderCreateSubroutineType(
-                self.raw,
-                null_mut(),
-                types.as_mut_ptr(),
-                count,
-                LLVMDIFlagZero,
-            )
-        })
-    }
-
-    /// The type of a function, for a pointer to point at.
-    pub fn function_type(&self, signature: DiSignature<'ctx>) -> DiType<'ctx> {
-        DiType::new(signature.raw())
-    }
-
-    /// Describes a variable that lies in `global`.
-    pub fn global(&self, global: GlobalValue<'ctx>, about: DiGlobal<'_, 'ctx>) -> DiVariable<'ctx> {
-        let DiName { name, at } = about.name;
+    fn global(&mut self, symbol: GlobalValue<'ctx>, variable: Global<Self>) -> DiVariable<'ctx> {
+        let Name { name, at } = variable.name;
         let kind = self.context.get_kind_id("dbg");
-        let mut path = about.path.to_vec();
+        let mut route = match variable.route {
+            Route::Direct => Vec::new(),
+            Route::Offset(offset) => vec![gimli::DW_OP_plus_uconst.0.into(), offset],
+            Route::Pointer => vec![gimli::DW_OP_deref.0.into()],
+        };
         unsafe {
-            let expression = LLVMDIBuilderCreateExpression(self.raw, path.as_mut_ptr(), path.len());
             let node = LLVMDIBuilderCreateGlobalVariableExpression(
                 self.raw,
-                about.scope.map_or(self.unit, DiScope::raw),
+                variable.scope.map_or(self.unit, DiScope::raw),
                 name.as_ptr().cast(),
                 name.len(),
                 null(),
                 0,
                 at.file.raw(),
                 at.line,
-                raw_or_void(about.ty),
-                about.is_local.into(),
-                expression,
+                raw_or_void(variable.ty),
+                variable.is_local.into(),
+                LLVMDIBuilderCreateExpression(self.raw, route.as_mut_ptr(), route.len()),
                 null_mut(),
-                align_in_bits(about.align),
+                align_in_bits(variable.align),
             );
-            core::LLVMGlobalAddMetadata(global.as_value_ref(), kind, node);
+            core::LLVMGlobalAddMetadata(symbol.as_value_ref(), kind, node);
             DiVariable::new(LLVMDIGlobalVariableExpressionGetVariable(node))
+        }
+    }
+}
+
+impl DiBuilder<'_, '_> {
+    fn subrange(&self, dimension: &Dimension<Self>) -> LLVMMetadataRef {
+        /// Its place in `DISubrange`.
+        const COUNT: u32 = 0;
+        const UNKNOWN: i64 = -1;
+        /// No other subrange has this count, so the node that gets it is shared with none.
+        const PLACEHOLDER: i64 = -2;
+        let with_count = |count| unsafe { LLVMDIBuilderGetOrCreateSubrange(self.raw, 0, count) };
+        match *dimension {
+            Dimension::Unknown => with_count(UNKNOWN),
+            Dimension::Fixed(length) => with_count(length as i64),
+            // The C API takes only a number, so the variable is put in afterwards.
+            Dimension::Variable(variable) => unsafe {
+                let range = with_count(PLACEHOLDER);
+                let node = core::LLVMMetadataAsValue(self.context.raw(), range);
+                core::LLVMReplaceMDNodeOperandWith(node, COUNT, variable.raw());
+                range
+            },
+        }
+    }
+
+    fn member(&self, member: &Member<Self>) -> LLVMMetadataRef {
+        let Name { name, at } = &member.name;
+        match &member.bits {
+            None => unsafe {
+                LLVMDIBuilderCreateMemberType(
+                    self.raw,
+                    null_mut(),
+                    name.as_ptr().cast(),
+                    name.len(),
+                    at.file.raw(),
+                    at.line,
+                    member.size * 8,
+                    0,
+                    member.offset * 8,
+                    LLVMDIFlagZero,
+                    raw_or_void(member.ty),
+                )
+            },
+            Some(bits) => unsafe {
+                LLVMDIBuilderCreateBitFieldMemberType(
+                    self.raw,
+                    null_mut(),
+                    name.as_ptr().cast(),
+                    name.len(),
+                    at.file.raw(),
+                    at.line,
+                    bits.end - bits.start,
+                    bits.start,
+                    member.offset * 8,
+                    LLVMDIFlagZero,
+                    raw_or_void(member.ty),
+                )
+            },
+        }
+    }
+
+    /// LLVM lists the result and then the parameters. A last `void` stands for `...`, and `...`
+    /// alone for the lack of a prototype.
+    pub(super) fn subroutine_type(&self, prototype: Option<&Prototype<Self>>) -> LLVMMetadataRef {
+        let mut types = Vec::new();
+        if let Some(prototype) = prototype {
+            types.push(raw_or_void(prototype.result));
+            types.extend(prototype.parameters.iter().copied().map(raw_or_void));
+            types.extend(prototype.is_variadic.then(null_mut));
+        }
+        let count = types.len() as u32;
+        unsafe {
+            let types = types.as_mut_ptr();
+            LLVMDIBuilderCreateSubroutineType(self.raw, null_mut(), types, count, LLVMDIFlagZero)
+        }
+    }
+
+    /// The C API has no `retainType`, so this sets the unit's list directly.
+    pub(super) fn list_retained_types(&mut self) {
+        /// Its place in `DICompileUnit`, after the file, three strings and the enums.
+        const RETAINED_TYPES: u32 = 5;
+        let types = &mut self.retained;
+        if types.is_empty() {
+            return;
+        }
+        unsafe {
+            let list = LLVMDIBuilderGetOrCreateArray(self.raw, types.as_mut_ptr(), types.len());
+            let unit = core::LLVMMetadataAsValue(self.context.raw(), self.unit);
+            core::LLVMReplaceMDNodeOperandWith(unit, RETAINED_TYPES, list);
         }
     }
 }

@@ -22,7 +22,6 @@ use inkwell::targets::TargetMachine;
 
 pub use code::*;
 pub use debug::*;
-pub use debug_types::*;
 pub use errors::*;
 pub use records::*;
 

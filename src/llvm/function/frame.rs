@@ -4,7 +4,7 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::PointerValue;
 
 use super::{Built, FunctionBuilder};
-use crate::ir::abi::variable_alignment;
+use crate::backend::storage::local_layout;
 use crate::ir::*;
 use crate::llvm::locations::{Plan, Style, scopes};
 use crate::llvm::memory::{instruction_of, set_alignment};
@@ -128,13 +128,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     }
 
     fn slot(&self, local: LocalId, is_seen: bool, is_pointed_at: bool) -> Built<Slot<'ctx>> {
-        let (types, about) = (&self.unit.job.module.types, &self.body.locals[local]);
-        let scalar = types.slot_scalar(about.ty);
-        let layout = types.layout(about.ty).unwrap_or(Scalar::Pointer.layout());
-        let architecture = self.unit.job.options.target.architecture;
-        let usual = variable_alignment(architecture, types.resolve(about.ty), layout);
-        // A typedef may lower a scalar's alignment, which its loads and stores do not expect.
-        let align = usual.max(about.align.unwrap_or(1)).max(scalar.map_or(1, Scalar::size));
+        let about = &self.body.locals[local];
+        let scalar = self.unit.job.module.types.slot_scalar(about.ty);
+        let layout = local_layout(self.unit.job, about);
         let is_watched = self.style == Style::Anchored && is_seen;
         // A copy is described as a value, and DWARF computes no value wider than an address.
         let fits_a_copy = scalar.is_some_and(|scalar| scalar.size() <= Scalar::Pointer.size());
@@ -151,7 +147,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
                 String::new()
             };
             let address = self.builder.build_alloca(ty, &name)?;
-            set_alignment(instruction_of(address), align);
+            set_alignment(instruction_of(address), layout.align);
             Ok(address)
         };
         let address = allocate(".slot")?;

@@ -1,7 +1,7 @@
 //! Keeps the lexical blocks of a huge function shallow.
 //!
-//! Each variable opens a block inside that of the one before, and LLVM walks out through all of
-//! them for every statement. So where they nest very deep, the code after a run of blocks goes on
+//! Each variable opens a block inside that of the one before, and LLVM and the debuggers walk out
+//! through all of them for every statement. So where they nest very deep, the code after a run of blocks goes on
 //! in a summary: a block beside the run's first, which declares all the run's variables again.
 
 use rustc_hash::FxHashSet;
