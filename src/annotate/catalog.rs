@@ -114,11 +114,11 @@ impl<'a> Catalog<'a> {
             }
         }
         for (id, function, body) in job.module.definitions() {
-            let (name, symbol, span) = (&*function.name, &*function.symbol, function.span);
-            let (style, locals) = (
-                Style::of(job.sources, function, job.options.opt_level),
-                vec![None; body.locals.len()],
-            );
+            let name = &*function.name;
+            let symbol = &*function.symbol;
+            let span = function.span;
+            let style = Style::of(job.sources, function, job.options.opt_level);
+            let locals = vec![None; body.locals.len()];
             let key =
                 self.functions.push(Function { name, symbol, span, module, body, style, locals });
             self.by_name.insert((module, name), key);

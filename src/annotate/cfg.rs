@@ -125,7 +125,8 @@ fn destination(
     first: BlockId,
     known: &mut BTreeMap<BlockId, Option<usize>>,
 ) -> Option<usize> {
-    let (mut path, mut id) = (Vec::new(), first);
+    let mut path = Vec::new();
+    let mut id = first;
     while let Entry::Vacant(entry) = known.entry(id) {
         // This stands if the chain ends here, or comes back here.
         entry.insert(None);

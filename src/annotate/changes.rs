@@ -73,10 +73,12 @@ struct Report<'r> {
 impl Report<'_> {
     /// Reports one module's passes, and gives what they left.
     fn module(&mut self, log: &PassLog) -> Snapshots {
-        let (mut latest, mut metadata) = (Snapshots::new(), Metadata::default());
+        let mut latest = Snapshots::new();
+        let mut metadata = Metadata::default();
         // After a pass deletes its loop LLVM dumps nothing, so the change shows in a later dump.
         let mut undumped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        let (mut subject, mut previous_pass) = ("", "");
+        let mut subject = "";
+        let mut previous_pass = "";
         let level = self.annotator.jobs[0].options.opt_level;
         let end = format!("*** IR {END} ***\n{}", log.result);
         for (banner, dump) in sections(&log.dumps).chain(sections(&end)) {
@@ -140,8 +142,10 @@ impl Report<'_> {
             code.lines.iter_mut().for_each(llvm_ir::remove_attribute_numbers);
             let mut printer = Printer::new(catalog, llvm_ir::SYNTAX, &options);
             printer.function(&code);
-            let (text, lines) = (printer.finish(), self.lines(&code));
-            let (located, interrupted) = (code.located?, code.interrupted);
+            let text = printer.finish();
+            let lines = self.lines(&code);
+            let located = code.located?;
+            let interrupted = code.interrupted;
             Some((code.symbol, Snapshot { function, text, lines, located, interrupted }))
         };
         let functions = llvm_ir::read_twin(catalog, dump, metadata).into_iter();
@@ -183,7 +187,8 @@ impl Report<'_> {
 
     /// The back end drops lines and variables too, though it leaves no IR to compare.
     fn code_generation(&mut self, before: &Snapshot, code: &Code) {
-        let (lines, located) = (self.lines(code), code.located.as_ref().unwrap_or(&before.located));
+        let lines = self.lines(code);
+        let located = code.located.as_ref().unwrap_or(&before.located);
         if !before.lines.is_subset(&lines) || !before.located.is_subset(located) {
             self.heading("code generation", before.function);
             self.losses(before, &lines, located);

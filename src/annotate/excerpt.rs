@@ -54,8 +54,10 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn new(sources: &Sources, span: Span) -> Self {
-        let (file, line) = (sources.file(span.file), sources.position(span).line);
-        let (whole, line_start) = (file.line_text(line), file.line_start(line) as usize);
+        let file = sources.file(span.file);
+        let line = sources.position(span).line;
+        let whole = file.line_text(line);
+        let line_start = file.line_start(line) as usize;
         let start = (span.start as usize - line_start).min(whole.len());
         let end = span.end as usize - line_start;
         let from = match start + LEAD_IN {
@@ -65,8 +67,8 @@ impl Excerpt {
         let to = whole.floor_char_boundary(from + MAX_LENGTH);
         let cut = |is_cut| if is_cut { "..." } else { "" };
         let before = cut(from > 0).to_owned() + printable(&whole[from..start]).trim_start();
-        let (inside, after) =
-            (printable(&whole[start..end.min(to)]), printable(&whole[end.min(to)..to]));
+        let inside = printable(&whole[start..end.min(to)]);
+        let after = printable(&whole[end.min(to)..to]);
         let cells = before.width()..before.width() + inside.trim_end().width().max(1);
         let text = [&before, &inside, &after, cut(to < whole.len())].concat().trim_end().to_owned();
         Self { file: span.file, line, text, cells, continues: end > to }

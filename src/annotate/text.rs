@@ -86,7 +86,8 @@ impl<'p> Printer<'p> {
             self.heading(HEADING, &format!("{}, from {place}", function.name));
         }
         self.variables(code);
-        let (mut told, mut index) = (Told::default(), 0);
+        let mut told = Told::default();
+        let mut index = 0;
         for line in &code.lines {
             match line.kind {
                 Kind::Label => {
@@ -172,10 +173,11 @@ impl<'p> Printer<'p> {
         if std::mem::replace(&mut told.calls, calls) != calls {
             let callees = std::iter::once(&operation).chain(calls);
             for (&callee, &call) in callees.zip(calls) {
-                let (callee, caller) =
-                    (catalog.function_of(callee).name, catalog.function_of(call).name);
+                let callee = catalog.function_of(callee).name;
+                let caller = catalog.function_of(call).name;
                 let span = catalog.span(call);
-                let (text, line) = (excerpt::snippet(catalog.sources, span), catalog.line(span).1);
+                let text = excerpt::snippet(catalog.sources, span);
+                let line = catalog.line(span).1;
                 self.comment(
                     REMARK,
                     &format!("{callee} is inlined into {caller} for `{text}`, line {line}"),
@@ -213,7 +215,8 @@ impl<'p> Printer<'p> {
 
     /// Says where each variable in scope is, if that is news.
     fn moves<'c>(&mut self, code: &'c Code, (index, line): (usize, &'c Line), told: &mut Told<'c>) {
-        let (catalog, trail) = (self.catalog, line.source.trail());
+        let catalog = self.catalog;
+        let trail = line.source.trail();
         if code.function.is_none_or(|key| catalog.functions[key].style == Style::Plain) {
             return;
         }

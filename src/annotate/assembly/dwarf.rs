@@ -52,7 +52,9 @@ pub fn find_homes(
 /// The text to assemble, and the address of each function.
 fn debug_sections(functions: &[Code], outside: &[Line]) -> (String, Vec<usize>) {
     // A file gives the units the line table that they point at. To DWARF, address 0 is dead code.
-    let (mut text, mut starts, mut address) = (".file 1 \"twin\"\n".to_owned(), Vec::new(), 1);
+    let mut text = ".file 1 \"twin\"\n".to_owned();
+    let mut starts = Vec::new();
+    let mut address = 1;
     for code in functions {
         starts.push(address);
         for line in &code.lines {
@@ -178,7 +180,8 @@ impl Walk<'_> {
         declaration: Option<Declaration>,
         parent: Option<&Scope>,
     ) -> gimli::Result<Option<Scope>> {
-        let (depth, mut ranges) = (entry.depth(), Vec::new());
+        let depth = entry.depth();
+        let mut ranges = Vec::new();
         let mut list = unit.die_ranges(entry)?;
         while let Some(range) = list.next()? {
             ranges.push(range.begin as usize..range.end as usize);
@@ -224,14 +227,16 @@ impl Walk<'_> {
         scope: &Scope,
     ) -> gimli::Result<()> {
         let Some(id) = self.catalog.variable(scope.function, line) else { return Ok(()) };
-        let (architecture, variable) = (self.architecture, &self.catalog.variables[id]);
+        let architecture = self.architecture;
+        let variable = &self.catalog.variables[id];
         let describer = Describer {
             architecture,
             variable,
             frame_base: scope.frame_base,
             encoding: unit.encoding(),
         };
-        let (code, start) = (&mut self.functions[scope.code], self.starts[scope.code]);
+        let code = &mut self.functions[scope.code];
+        let start = self.starts[scope.code];
         let throughout =
             |place: String| scope.ranges.iter().map(move |it| (it.clone(), place.clone()));
         let mut places = Vec::new();

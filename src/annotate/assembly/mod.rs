@@ -28,7 +28,8 @@ pub fn read(options: &llvm::Options, text: &str) -> Listing {
 
 /// Reads the functions of a twin.
 pub fn read_twin(catalog: &Catalog, job: llvm::Job, text: &str) -> Result<Vec<Code>, Error> {
-    let (mut functions, mut outside) = (Vec::new(), Vec::new());
+    let mut functions = Vec::new();
+    let mut outside = Vec::new();
     for part in split(syntax(job.options), text) {
         match part {
             Part::Function(code) => functions.push(code),
@@ -45,7 +46,9 @@ pub fn read_twin(catalog: &Catalog, job: llvm::Job, text: &str) -> Result<Vec<Co
 
 fn find_sources(catalog: &Catalog, code: &mut Code) {
     let mut source = Source::Entry;
-    let (mut frame_size, mut latest, mut has_begun) = (0, None, false);
+    let mut frame_size = 0;
+    let mut latest = None;
+    let mut has_begun = false;
     for index in 0..code.lines.len() {
         let line = &mut code.lines[index];
         let directive = line.code.trim_start();
@@ -105,7 +108,8 @@ pub fn name_slots(catalog: &Catalog, code: &mut Code) {
 
 fn split(syntax: Syntax, text: &str) -> Vec<Part> {
     let mut parts = Vec::new();
-    let (mut announced, mut function) = (None, None::<Code>);
+    let mut announced = None;
+    let mut function = None::<Code>;
     let mut is_debug_section = false;
     let mut is_beginning = false;
     for text in text.lines() {
@@ -152,7 +156,8 @@ fn line_of_function(syntax: Syntax, text: &str) -> Option<Line> {
         return Some(Line::new(Kind::Metadata, text));
     }
     let (code, comment) = text.split_once(syntax.comment).unwrap_or((text, ""));
-    let (code, comment) = (code.trim_end(), comment.trim());
+    let code = code.trim_end();
+    let comment = comment.trim();
     let comment = if comment.contains(" = mem[0],zero") { "" } else { comment };
     let kind = match code.trim_start() {
         "" if comment.is_empty() || comment.starts_with("DEBUG_") => return None,

@@ -26,7 +26,8 @@ impl Describer<'_> {
     /// What follows "x is".
     pub fn place(&self, expression: Expression) -> String {
         let operations = self.operations(expression);
-        let (mut pieces, mut offset) = (Vec::new(), 0);
+        let mut pieces = Vec::new();
+        let mut offset = 0;
         for piece in operations.split_inclusive(|it| matches!(it, Operation::Piece { .. })) {
             let [rest @ .., Operation::Piece { size_in_bits, .. }] = piece else {
                 return self.whole(piece);
@@ -134,7 +135,8 @@ impl Describer<'_> {
 
     /// The name that instructions use for `size` bytes of a register.
     fn register(&self, register: Register, size: u64) -> String {
-        let (number, is_wide) = (usize::from(register.0), size > 4);
+        let number = usize::from(register.0);
+        let is_wide = size > 4;
         let name = match self.architecture {
             Architecture::X86_64 => {
                 gimli::X86_64::register_name(register).map(|name| match number {

@@ -23,7 +23,8 @@ pub struct Metadata<'t> {
 
 impl<'t> Metadata<'t> {
     pub fn read(text: &'t str) -> Self {
-        let (mut this, mut variables) = (Self::default(), Vec::new());
+        let mut this = Self::default();
+        let mut variables = Vec::new();
         for line in text.lines().filter(|line| line.starts_with('!')) {
             let Some((id, node)) = line.split_once(" = ") else { continue };
             let node = node.trim_start_matches("distinct ").trim_start_matches('!');
@@ -75,7 +76,8 @@ impl<'t> Metadata<'t> {
     /// The subprogram that a variable, label, scope or location is in.
     fn subprogram(&self, id: &str) -> Option<&'t str> {
         let mut known = self.subprograms.borrow_mut();
-        let (mut at, mut path) = (*self.nodes.get_key_value(id)?.0, Vec::new());
+        let mut at = *self.nodes.get_key_value(id)?.0;
+        let mut path = Vec::new();
         while self.kind(at)? != "DISubprogram" {
             path.push(at);
             at = known.get(at).copied().or_else(|| self.field(at, "scope"))?;
@@ -163,7 +165,8 @@ impl<'t> Metadata<'t> {
 
 /// LLVM writes a backslash as `\\`, and any other special byte as `\` and two hex digits.
 pub fn unquote(quoted: &str) -> String {
-    let (mut rest, mut bytes) = (quoted.trim_matches('"'), Vec::new());
+    let mut rest = quoted.trim_matches('"');
+    let mut bytes = Vec::new();
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());
         let byte = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());

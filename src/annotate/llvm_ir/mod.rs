@@ -33,8 +33,8 @@ pub fn read(text: &str) -> Listing {
 
 fn describe_metadata(code: &mut Code, metadata: &Metadata) {
     let stores = Stores::of(code);
-    let (mut latest, within) =
-        (String::new(), debug_attachment(&code.lines[0]).unwrap_or_default().to_owned());
+    let mut latest = String::new();
+    let within = debug_attachment(&code.lines[0]).unwrap_or_default().to_owned();
     for line in &mut code.lines {
         if line.kind == Kind::Record {
             line.note = records::describe((&line.code, &stores), metadata, |id| {
@@ -172,7 +172,8 @@ fn function(header: &str, rest: &mut std::str::Lines) -> Code {
 
 fn line_of_body(text: &str) -> Line {
     let (code, comment) = text.split_at(find_unquoted(text, ";").unwrap_or(text.len()));
-    let (code, note) = (code.trim_end(), comment.trim_start_matches([';', ' ']).to_owned());
+    let code = code.trim_end();
+    let note = comment.trim_start_matches([';', ' ']).to_owned();
     let line = match code.trim_start() {
         "" => Line::default(),
         record if record.starts_with("#dbg_") => Line::new(Kind::Record, code),

@@ -149,7 +149,8 @@ type State = BTreeMap<Instance, BTreeMap<Option<(u64, u64)>, String>>;
 /// every path agrees on it.
 pub fn find_homes(catalog: &Catalog, code: &mut Code, metadata: &Metadata) {
     let mut homes = Vec::new();
-    let (count, stores) = (code.instructions().count(), Stores::of(code));
+    let count = code.instructions().count();
+    let stores = Stores::of(code);
     let blocks = blocks(code);
     // For each block, its changes, each with the index of the instruction that it precedes.
     let mut changes = vec![Vec::new(); blocks.len()];

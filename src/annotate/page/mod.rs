@@ -120,7 +120,8 @@ pub fn write(annotator: &Annotator, ir: &Listing, assembly: &Listing) -> String 
 }
 
 fn data(annotator: &Annotator, ir: &Listing, assembly: &Listing) -> Data {
-    let (catalog, job) = (&annotator.catalog, annotator.jobs[0]);
+    let catalog = &annotator.catalog;
+    let job = annotator.jobs[0];
     let (source, headings) = source_rows(catalog);
     let mut sites = Sites { catalog, headings, list: Vec::new(), indices: FxHashMap::default() };
     let [ir, assembly] = [ir, assembly].map(|listing| {
@@ -163,7 +164,8 @@ fn data(annotator: &Annotator, ir: &Listing, assembly: &Listing) -> Data {
 
 /// Every file under a heading, and the row of each heading.
 fn source_rows(catalog: &Catalog) -> (Vec<Row>, FxHashMap<FileId, usize>) {
-    let (mut rows, mut headings) = (Vec::new(), FxHashMap::default());
+    let mut rows = Vec::new();
+    let mut headings = FxHashMap::default();
     let mut by_path = FxHashMap::default();
     for &id in &catalog.files {
         // A header has an id for each time that it is included.
@@ -267,7 +269,8 @@ impl Pane {
             _ => return,
         };
         let trail = line.source.trail();
-        let (site, catalog) = (sites.intern(trail), sites.catalog);
+        let site = sites.intern(trail);
+        let catalog = sites.catalog;
         let mut note = match &*line.note {
             "" => String::new(),
             note => format!("{comment} {}", printable(note)),

@@ -124,7 +124,8 @@ fn colour_is_for_terminals_only() {
             command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1");
             Output::of(command.args(words).arg("powers.ks").args(more)).success().stdout
         };
-        let (coloured, plain) = (run(&[]), emit(&sandbox, &words.join(" "), &["powers.ks"]));
+        let coloured = run(&[]);
+        let plain = emit(&sandbox, &words.join(" "), &["powers.ks"]);
         assert!(coloured.contains('\x1b') && !plain.contains('\x1b'));
         assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain);
         run(&["-o", "saved"]);

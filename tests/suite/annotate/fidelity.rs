@@ -120,7 +120,8 @@ fn each_stop_point_starts_a_row_of_the_line_table() {
     for level in ["-O0", "-Og"] {
         let text =
             emit(&sandbox, &format!("{level} -g --emit annotated-asm --function squares"), &INPUTS);
-        let (mut row, mut stops) = (None, Vec::new());
+        let mut row = None;
+        let mut stops = Vec::new();
         for line in text.lines() {
             if let Some(operands) = line.strip_prefix("\t.loc\t") {
                 row = Some(operands.split(' ').skip(1).take(2).collect::<Vec<_>>().join(":"));
@@ -144,7 +145,8 @@ fn optimised_code_is_annotated_with_the_line_that_a_debugger_gets() {
             "-O2 -g --target x86_64 --emit annotated-asm",
             &[program.to_str().unwrap()],
         );
-        let (mut row, mut shown) = ("0", None);
+        let mut row = "0";
+        let mut shown = None;
         for line in text.lines() {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 // With column 0, LLVM has merged two places, and we show the call that holds both.
