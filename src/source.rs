@@ -1,6 +1,7 @@
 //! Source files, byte spans, and their lines and columns.
 
 mod bytes;
+pub mod expansions;
 pub mod outline;
 
 use std::path::{Path, PathBuf};

@@ -39,6 +39,7 @@ use self::preprocess::Preprocessor;
 pub use self::preprocess::{SearchPath, preprocess_text, search_path};
 use crate::diagnostic::Diagnostic;
 use crate::ir;
+use crate::source::expansions::Expansions;
 use crate::source::{FileId, Sources, Span};
 
 /// What one translation unit became.
@@ -48,6 +49,8 @@ pub struct Translation {
     pub diagnostics: Vec<Diagnostic>,
     /// The files on disk that it included, for `-MD`.
     pub included: Vec<Included>,
+    /// Empty without [`Options::keeps_expansions`].
+    pub expansions: Expansions,
 }
 
 /// A file on disk that a translation unit read.

@@ -38,6 +38,9 @@ pub struct Options {
     pub timestamp: u64,
     /// `-g3`.
     pub records_macros: bool,
+    /// Keep how each operation came out of macros. An expression's span then has the expansion of
+    /// its operator, and not of its first token, which would change the notes of a diagnostic.
+    pub keeps_expansions: bool,
     /// Each of `-W...`, `-w`, `-pedantic`, `-pedantic-errors` and `-fpermissive`, as given.
     pub warning_flags: Vec<String>,
     /// These two decide macros such as `__OPTIMIZE__` and `__PIC__`.
@@ -66,6 +69,7 @@ impl Options {
             predefines_only_standard: false,
             timestamp: 0,
             records_macros: false,
+            keeps_expansions: false,
             warning_flags: Vec::new(),
             opt_level: OptLevel::O0,
             code: CodeSettings::default(),

@@ -71,7 +71,8 @@ pub fn run(preprocessor: Preprocessor, file: FileId, goal: Goal) -> Translation 
     };
     let diagnostics = preprocessor.conclude(diagnostics);
     let module = module.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-    Translation { module, diagnostics, included: preprocessor.included }
+    let expansions = module.as_ref().map(|it| preprocessor.expansions(it)).unwrap_or_default();
+    Translation { module, diagnostics, included: preprocessor.included, expansions }
 }
 
 /// The consumer is moved to its thread, so that the two share no cache line.

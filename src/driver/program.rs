@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::checks::{Kind, KindSet};
 use crate::ir::{self, Language, OptLevel};
 use crate::kaleidoscope;
+use crate::source::expansions::Expansions;
 use crate::source::{self, FileId, SourceFile, Sources};
 
 /// What diagnostics and debuggers call standard input.
@@ -28,12 +29,13 @@ pub enum Exports {
     No,
 }
 
-/// The headers of one C input.
+/// The headers and macros of one C input.
 pub struct Inclusions {
     pub input: FileId,
     pub found: Vec<Included>,
     /// Those that `-MG` let pass.
     pub missing: Vec<PathBuf>,
+    pub expansions: Expansions,
 }
 
 /// The sources of one command, and what the front ends made of them.
@@ -111,10 +113,11 @@ impl Program {
         let translations = program.for_each_c_input(recipe, |sources, file, options| {
             translate_c(sources, file, options, read)
         });
-        for (input, c::Translation { module, diagnostics, included }) in translations {
+        for (input, c::Translation { module, diagnostics, included, expansions }) in translations {
             program.modules.extend(module);
             program.diagnostics.extend(diagnostics);
-            program.inclusions.push(Inclusions { input, found: included, missing: Vec::new() });
+            let missing = Vec::new();
+            program.inclusions.push(Inclusions { input, found: included, missing, expansions });
         }
         Ok(program)
     }
@@ -163,7 +166,8 @@ impl Program {
         for (input, c::Preprocessed { text, diagnostics, included, missing }) in results {
             texts.push(text.into());
             program.diagnostics.extend(diagnostics);
-            program.inclusions.push(Inclusions { input, found: included, missing });
+            let expansions = Expansions::default();
+            program.inclusions.push(Inclusions { input, found: included, missing, expansions });
         }
         Ok((program, texts))
     }

@@ -9,6 +9,16 @@ impl Parser<'_> {
         self.ast.expressions.push(Expression { kind, span: self.since(start) })
     }
 
+    /// For an expression whose operator is not its first token.
+    #[inline]
+    fn add_operation(&mut self, start: Span, operator: Span, kind: ExpressionKind) -> ExpressionId {
+        let mut span = self.since(start);
+        if span.expansion.is_some() && self.preprocessor.options.keeps_expansions {
+            span.expansion = operator.expansion.or(span.expansion);
+        }
+        self.ast.expressions.push(Expression { kind, span })
+    }
+
     pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
         let start = self.token.span;
         let mut left = self.assignment()?;
@@ -36,14 +46,15 @@ impl Parser<'_> {
             TokenKind::ShiftRightEqual => Some(BinaryOp::ShiftRight),
             _ => return Some(target),
         };
-        self.advance();
+        let operator = self.take().span;
         let value = self.nested(Self::assignment)?;
-        Some(self.add_expression(start, ExpressionKind::Assign(op, target, value)))
+        Some(self.add_operation(start, operator, ExpressionKind::Assign(op, target, value)))
     }
 
     pub(super) fn conditional(&mut self) -> Parsed<ExpressionId> {
         let start = self.token.span;
         let condition = self.binary(0)?;
+        let operator = self.token.span;
         if !self.eat(TokenKind::Question) {
             return Some(condition);
         }
@@ -54,7 +65,8 @@ impl Parser<'_> {
         }
         self.expect(TokenKind::Colon)?;
         let otherwise = self.nested(Self::conditional)?;
-        Some(self.add_expression(start, ExpressionKind::Conditional(condition, then, otherwise)))
+        let kind = ExpressionKind::Conditional(condition, then, otherwise);
+        Some(self.add_operation(start, operator, kind))
     }
 
     fn binary(&mut self, weakest: u8) -> Parsed<ExpressionId> {
@@ -64,13 +76,14 @@ impl Parser<'_> {
             && precedence >= weakest
         {
             let bare_left = self.bare(left);
+            let sign = self.token.span;
             self.advance();
             let right = self.binary(precedence + 1)?;
             let bare_right = self.bare(right);
             if bare_left.is_some() || bare_right.is_some() {
                 self.check_grouping(operator, [bare_left, bare_right]);
             }
-            left = self.add_expression(start, ExpressionKind::Binary(operator, left, right));
+            left = self.add_operation(start, sign, ExpressionKind::Binary(operator, left, right));
         }
         Some(left)
     }
@@ -269,6 +282,7 @@ impl Parser<'_> {
 
     fn postfix_chain(&mut self, start: Span, mut operand: ExpressionId) -> Parsed<ExpressionId> {
         for length in 1.. {
+            let operator = self.token.span;
             let kind = match self.token.kind {
                 TokenKind::OpenParen => {
                     ExpressionKind::Call(operand, self.nested(Self::arguments)?)
@@ -290,7 +304,7 @@ impl Parser<'_> {
                 _ => break,
             };
             self.check_depth(length)?;
-            operand = self.add_expression(start, kind);
+            operand = self.add_operation(start, operator, kind);
         }
         Some(operand)
     }

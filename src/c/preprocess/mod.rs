@@ -10,6 +10,7 @@ mod conditional;
 mod define;
 mod directive;
 mod expand;
+mod expansions;
 mod explain;
 mod headers;
 mod history;
@@ -87,6 +88,7 @@ pub struct Preprocessor<'a> {
     regions: Regions,
     listing: Option<listing::Listing>,
     history: history::History,
+    recorder: expansions::Recorder,
     depth: u32,
     /// Where an error made it pointless to go on.
     halted_at: Option<Span>,
@@ -154,6 +156,7 @@ impl<'a> Preprocessor<'a> {
             regions: Regions::default(),
             listing,
             history: history::History::default(),
+            recorder: expansions::Recorder::default(),
             depth: 0,
             halted_at: None,
             line_of_stray: None,
@@ -169,6 +172,9 @@ impl<'a> Preprocessor<'a> {
     #[inline(never)]
     pub fn next(&mut self) -> Token {
         let token = self.preprocessed();
+        if self.options.keeps_expansions {
+            self.record_token(token);
+        }
         match token.kind {
             TokenKind::Identifier => Token { kind: self.keywords.kind_of(token.name), ..token },
             TokenKind::Stray | TokenKind::UnclosedQuote => {
