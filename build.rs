@@ -1,4 +1,4 @@
-//! Linker flags, and the place of LLVM's sanitizer runtimes.
+//! Linker flags, the place of LLVM's sanitizer runtimes, and our one file of C++.
 
 use std::env::var;
 
@@ -13,6 +13,8 @@ fn main() {
     if var("CARGO_FEATURE_LLVM").is_err() {
         return;
     }
+    #[cfg(feature = "llvm")]
+    compile_pass_watcher();
     let libraries = var("DEP_LLVM_22_LIBDIR").expect("llvm-sys has found LLVM");
     println!("cargo::rustc-env=KALEIDOC_SANITIZER_FOLDER={libraries}/clang/22/lib/linux");
     for symbol in JIT_INTERFACE {
@@ -26,4 +28,23 @@ fn main() {
         std::fs::write(&script, LINKER_SCRIPT).expect("the build folder can be written");
         println!("cargo::rustc-link-arg-bins=-T{script}");
     }
+}
+
+/// It must see LLVM's headers as LLVM's own build did.
+#[cfg(feature = "llvm")]
+fn compile_pass_watcher() {
+    const SOURCE: &str = "src/llvm/ffi/watch.cpp";
+    println!("cargo::rerun-if-changed={SOURCE}");
+    let llvm_config = var("DEP_LLVM_22_CONFIG_PATH").expect("llvm-sys has found LLVM");
+    let ask = |question| {
+        let output = std::process::Command::new(&llvm_config).arg(question).output();
+        String::from_utf8(output.expect("llvm-config runs").stdout).expect("it answers in UTF-8")
+    };
+    let mut build = cc::Build::new();
+    build.cpp(true).file(SOURCE).opt_level(1).debug(false).warnings(false);
+    build.flags(ask("--cxxflags").split_whitespace());
+    if ask("--assertion-mode").trim() == "OFF" {
+        build.define("NDEBUG", None);
+    }
+    build.compile("kaleidoc_watch");
 }

@@ -139,7 +139,8 @@ impl<'a> Annotator<'a> {
 
     /// The real text and the twin's.
     fn compile(&self, form: Form) -> Result<[String; 2], Error> {
-        let texts = [llvm::whole(self.jobs, form)?, inspect::with_locations(&self.twins(), form)?];
+        let texts =
+            [llvm::whole(self.jobs, form)?, inspect::with_locations(&self.twins(), form)?.text];
         // Outside comments LLVM writes only ASCII.
         Ok(texts.map(|text| String::from_utf8_lossy(&text).into_owned()))
     }

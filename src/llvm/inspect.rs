@@ -1,6 +1,6 @@
 //! Shows modules on their way through LLVM.
 //!
-//! LLVM's C API has no hooks for this, so it is done with LLVM's command-line options. They hold
+//! Much of this is done with LLVM's command-line options. They hold
 //! for the whole process: nothing else may compile while one of these functions runs.
 
 use std::ffi::CString;
@@ -11,32 +11,54 @@ use inkwell::targets::FileType;
 
 pub use super::locations::Style;
 use super::machine::Machine;
+use super::trace::Trace;
 use super::{Error, Form, Job, ffi, partition, pipeline, stderr, unit};
 use crate::ir::OptLevel;
 
-/// An option of LLVM's, the value that we want, and its default.
-type Setting = (&'static str, &'static str, &'static str);
+/// An option of LLVM's.
+struct Setting {
+    name: &'static str,
+    wanted: &'static str,
+    default: &'static str,
+}
+
+impl Setting {
+    const fn switch(name: &'static str) -> Self {
+        Self { name, wanted: "true", default: "false" }
+    }
+}
 
 /// Each instruction of printed IR ends with a comment: `; FILE:LINE:COLUMN @[ CALL ]`.
-const LOCATION_COMMENTS: Setting = ("print-inst-debug-locs", "true", "false");
+const LOCATION_COMMENTS: Setting = Setting::switch("print-inst-debug-locs");
 
 /// A machine instruction without a location gets line 0, and not the line of the one before.
-const NO_INHERITED_LINES: Setting = ("use-unknown-locations", "Enable", "Default");
+const NO_INHERITED_LINES: Setting =
+    Setting { name: "use-unknown-locations", wanted: "Enable", default: "Default" };
 
 const PRINT_CHANGES: [Setting; 3] = [
-    ("print-before-changed", "true", "false"),
-    ("print-loop-func-scope", "true", "false"),
+    Setting::switch("print-before-changed"),
+    Setting::switch("print-loop-func-scope"),
     LOCATION_COMMENTS,
 ];
 
-/// Like [`super::whole`], but the text spells out the location of every instruction.
-pub fn with_locations(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
-    with_settings(&[LOCATION_COMMENTS, NO_INHERITED_LINES], || super::whole(jobs, form))
+/// A build whose text spells out the location of every instruction.
+pub struct Located {
+    pub text: Vec<u8>,
+    pub trace: Trace,
+}
+
+/// Like [`super::whole`], for jobs that number their operations.
+pub fn with_locations(jobs: &[Job], form: Form) -> Result<Located, Error> {
+    let machine = Machine::new(jobs[0])?;
+    let compile = || super::whole_on(&machine, jobs, form);
+    let text = with_settings(&[LOCATION_COMMENTS, NO_INHERITED_LINES], compile)?;
+    Ok(Located { text, trace: machine.into_trace() })
 }
 
 /// Assembles `text` into an ELF object.
 pub fn assemble(job: Job, text: &str) -> Result<Vec<u8>, Error> {
-    let (context, machine) = (Context::create(), Machine::new(job)?);
+    let context = Context::create();
+    let machine = Machine::new(job)?;
     ffi::collect_errors(context.raw());
     let module = context.create_module("");
     machine.configure(&module);
@@ -56,7 +78,8 @@ pub struct PassLog {
 pub fn log_passes(job: Job, symbols: &[&str]) -> Result<PassLog, Error> {
     let whole = partition::whole(job);
     stacker::grow(whole.stack_size(job.module), || {
-        let (context, machine) = (Context::create(), Machine::new(job)?);
+        let context = Context::create();
+        let machine = Machine::new(job)?;
         let module = unit::generate(
             &context,
             &machine,
@@ -111,9 +134,9 @@ fn pin_metadata_numbers(module: &Module, level: OptLevel) -> Result<(), Error> {
 }
 
 fn with_settings<R>(settings: &[Setting], work: impl FnOnce() -> R) -> R {
-    settings.iter().for_each(|(name, value, _)| set_option(name, value));
+    settings.iter().for_each(|setting| set_option(setting.name, setting.wanted));
     let result = work();
-    settings.iter().for_each(|(name, _, default)| set_option(name, default));
+    settings.iter().for_each(|setting| set_option(setting.name, setting.default));
     result
 }
 

@@ -1,8 +1,11 @@
 //! The target machine, which optimises modules and writes them out.
 
+use std::cell::RefCell;
+use std::ffi::CString;
 use std::sync::Once;
 
 use inkwell::OptimizationLevel;
+use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::targets::{
     FileType, InitializationConfig, RelocMode, Target, TargetMachine, TargetMachineOptions,
@@ -13,6 +16,7 @@ use rustc_hash::FxHashSet;
 
 use super::pipeline::exact_lines::{Lines, clear_borrowed_locations};
 use super::processor::Processor;
+use super::trace::Trace;
 use super::{Error, Job, Options, ffi, pipeline, stderr};
 use crate::ir::{Architecture, OptLevel, Relocation};
 
@@ -26,6 +30,8 @@ pub struct Machine {
     mends_prologues: bool,
     straightens_jumps: bool,
     sanitizes_addresses: bool,
+    /// From `-O1` up, a numbered build records what its passes do.
+    trace: Option<RefCell<Trace>>,
 }
 
 impl Machine {
@@ -65,7 +71,13 @@ impl Machine {
             mends_prologues,
             straightens_jumps,
             sanitizes_addresses: job.module.settings.sanitizes_addresses,
+            trace: (is_numbered && is_optimised && opt_level != OptLevel::Og)
+                .then(RefCell::default),
         })
+    }
+
+    pub fn into_trace(self) -> Trace {
+        self.trace.map(RefCell::into_inner).unwrap_or_default()
     }
 
     pub fn configure(&self, module: &Module) {
@@ -88,6 +100,9 @@ impl Machine {
         else {
             return Ok(());
         };
+        if let Some(trace) = &self.trace {
+            return self.run_traced(module, pipeline, &mut trace.borrow_mut());
+        }
         let lines = self.keeps_lines_exact.then(|| Lines::note(module, self.is_numbered));
         let optimised = module.run_passes(&pipeline, &self.machine, options);
         optimised.map_err(Error::internal)?;
@@ -102,16 +117,30 @@ impl Machine {
         restored.map_err(Error::internal)
     }
 
+    fn run_traced(&self, module: &Module, passes: String, trace: &mut Trace) -> Result<(), Error> {
+        let passes = CString::new(passes).map_err(Error::internal)?;
+        let grows_loops = pipeline::grows_loops(self.opt_level);
+        ffi::watch_passes(module, &self.machine, &passes, grows_loops, trace)
+            .map_err(Error::internal)?;
+        pipeline::doubtful_values::withdraw(module);
+        ffi::watch_module(module, c"kaleidoc's check for doubtful values", trace);
+        Ok(())
+    }
+
     pub fn emit(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
         let mut defined = module.get_functions().filter(|it| it.count_basic_blocks() > 0);
         let plain = self.plain.as_ref().filter(|_| defined.all(pipeline::is_left_alone));
+        let is_text = file_type == FileType::Assembly;
         // In assembly, several compile units would have to share one line table.
-        let may_be_text =
-            file_type == FileType::Assembly || module.get_global_metadata_size("llvm.dbg.cu") <= 1;
+        let may_be_text = is_text || module.get_global_metadata_size("llvm.dbg.cu") <= 1;
         let mut bytes = match plain {
             Some(plain) => write(plain, module, file_type)?,
             None if self.straightens_jumps && may_be_text => {
                 self.straightened(module, file_type)?
+            }
+            None if let Some(trace) = self.trace.as_ref().filter(|_| is_text) => {
+                let trace = &mut *trace.borrow_mut();
+                written(ffi::watch_code_generation(module, &self.machine, trace))?
             }
             None => write(&self.machine, module, file_type)?,
         };
@@ -138,7 +167,10 @@ impl Machine {
 }
 
 fn write(machine: &TargetMachine, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
-    let buffer = machine.write_to_memory_buffer(module, file_type);
+    written(machine.write_to_memory_buffer(module, file_type))
+}
+
+fn written(buffer: Result<MemoryBuffer, impl ToString>) -> Result<Vec<u8>, Error> {
     if let Some(complaint) = ffi::take_error() {
         return Err(Error::Unsupported(without_place(&complaint).trim_end().to_owned()));
     }

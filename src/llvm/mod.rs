@@ -22,6 +22,7 @@ mod processor;
 mod prompt;
 mod stderr;
 mod symbols;
+pub mod trace;
 mod unit;
 mod variadic;
 
@@ -62,15 +63,19 @@ impl Job<'_> {
 
 /// Compiles `jobs`, of which there is at least one, to a single file with readable names.
 pub fn whole(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
+    jobs.iter().try_for_each(|&job| machine::check_processors(job))?;
+    whole_on(&Machine::new(jobs[0])?, jobs, form)
+}
+
+fn whole_on(machine: &Machine, jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
     let units: Vec<_> = jobs.iter().map(|&job| (job, partition::whole(job))).collect();
     let stack_size =
         units.iter().map(|(job, unit)| unit.stack_size(job.module)).max().expect("there is a job");
-    jobs.iter().try_for_each(|&job| machine::check_processors(job))?;
     let destination = if form == Form::Assembly { Destination::Assembly } else { Destination::Ir };
     stacker::grow(stack_size, || {
-        let (context, machine) = (Context::create(), Machine::new(jobs[0])?);
+        let context = Context::create();
         let mut modules =
-            units.iter().map(|(job, unit)| job.optimised(&context, &machine, unit, destination));
+            units.iter().map(|(job, unit)| job.optimised(&context, machine, unit, destination));
         let module = modules.next().expect("there is a job")?;
         for other in modules {
             module.link_in_module(other?).map_err(Error::internal)?;
@@ -81,7 +86,7 @@ pub fn whole(jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
             Form::Assembly => {
                 let text = machine.emit(&module, FileType::Assembly).map_err(|error| {
                     units.iter().fold(error, |error, (job, unit)| {
-                        assembly::locate(error, *job, unit, &machine)
+                        assembly::locate(error, *job, unit, machine)
                     })
                 })?;
                 Ok(mend_comments(jobs[0], text))

@@ -79,9 +79,14 @@ impl Indices {
     }
 }
 
+/// Whether loops are unrolled and vectorised.
+pub fn grows_loops(level: OptLevel) -> bool {
+    level >= OptLevel::O2
+}
+
 /// The passes to run, in the syntax of `opt -passes`; `None` at `-O0`.
 pub fn passes(level: OptLevel, indices: Indices) -> Option<(String, PassBuilderOptions)> {
-    let grows_loops = level >= OptLevel::O2;
+    let grows_loops = grows_loops(level);
     let hoisting = if grows_loops && indices == Indices::Checked { HOIST_CHECKS } else { "" };
     let pipeline = match level {
         OptLevel::O0 => return None,

@@ -13,6 +13,7 @@ mod debug_types;
 mod errors;
 pub mod orc;
 mod records;
+mod watch;
 
 use std::ffi::CStr;
 
@@ -24,6 +25,7 @@ pub use code::*;
 pub use debug::*;
 pub use errors::*;
 pub use records::*;
+pub use watch::*;
 
 /// Sets options as on `llc`'s command line. LLVM ignores those it does not know, so each needs a
 /// test or a benchmark of its effect.
