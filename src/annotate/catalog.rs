@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{self, BlockId, Op, Origin, Scalar, ScopeId, Signedness};
+use super::Preprocessed;
+use super::excerpt::SourceLine;
+use crate::ir::{self, BlockId, Language, Op, Origin, Scalar, ScopeId, Signedness, Terminator};
 use crate::llvm::Job;
 use crate::llvm::inspect::Style;
+use crate::source::expansions::{ExpandedToken, Expansions};
 use crate::source::{FileId, Sources, Span};
 use crate::support::{Id, Table, define_id};
 
@@ -33,6 +36,7 @@ pub struct Function<'a> {
     pub style: Style,
     /// The variable in each local that holds one.
     pub locals: Vec<Option<VariableId>>,
+    first_operation: usize,
 }
 
 pub struct Operation {
@@ -43,6 +47,25 @@ pub struct Operation {
     pub stop: Option<OperationId>,
     /// The variable that came into scope last.
     pub innermost: Option<VariableId>,
+    /// The branch that its block is an arm of.
+    pub branch: Option<OperationId>,
+    pub is_reachable: bool,
+    /// It is a return that is not written. Its span is the expression whose value it returns.
+    pub is_return: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Expansion<'a> {
+    /// All that the macro's use became.
+    pub text: &'a str,
+    pub token: &'a ExpandedToken,
+}
+
+/// A `static` variable of a function.
+struct Static<'a> {
+    scope: ScopeId,
+    global: &'a ir::Global,
+    about: &'a ir::GlobalVariable,
 }
 
 impl Operation {
@@ -66,38 +89,45 @@ pub struct Variable<'a> {
 
 pub struct Catalog<'a> {
     pub sources: &'a Sources,
-    /// The inputs, and the included files that hold code.
+    /// The inputs, the program's own headers, and the others that hold code or macros that made some.
     pub files: BTreeSet<FileId>,
     pub functions: Table<FunctionKey, Function<'a>>,
     pub operations: Table<OperationId, Operation>,
     pub variables: Table<VariableId, Variable<'a>>,
+    /// For each module.
+    expansions: Vec<Option<&'a Expansions>>,
     /// For each module, the number of operations in those before it.
     operations_before: Vec<usize>,
     by_name: FxHashMap<(usize, &'a str), FunctionKey>,
+    by_symbol: FxHashMap<(usize, &'a str), FunctionKey>,
     /// How many of a function's locals have a name.
     namesakes: FxHashMap<(FunctionKey, &'a str), usize>,
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(jobs: &[Job<'a>]) -> Self {
-        let (files, functions, operations, variables, operations_before, by_name, namesakes) =
-            Default::default();
-        let sources = jobs[0].sources;
+    /// `preprocessed` has an entry for each job, or none at all.
+    pub fn new(jobs: &[Job<'a>], preprocessed: &[Preprocessed<'a>]) -> Self {
         let mut this = Self {
-            sources,
-            files,
-            functions,
-            operations,
-            variables,
-            operations_before,
-            by_name,
-            namesakes,
+            sources: jobs[0].sources,
+            files: preprocessed.iter().flat_map(|it| &it.headers).copied().collect(),
+            functions: Table::default(),
+            operations: Table::default(),
+            variables: Table::default(),
+            expansions: preprocessed.iter().map(|it| it.expansions).collect(),
+            operations_before: Vec::new(),
+            by_name: FxHashMap::default(),
+            by_symbol: FxHashMap::default(),
+            namesakes: FxHashMap::default(),
         };
         jobs.iter().for_each(|&job| this.add_module(job));
         let spans = this.operations.values().filter_map(Operation::span);
         let spans = spans.chain(this.functions.values().filter_map(|function| function.span));
         let spans = spans.chain(this.variables.values().map(|variable| variable.span));
-        this.files.extend(spans.map(|span| span.file));
+        let tokens = this.expansions.iter().flatten().flat_map(|it| it.tokens.values());
+        let spellings = tokens.flat_map(|token| &token.spellings).map(|spelling| spelling.span);
+        // The predefined macros are in a file that nobody wrote.
+        let is_real = |span: &Span| this.sources.file(span.file).path() != ir::BUILT_IN_FOLDER;
+        this.files.extend(spans.chain(spellings.filter(is_real)).map(|span| span.file));
         this
     }
 
@@ -110,20 +140,24 @@ impl<'a> Catalog<'a> {
             if let Some(variable @ ir::GlobalVariable { owner: Some((function, scope)), .. }) =
                 &global.variable
             {
-                statics[*function].push((*scope, global, variable));
+                statics[*function].push(Static { scope: *scope, global, about: variable });
             }
         }
         for (id, function, body) in job.module.definitions() {
-            let name = &*function.name;
-            let symbol = &*function.symbol;
-            let span = function.span;
-            let style = Style::of(job.sources, function, job.options.opt_level);
-            let locals = vec![None; body.locals.len()];
-            let key =
-                self.functions.push(Function { name, symbol, span, module, body, style, locals });
-            self.by_name.insert((module, name), key);
+            let key = self.functions.push(Function {
+                name: &function.name,
+                symbol: &function.symbol,
+                span: function.span,
+                module,
+                body,
+                style: Style::of(job.sources, function, job.options.opt_level),
+                locals: vec![None; body.locals.len()],
+                first_operation: self.operations.len(),
+            });
+            self.by_name.insert((module, &function.name), key);
+            self.by_symbol.insert((module, &function.symbol), key);
             let innermost = self.add_variables(&job.module.types, key, &statics[id]);
-            self.add_operations(key, &innermost);
+            self.add_operations(key, job.module.language, &innermost);
         }
     }
 
@@ -132,7 +166,7 @@ impl<'a> Catalog<'a> {
         &mut self,
         types: &ir::Types,
         function: FunctionKey,
-        statics: &[(ScopeId, &'a ir::Global, &'a ir::GlobalVariable)],
+        statics: &[Static<'a>],
     ) -> Table<ScopeId, Option<VariableId>> {
         let body = self.functions[function].body;
         let variable = |name, span, ty, symbol| {
@@ -156,7 +190,7 @@ impl<'a> Catalog<'a> {
                 *self.namesakes.entry((function, &about.name)).or_default() += 1;
             }
         }
-        for &(scope, global, about) in statics {
+        for &Static { scope, global, about } in statics {
             let added = variable(&about.name, about.span, global.ty, Some(&global.symbol));
             declared[scope].push(self.variables.push(added));
         }
@@ -175,22 +209,67 @@ impl<'a> Catalog<'a> {
     fn add_operations(
         &mut self,
         function: FunctionKey,
+        language: Language,
         scopes: &Table<ScopeId, Option<VariableId>>,
     ) {
-        for (block, contents) in self.functions[function].body.blocks.iter() {
-            let steps = contents.operations.iter().map(|it| (it.origin, matches!(it.op, Op::Stop)));
-            let mut stop = None;
-            for (origin, is_stop) in steps.chain([(contents.terminator_origin, false)]) {
-                if is_stop {
-                    stop = Some(OperationId::new(self.operations.len()));
+        let body = self.functions[function].body;
+        let reachable = body.reachable();
+        let predecessors = body.predecessors();
+        let mut count = self.operations.len();
+        let terminators = body.blocks.values().map(|block| {
+            count += block.operations.len() + 1;
+            OperationId::new(count - 1)
+        });
+        let terminators: Vec<_> = terminators.collect();
+        for (block, contents) in body.blocks.iter() {
+            let branch = match predecessors[block][..] {
+                [only] if matches!(body.blocks[only].terminator, Terminator::Branch { .. }) => {
+                    Some(terminators[only.index()])
                 }
-                let innermost = match origin {
-                    Origin::Source { scope, .. } => scopes[scope],
-                    _ => None,
-                };
-                self.operations.push(Operation { function, block, origin, stop, innermost });
+                _ => None,
+            };
+            let returns = matches!(contents.terminator, Terminator::Return(_));
+            let mut stop = None;
+            for index in 0..=contents.operations.len() {
+                let id = OperationId::new(self.operations.len());
+                let origin = contents.origin(index);
+                let op = contents.operations.get(index).map(|operation| &operation.op);
+                if matches!(op, Some(Op::Stop)) {
+                    stop = Some(id);
+                }
+                self.operations.push(Operation {
+                    function,
+                    block,
+                    origin,
+                    stop,
+                    innermost: match origin {
+                        Origin::Source { scope, .. } => scopes[scope],
+                        _ => None,
+                    },
+                    branch,
+                    is_reachable: reachable[block],
+                    is_return: op.is_none() && returns && language == Language::Kaleidoscope,
+                });
             }
         }
+    }
+
+    pub fn operations_of(&self, function: FunctionKey) -> impl Iterator<Item = OperationId> {
+        let onwards = self.functions[function].first_operation..self.operations.len();
+        onwards
+            .map(OperationId::new)
+            .take_while(move |&id| self.operations[id].function == function)
+    }
+
+    /// How the operator or the first token of an operation came out of a macro, if it did.
+    pub fn expansion(&self, id: OperationId) -> Option<Expansion<'a>> {
+        let expansions = (*self.expansions.get(self.function_of(id).module)?)?;
+        let token = expansions.tokens.get(&self.operations[id].span()?.expansion?)?;
+        Some(Expansion { text: &expansions.texts[token.text], token })
+    }
+
+    pub fn function_with_symbol(&self, module: usize, symbol: &str) -> Option<FunctionKey> {
+        self.by_symbol.get(&(module, symbol)).copied()
     }
 
     /// The operation that a line of the twin stands for.
@@ -217,7 +296,7 @@ impl<'a> Catalog<'a> {
         qualified_name(
             variable.name,
             owner,
-            has_namesake.then(|| self.line(variable.span).1 as usize),
+            has_namesake.then(|| self.line(variable.span).number as usize),
         )
     }
 
@@ -225,6 +304,17 @@ impl<'a> Catalog<'a> {
     pub fn in_scope(&self, operation: OperationId) -> impl Iterator<Item = VariableId> {
         let innermost = self.operations[operation].innermost;
         std::iter::successors(innermost, |&variable| self.variables[variable].outer)
+    }
+
+    /// The variables in scope in each frame of a trail, innermost first, each with the inlined calls
+    /// that it is in.
+    pub fn visible<'t>(
+        &self,
+        trail: &'t [OperationId],
+    ) -> impl Iterator<Item = (&'t [OperationId], VariableId)> {
+        trail.iter().enumerate().flat_map(move |(depth, &operation)| {
+            self.in_scope(operation).map(move |variable| (&trail[depth + 1..], variable))
+        })
     }
 
     /// The span of an operation that is known to have one.
@@ -236,8 +326,8 @@ impl<'a> Catalog<'a> {
         &self.functions[self.operations[operation].function]
     }
 
-    pub fn line(&self, span: Span) -> (FileId, u32) {
-        (span.file, self.sources.position(span).line)
+    pub fn line(&self, span: Span) -> SourceLine {
+        SourceLine { file: span.file, number: self.sources.position(span).line }
     }
 }
 

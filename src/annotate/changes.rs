@@ -7,14 +7,14 @@ use anstyle::{AnsiColor, Style as Paint};
 use similar::{ChangeTag, TextDiff};
 
 use super::catalog::{FunctionKey, VariableId};
-use super::excerpt::{self, printable};
+use super::excerpt::{SourceLine, printable};
+use super::history::History;
 use super::listing::Code;
 use super::llvm_ir::{self, Metadata};
 use super::text::Printer;
 use super::{Annotator, Error, Options};
 use crate::ir::OptLevel;
 use crate::llvm::inspect::{self, PassLog};
-use crate::source::FileId;
 
 /// LLVM numbers the whole module for each dump of a function, so the time grows with the square.
 pub const MAX_FUNCTIONS: usize = 100;
@@ -34,7 +34,7 @@ pub fn write(annotator: &Annotator) -> Result<String, Error> {
         return Err(Error::TooManyFunctions(functions().count()));
     }
     // This comes first, since LLVM cannot be told to stop logging.
-    let assembly = annotator.assembly()?;
+    let assembly = annotator.assembly(&[])?;
     let symbols: Vec<_> = functions().map(|(_, function)| function.symbol).collect();
     let mut report = Report { annotator, text: String::new() };
     for (module, job) in annotator.twins().into_iter().enumerate() {
@@ -57,7 +57,7 @@ struct Snapshot {
     function: FunctionKey,
     /// Its annotated IR.
     text: String,
-    lines: BTreeSet<(FileId, u32)>,
+    lines: BTreeSet<SourceLine>,
     located: BTreeSet<VariableId>,
     interrupted: BTreeSet<VariableId>,
 }
@@ -137,13 +137,14 @@ impl Report<'_> {
     fn snapshots(&self, dump: &str, metadata: &Metadata) -> Snapshots {
         let catalog = &self.annotator.catalog;
         let options = Options { hide_metadata: true, ..Options::default() };
+        let history = History::default();
         let snapshot = |mut code: Code| {
             let function = code.function.filter(|&key| catalog.functions[key].span.is_some())?;
             code.lines.iter_mut().for_each(llvm_ir::remove_attribute_numbers);
-            let mut printer = Printer::new(catalog, llvm_ir::SYNTAX, &options);
+            let mut printer = Printer::new(catalog, &history, llvm_ir::SYNTAX, &options);
             printer.function(&code);
             let text = printer.finish();
-            let lines = self.lines(&code);
+            let lines = code.source_lines(catalog);
             let located = code.located?;
             let interrupted = code.interrupted;
             Some((code.symbol, Snapshot { function, text, lines, located, interrupted }))
@@ -153,13 +154,6 @@ impl Report<'_> {
             .filter(|code| self.annotator.is_shown(code.function))
             .filter_map(snapshot)
             .collect()
-    }
-
-    /// The source lines that have an instruction, or an inlined call with one.
-    fn lines(&self, code: &Code) -> BTreeSet<(FileId, u32)> {
-        let catalog = &self.annotator.catalog;
-        let operations = code.instructions().flat_map(|line| line.source.trail());
-        operations.map(|&operation| catalog.line(catalog.span(operation))).collect()
     }
 
     fn change(&mut self, pass: &str, before: &Snapshot, after: &Snapshot) {
@@ -187,7 +181,7 @@ impl Report<'_> {
 
     /// The back end drops lines and variables too, though it leaves no IR to compare.
     fn code_generation(&mut self, before: &Snapshot, code: &Code) {
-        let lines = self.lines(code);
+        let lines = code.source_lines(&self.annotator.catalog);
         let located = code.located.as_ref().unwrap_or(&before.located);
         if !before.lines.is_subset(&lines) || !before.located.is_subset(located) {
             self.heading("code generation", before.function);
@@ -198,16 +192,13 @@ impl Report<'_> {
     fn losses(
         &mut self,
         before: &Snapshot,
-        lines: &BTreeSet<(FileId, u32)>,
+        lines: &BTreeSet<SourceLine>,
         located: &BTreeSet<VariableId>,
     ) {
         let sources = self.annotator.catalog.sources;
-        for &(file, line) in before.lines.difference(lines) {
-            let text = excerpt::line(sources, file, line);
-            self.paint(
-                LOSS,
-                &format!("dropped line {}:{line}: {text}", excerpt::file_name(sources, file)),
-            );
+        for line in before.lines.difference(lines) {
+            let place = line.gutter(sources, None);
+            self.paint(LOSS, &format!("dropped line {place}: {}", line.text(sources)));
         }
         self.variables("dropped variable", &before.located - located, before.function);
     }

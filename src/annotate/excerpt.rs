@@ -85,10 +85,32 @@ impl Excerpt {
     }
 }
 
-/// The start of a line, without its indentation.
-pub fn line(sources: &Sources, file: FileId, line: u32) -> String {
-    let start = sources.file(file).line_start(line);
-    Excerpt::new(sources, Span::new(file, start, start)).text.trim_start().to_owned()
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SourceLine {
+    pub file: FileId,
+    pub number: u32,
+}
+
+impl SourceLine {
+    /// Its start, without its indentation.
+    pub fn text(self, sources: &Sources) -> String {
+        let start = sources.file(self.file).line_start(self.number);
+        Excerpt::new(sources, Span::new(self.file, start, start)).text.trim_start().to_owned()
+    }
+
+    /// `12`, or `FILE:12` for a reader who is not in its file.
+    pub fn gutter(self, sources: &Sources, within: Option<FileId>) -> String {
+        match within == Some(self.file) {
+            true => self.number.to_string(),
+            false => format!("{}:{}", file_name(sources, self.file), self.number),
+        }
+    }
+
+    /// `line 12`, or `FILE:12` for a reader who is not in its file.
+    pub fn words(self, sources: &Sources, within: Option<FileId>) -> String {
+        let word = if within == Some(self.file) { "line " } else { "" };
+        word.to_owned() + &self.gutter(sources, within)
+    }
 }
 
 /// The start of a span's own text.

@@ -1,13 +1,18 @@
 //! LLVM IR or assembly as lines, and what is known about each.
 
+mod homes;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::{Catalog, FunctionKey, OperationId, VariableId};
+use super::excerpt::SourceLine;
+use super::history::History;
 use crate::ir::Origin;
 use crate::llvm::inspect::Style;
+pub use homes::{Home, Homes};
 
 /// How a language writes comments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +29,8 @@ pub type Trail = Vec<OperationId>;
 pub enum Source {
     /// Each operation of the trail has a span.
     Written(Trail),
+    /// The same, but a pass has moved it or merged others into it. A debugger sees another line.
+    Moved(Trail),
     /// It runs on entry, before the first statement.
     Entry,
     /// Our front end added it.
@@ -55,6 +62,9 @@ impl Source {
             |it: &Option<_>| it.is_some_and(|id| catalog.operations[id].span().is_some());
         let written = trail.iter().rev().take_while(|it| is_written(it)).count();
         match trail.last() {
+            Some(&Some(id)) if written == trail.len() && has_no_line(catalog, id, location) => {
+                Source::Moved(trail.into_iter().flatten().collect())
+            }
             _ if written > 0 => {
                 Source::Written(trail.drain(trail.len() - written..).flatten().collect())
             }
@@ -65,13 +75,13 @@ impl Source {
     }
 
     pub fn trail(&self) -> &[OperationId] {
-        if let Source::Written(trail) = self { trail } else { &[] }
+        if let Source::Written(trail) | Source::Moved(trail) = self { trail } else { &[] }
     }
 
     /// What to say of an instruction that has no span.
     pub fn explanation(&self) -> Option<&'static str> {
         match self {
-            Source::Written(_) => None,
+            Source::Written(_) | Source::Moved(_) => None,
             Source::Entry => Some("on entry"),
             Source::Added => Some("added by the compiler"),
             Source::Join => Some("paths join: each value is picked by the block that ran before"),
@@ -84,6 +94,14 @@ impl Source {
     }
 }
 
+/// Whether the real build has lost the location of an instruction in the function of `outermost`.
+/// Optimised code starts with a line for all that is written, and column 1 stands for line 0.
+fn has_no_line(catalog: &Catalog, outermost: OperationId, location: &str) -> bool {
+    let own = location.split_whitespace().find(|word| word.contains(':'));
+    catalog.function_of(outermost).style == Style::Optimised
+        && own.is_some_and(|place| place.ends_with(":1"))
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     Instruction,
@@ -93,6 +111,8 @@ pub enum Kind {
     Record,
     /// Only for debuggers and unwinders.
     Metadata,
+    /// The label or the data of a constant that instructions use.
+    Constant,
     #[default]
     Other,
 }
@@ -134,23 +154,19 @@ impl Line {
     }
 }
 
-/// Where a variable is while some instructions run.
-#[derive(Clone, Debug)]
-pub struct Home {
-    /// Counted among the function's instructions.
-    pub instructions: Range<usize>,
-    /// What follows "x is": `in %xmm0`.
-    pub place: String,
-}
-
 /// One function.
 #[derive(Debug, Default)]
 pub struct Code {
     pub symbol: String,
     pub function: Option<FunctionKey>,
     pub lines: Vec<Line>,
-    /// For each chain of inlined calls, the homes of its variables, in order.
-    pub homes: BTreeMap<Trail, BTreeMap<VariableId, Vec<Home>>>,
+    /// The constants that its assembly uses.
+    pub constants: Vec<Line>,
+    pub homes: Homes,
+    /// In IR, where a record says that a variable has no value. These have no place.
+    pub dropped: Homes,
+    /// Each place here is the reason why a variable is unavailable, wherever it has no home.
+    pub gaps: Homes,
     /// The variables that are in one stack slot throughout, and the operand that names it.
     pub slots: BTreeMap<VariableId, String>,
     /// The variables that have a location somewhere. `None` if that is not known.
@@ -164,25 +180,23 @@ impl Code {
         self.lines.iter().filter(|line| line.kind == Kind::Instruction)
     }
 
-    pub fn add_home(&mut self, calls: &[OperationId], variable: VariableId, home: Home) {
-        let homes = self.homes.entry(calls.to_vec()).or_default().entry(variable).or_default();
-        let index = homes.partition_point(|it| it.instructions.start < home.instructions.start);
-        homes.insert(index, home);
+    /// The source lines that have an instruction, or an inlined call with one.
+    pub fn source_lines(&self, catalog: &Catalog) -> BTreeSet<SourceLine> {
+        let operations = self.instructions().flat_map(|line| line.source.trail());
+        operations.map(|&operation| catalog.line(catalog.span(operation))).collect()
     }
 
-    /// Where `variable` is just before the instruction with that index runs.
-    pub fn place(&self, calls: &[OperationId], variable: VariableId, index: usize) -> Option<&str> {
-        let homes = self.homes.get(calls)?.get(&variable)?;
-        let home = homes.get(homes.partition_point(|home| home.instructions.end <= index))?;
-        home.instructions.contains(&index).then_some(&home.place)
+    /// This function, and those that are inlined in it.
+    pub fn functions(&self, catalog: &Catalog) -> BTreeSet<FunctionKey> {
+        let operations = self.instructions().flat_map(|line| line.source.trail());
+        let inlined = operations.map(|&operation| catalog.operations[operation].function);
+        inlined.chain(self.function).collect()
     }
 
     /// The variables that have no location anywhere, of this function and of those inlined in it.
     pub fn lost(&self, catalog: &Catalog) -> BTreeSet<VariableId> {
         let Some(located) = &self.located else { return BTreeSet::new() };
-        let operations = self.instructions().flat_map(|line| line.source.trail());
-        let inlined = operations.map(|&operation| catalog.operations[operation].function);
-        let functions: FxHashSet<_> = inlined.chain(self.function).collect();
+        let functions = self.functions(catalog);
         let variables = functions.into_iter().flat_map(|key| catalog.functions[key].locals.iter());
         variables.flatten().filter(|variable| !located.contains(variable)).copied().collect()
     }
@@ -202,7 +216,7 @@ impl Code {
     /// Gives each stop point to its anchor, or else to the first instruction of its statement.
     fn mark_stop_points(&mut self, catalog: &Catalog) {
         let mut seen = FxHashSet::default();
-        for line in &mut self.lines {
+        for line in self.lines.iter_mut().filter(|it| matches!(it.source, Source::Written(_))) {
             let Some((&operation, calls)) = line.source.trail().split_first() else { continue };
             line.stop = catalog.operations[operation].stop.filter(|&stop| {
                 match catalog.function_of(operation).style {
@@ -217,8 +231,9 @@ impl Code {
     /// code alone, only the instructions before the first difference and after the last get a
     /// source, and no variable gets a place: a likely match in between could be a false one.
     fn learn_from(&mut self, twin: Code) {
-        let texts = |code: &Code| code.instructions().map(Line::comparable).collect();
-        let (ours, theirs): (Vec<_>, Vec<_>) = (texts(self), texts(&twin));
+        let texts = |code: &Code| code.instructions().map(Line::comparable).collect::<Vec<_>>();
+        let ours = texts(self);
+        let theirs = texts(&twin);
         let before = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
         let ends = ours[before..].iter().rev().zip(theirs[before..].iter().rev());
         let after = ends.take_while(|(a, b)| a == b).count();
@@ -242,20 +257,24 @@ impl Code {
                 && let Some((records, counterpart)) = counterparts.next()
             {
                 self.lines.extend(records);
-                (line.source, line.stop) = (counterpart.source, counterpart.stop);
+                line.source = counterpart.source;
+                line.stop = counterpart.stop;
             }
             self.lines.push(line);
         }
         self.function = twin.function;
         if is_same {
-            (self.homes, self.slots, self.located) = (twin.homes, twin.slots, twin.located);
+            self.homes = twin.homes;
+            self.gaps = twin.gaps;
+            self.slots = twin.slots;
+            self.located = twin.located;
         }
     }
 }
 
 #[derive(Debug)]
 pub enum Part {
-    Function(Code),
+    Function(Box<Code>),
     Outside(Line),
 }
 
@@ -263,26 +282,49 @@ pub enum Part {
 pub struct Listing {
     pub syntax: Syntax,
     pub parts: Vec<Part>,
+    pub history: History,
+}
+
+/// What the second build says of the functions.
+pub struct Twin {
+    pub functions: Vec<Code>,
+    pub history: History,
 }
 
 impl Listing {
+    pub fn new(syntax: Syntax, parts: Vec<Part>) -> Self {
+        Self { syntax, parts, history: History::default() }
+    }
+
+    /// For each function, its own code and that of the functions that it is inlined into.
+    pub fn hosts(&self, catalog: &Catalog) -> FxHashMap<FunctionKey, Vec<&Code>> {
+        let mut hosts: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for code in self.functions() {
+            for function in code.functions(catalog) {
+                hosts.entry(function).or_default().push(code);
+            }
+        }
+        hosts
+    }
+
     pub fn functions(&self) -> impl Iterator<Item = &Code> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Function(code) => Some(code),
+            Part::Function(code) => Some(&**code),
             Part::Outside(_) => None,
         })
     }
 
     pub fn functions_mut(&mut self) -> impl Iterator<Item = &mut Code> {
         self.parts.iter_mut().filter_map(|part| match part {
-            Part::Function(code) => Some(code),
+            Part::Function(code) => Some(&mut **code),
             Part::Outside(_) => None,
         })
     }
 
-    pub fn learn_from(&mut self, twins: Vec<Code>) {
+    pub fn learn_from(&mut self, twin: Twin) {
+        self.history = twin.history;
         let mut twins: FxHashMap<_, _> =
-            twins.into_iter().map(|code| (code.symbol.clone(), code)).collect();
+            twin.functions.into_iter().map(|code| (code.symbol.clone(), code)).collect();
         for code in self.functions_mut() {
             if let Some(twin) = twins.remove(&code.symbol) {
                 code.learn_from(twin);

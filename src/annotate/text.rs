@@ -1,24 +1,30 @@
 //! Writes a listing as text, with all that is known about it in comments.
 
+mod macros;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::mem::discriminant;
 
 use anstyle::{AnsiColor, Style as Paint};
 use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::catalog::{Catalog, FunctionKey, OperationId, VariableId};
-use super::excerpt::{self, Excerpt, printable};
+use super::excerpt::{self, Excerpt, SourceLine, printable};
+use super::history::History;
 use super::listing::{Code, Kind, Line, Listing, Part, Source, Syntax};
 use super::llvm_ir;
 use crate::llvm::inspect::Style;
-use crate::source::FileId;
+use crate::source::{FileId, Span};
 
-const HEADING: Paint = Paint::new().bold();
-const SOURCE: Paint = AnsiColor::Cyan.on_default();
+pub const HEADING: Paint = Paint::new().bold();
+pub const SOURCE: Paint = AnsiColor::Cyan.on_default();
 const UNDERLINE: Paint = AnsiColor::Green.on_default().bold();
 const STOP: Paint = AnsiColor::Red.on_default();
 const VARIABLE: Paint = AnsiColor::Magenta.on_default();
-const REMARK: Paint = Paint::new().dimmed();
+const OPTIMISER: Paint = AnsiColor::Blue.on_default();
+pub const REMARK: Paint = Paint::new().dimmed();
 const LOST: Paint = AnsiColor::Yellow.on_default();
 
 /// The column of a comment that follows code.
@@ -32,6 +38,7 @@ const MAX_IN_SCOPE: usize = 12;
 
 pub struct Printer<'p> {
     catalog: &'p Catalog<'p>,
+    history: &'p History,
     syntax: Syntax,
     options: &'p Options,
     text: String,
@@ -40,15 +47,37 @@ pub struct Printer<'p> {
 /// What the comments of a function have said so far.
 #[derive(Default)]
 struct Told<'c> {
+    /// The function's, which needs no name.
+    file: Option<FileId>,
+    /// Those that are still to be told.
+    remarks: BTreeMap<SourceLine, Vec<String>>,
     source: Option<&'c Source>,
     calls: &'c [OperationId],
     scope: Option<(FunctionKey, Option<VariableId>)>,
     places: FxHashMap<(&'c [OperationId], VariableId), Option<&'c str>>,
 }
 
+impl Told<'_> {
+    fn forget_source(&mut self) {
+        self.source = None;
+        self.calls = &[];
+    }
+}
+
+/// A line to put under an excerpt.
+struct Mark {
+    paint: Paint,
+    text: String,
+}
+
 impl<'p> Printer<'p> {
-    pub fn new(catalog: &'p Catalog, syntax: Syntax, options: &'p Options) -> Self {
-        Self { catalog, syntax, options, text: String::new() }
+    pub fn new(
+        catalog: &'p Catalog,
+        history: &'p History,
+        syntax: Syntax,
+        options: &'p Options,
+    ) -> Self {
+        Self { catalog, history, syntax, options, text: String::new() }
     }
 
     pub fn finish(mut self) -> String {
@@ -72,93 +101,232 @@ impl<'p> Printer<'p> {
 
     pub fn function(&mut self, code: &Code) {
         let function = code.function.map(|key| &self.catalog.functions[key]);
-        let above = self.text.lines().next_back().unwrap_or_default();
-        if !above.is_empty() && !above.starts_with(llvm_ir::ATTRIBUTES_COMMENT) {
-            self.text.push('\n');
-        }
+        self.start_paragraph();
         if let Some(runtime) = function.filter(|function| function.span.is_none()) {
             self.heading(HEADING, &format!("{}, from the runtime", runtime.name));
             return code.lines.iter().for_each(|line| self.line(line));
         }
-        let span = function.and_then(|function| function.span);
-        if let Some((function, span)) = function.zip(span) {
-            let place = excerpt::file_and_line(self.catalog.sources, span);
-            self.heading(HEADING, &format!("{}, from {place}", function.name));
-        }
-        self.variables(code);
-        let mut told = Told::default();
-        let mut index = 0;
-        for line in &code.lines {
-            match line.kind {
-                Kind::Label => {
-                    // A reader may arrive by a jump, unless the label is only a comment.
-                    let is_target = !line.code.starts_with(self.syntax.comment);
-                    let places = if is_target { Default::default() } else { told.places };
-                    told = Told { scope: told.scope, places, ..Told::default() };
-                }
-                Kind::Instruction => {
-                    self.source(line, span.map(|span| span.file), &mut told);
-                    // In LLVM IR the records say where variables are.
-                    if self.syntax != llvm_ir::SYNTAX {
-                        self.moves(code, (index, line), &mut told);
-                    }
-                    index += 1;
-                }
-                _ => {}
-            }
-            self.line(line);
+        self.title(code.function, "");
+        self.slots(code);
+        self.body(code, None);
+    }
+
+    /// Only the instructions of `code` that are `function`'s, inlined.
+    pub fn copies(&mut self, code: &Code, function: FunctionKey) {
+        self.start_paragraph();
+        let name = self.catalog.functions[function].name;
+        self.title(code.function, &format!("{name}, inlined into "));
+        self.body(code, Some(function));
+    }
+
+    /// The constants that a function uses, for a reader who does not get the whole file.
+    pub fn constants(&mut self, code: &Code) {
+        code.constants.iter().for_each(|line| self.line(line));
+    }
+
+    fn start_paragraph(&mut self) {
+        let above = self.text.lines().next_back().unwrap_or_default();
+        if !above.is_empty() && !above.starts_with(llvm_ir::ATTRIBUTES_COMMENT) {
+            self.text.push('\n');
         }
     }
 
-    /// Lists the variables that never move, and those that are nowhere.
-    fn variables(&mut self, code: &Code) {
+    fn title(&mut self, function: Option<FunctionKey>, prefix: &str) {
+        if let Some(function) = function.map(|key| &self.catalog.functions[key])
+            && let Some(span) = function.span
+        {
+            let place = excerpt::file_and_line(self.catalog.sources, span);
+            self.heading(HEADING, &format!("{prefix}{}, from {place}", function.name));
+        }
+    }
+
+    /// Lists the variables that never move.
+    fn slots(&mut self, code: &Code) {
         for &variable in code.slots.keys() {
-            if let Some(home) = code.homes.get(&[][..]).and_then(|it| it.get(&variable)?.first()) {
+            if let Some(home) = code.homes.of(&[], variable).first() {
                 let name = self.catalog.variable_name(variable, code.function);
                 self.heading(VARIABLE, &format!("  {name} is {}", home.place));
             }
         }
-        for variable in code.lost(self.catalog) {
-            let name = self.catalog.variable_name(variable, code.function);
-            self.loss(&format!("  {name} is lost: a debugger cannot show it"));
+    }
+
+    /// With `guest`, only what that function brought when it was inlined.
+    fn body(&mut self, code: &Code, guest: Option<FunctionKey>) {
+        let catalog = self.catalog;
+        let file = code.function.and_then(|key| catalog.functions[key].span).map(|span| span.file);
+        let mut told = Told { file, ..Told::default() };
+        if let Some(host) = code.function {
+            told.remarks = self.preamble(code, host, guest);
+        }
+        let mut is_skipping = false;
+        // Labels and records go with the instruction that follows them.
+        let runs = code.lines.split_inclusive(|line| line.kind == Kind::Instruction);
+        for (index, run) in runs.enumerate() {
+            let trail = run.last().map_or(&[][..], |line| line.source.trail());
+            let is_from = |guest| trail.iter().any(|&it| catalog.operations[it].function == guest);
+            if guest.is_none_or(is_from) {
+                run.iter().for_each(|line| self.annotated_line(code, line, index, &mut told));
+                is_skipping = false;
+            } else if !std::mem::replace(&mut is_skipping, true) {
+                self.comment(REMARK, "...");
+                told.forget_source();
+                told.places.clear();
+            }
         }
     }
 
-    fn source<'c>(&mut self, line: &'c Line, file: Option<FileId>, told: &mut Told<'c>) {
-        let sources = self.catalog.sources;
-        let span = |source: &Source| source.trail().first().map(|&it| self.catalog.span(it));
-        let is_same_run = told.source.replace(&line.source).is_some_and(|before| {
-            *before == line.source
-                || span(before).is_some()
-                    && span(before) == span(&line.source)
-                    && before.trail()[1..] == line.source.trail()[1..]
-        });
-        if is_same_run && line.stop.is_none() {
+    /// Lists the variables and lines that are gone. Gives the remarks that can stand beside code.
+    fn preamble(
+        &mut self,
+        code: &Code,
+        host: FunctionKey,
+        guest: Option<FunctionKey>,
+    ) -> BTreeMap<SourceLine, Vec<String>> {
+        let Self { catalog, history, .. } = *self;
+        let is_wanted = |function| guest.is_none_or(|guest| guest == function);
+        for variable in code.lost(catalog) {
+            if is_wanted(catalog.variables[variable].function) {
+                let name = catalog.variable_name(variable, code.function);
+                let loser = history.loser(catalog, variable, host);
+                let blame = loser.map(|pass| format!(" in {pass}")).unwrap_or_default();
+                self.loss(&format!("  {name} is lost{blame}: a debugger cannot show it"));
+            }
+        }
+        let file = catalog.functions[host].span.map(|span| span.file);
+        let with_code = code.source_lines(catalog);
+        self.silent_lines(guest.unwrap_or(host), Some(host), &with_code);
+        let mut beside_code: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for remark in history.remarks.get(&host).into_iter().flatten() {
+            let line = catalog.line(catalog.span(remark.operation));
+            let words =
+                format!("remark on {}: {}", line.words(catalog.sources, file), remark.words);
+            if with_code.contains(&line) {
+                beside_code.entry(line).or_default().push(words);
+            } else if is_wanted(catalog.operations[remark.operation].function) {
+                self.heading(OPTIMISER, &format!("  {words}"));
+            }
+        }
+        beside_code
+    }
+
+    /// Says what became of the lines of `function` that have no code in `host`, or anywhere.
+    pub fn silent_lines(
+        &mut self,
+        function: FunctionKey,
+        host: Option<FunctionKey>,
+        with_code: &BTreeSet<SourceLine>,
+    ) {
+        let catalog = self.catalog;
+        let file = catalog.functions[host.unwrap_or(function)].span.map(|span| span.file);
+        for (line, fate) in self.history.silent_lines(catalog, function, host, with_code) {
+            self.loss(&format!("  {} has no code: {fate}", line.words(catalog.sources, file)));
+        }
+    }
+
+    /// `index` is that of the next instruction.
+    fn annotated_line<'c>(
+        &mut self,
+        code: &'c Code,
+        line: &'c Line,
+        index: usize,
+        told: &mut Told<'c>,
+    ) {
+        match line.kind {
+            Kind::Label => {
+                told.forget_source();
+                // A reader may arrive by a jump, unless the label is only a comment.
+                if !line.code.starts_with(self.syntax.comment) {
+                    told.places.clear();
+                }
+            }
+            Kind::Instruction => {
+                for &operation in line.source.trail().iter().rev() {
+                    let place = self.catalog.line(self.catalog.span(operation));
+                    for remark in told.remarks.remove(&place).unwrap_or_default() {
+                        self.comment(OPTIMISER, &remark);
+                    }
+                }
+                self.source(line, told);
+                // In LLVM IR the records say where variables are.
+                if self.syntax != llvm_ir::SYNTAX {
+                    self.moves(code, line, index, told);
+                }
+            }
+            _ => {}
+        }
+        self.line(line);
+    }
+
+    /// Whether two sources would get the same comments.
+    fn look_alike(&self, first: &Source, second: &Source) -> bool {
+        let look = |source: &Source| {
+            let &id = source.trail().first()?;
+            let is_moved = matches!(source, Source::Moved(_));
+            Some((self.catalog.span(id), self.catalog.operations[id].is_return, is_moved))
+        };
+        first == second
+            || look(first).is_some()
+                && look(first) == look(second)
+                && first.trail()[1..] == second.trail()[1..]
+    }
+
+    fn source<'c>(&mut self, line: &'c Line, told: &mut Told<'c>) {
+        let catalog = self.catalog;
+        let before = told.source.replace(&line.source);
+        if line.stop.is_none() && before.is_some_and(|it| self.look_alike(it, &line.source)) {
             return;
         }
         let Some((&operation, calls)) = line.source.trail().split_first() else {
             return self.comment(REMARK, line.source.explanation().unwrap_or_default());
         };
-        let function = self.catalog.function_of(operation);
         self.context(operation, calls, told);
-        let own = Excerpt::new(sources, self.catalog.span(operation));
+        let expansion = catalog.expansion(operation);
+        // The use of a macro is shown once for all the tokens of its expansion.
+        let extent = |id: &OperationId| Span { expansion: None, ..catalog.span(*id) };
+        let is_same_use = expansion.is_some()
+            && line.stop.is_none()
+            && before.is_some_and(|before| {
+                before.trail().first().map(extent) == Some(extent(&operation))
+                    && before.trail()[1..] == *calls
+                    && discriminant(before) == discriminant(&line.source)
+            });
+        if !is_same_use {
+            self.underlined(line, operation, told.file);
+        }
+        if let Some(expansion) = expansion {
+            let window = macros::window(catalog, expansion);
+            self.comment(SOURCE, &format!("  = | {}", window.text));
+            self.comment(UNDERLINE, &format!("    | {}", window.underline));
+        }
+    }
+
+    /// The source line of an instruction, with its own part and any stop point marked.
+    fn underlined(&mut self, line: &Line, operation: OperationId, file: Option<FileId>) {
+        let catalog = self.catalog;
+        let is_return = catalog.operations[operation].is_return;
+        let own = Excerpt::new(catalog.sources, catalog.span(operation));
+        let mut labels = Vec::new();
+        labels.extend(is_return.then_some("is returned"));
+        labels.extend((line.source.trail().len() > 1).then_some("inlined"));
+        labels.extend(matches!(line.source, Source::Moved(_)).then_some("moved or shared"));
         let mut marks = Vec::new();
-        let mut label = if calls.is_empty() { "" } else { " inlined" }.to_owned();
         if let Some(stop) = line.stop {
-            let statement = Excerpt::new(sources, self.catalog.span(stop));
-            let is_exact = function.style != Style::Optimised;
-            let words = if is_exact { " stop point" } else { " stop point, roughly" };
-            let mark = (STOP, statement.underline("-") + words);
-            if self.catalog.span(stop) == self.catalog.span(operation) {
-                label =
-                    if calls.is_empty() { words.to_owned() } else { format!("{label},{words}") };
+            let statement = Excerpt::new(catalog.sources, catalog.span(stop));
+            let is_exact = catalog.function_of(operation).style != Style::Optimised;
+            let words = if is_exact { "stop point" } else { "stop point, roughly" };
+            let mark = Mark { paint: STOP, text: format!("{} {words}", statement.underline("-")) };
+            let extent = |id| (catalog.span(id).file, catalog.span(id).range());
+            if extent(stop) == extent(operation) {
+                labels.push(words);
             } else if statement.is_same_line(&own) {
                 marks.push(mark);
             } else {
                 self.excerpt(&statement, file, &[mark]);
             }
         }
-        marks.push((UNDERLINE, own.underline("^") + &label));
+        let underline = own.underline(if is_return { "~" } else { "^" });
+        let text = format!("{underline} {}", labels.join(", ")).trim_end().to_owned();
+        marks.push(Mark { paint: UNDERLINE, text });
         self.excerpt(&own, file, &marks);
     }
 
@@ -177,7 +345,7 @@ impl<'p> Printer<'p> {
                 let caller = catalog.function_of(call).name;
                 let span = catalog.span(call);
                 let text = excerpt::snippet(catalog.sources, span);
-                let line = catalog.line(span).1;
+                let line = catalog.line(span).number;
                 self.comment(
                     REMARK,
                     &format!("{callee} is inlined into {caller} for `{text}`, line {line}"),
@@ -201,20 +369,18 @@ impl<'p> Printer<'p> {
         }
     }
 
-    fn excerpt(&mut self, excerpt: &Excerpt, file: Option<FileId>, marks: &[(Paint, String)]) {
-        let mut gutter = excerpt.line.to_string();
-        if file != Some(excerpt.file) {
-            gutter = format!("{}:{gutter}", excerpt::file_name(self.catalog.sources, excerpt.file));
-        }
+    fn excerpt(&mut self, excerpt: &Excerpt, file: Option<FileId>, marks: &[Mark]) {
+        let line = SourceLine { file: excerpt.file, number: excerpt.line };
+        let gutter = line.gutter(self.catalog.sources, file);
         let width = unicode_width::UnicodeWidthStr::width(&*gutter).max(3);
         self.comment(SOURCE, &format!("{gutter:>3} | {}", excerpt.text));
-        for (paint, mark) in marks {
-            self.comment(*paint, &format!("{:width$} | {mark}", ""));
+        for Mark { paint, text } in marks {
+            self.comment(*paint, &format!("{:width$} | {text}", ""));
         }
     }
 
     /// Says where each variable in scope is, if that is news.
-    fn moves<'c>(&mut self, code: &'c Code, (index, line): (usize, &'c Line), told: &mut Told<'c>) {
+    fn moves<'c>(&mut self, code: &'c Code, line: &'c Line, index: usize, told: &mut Told<'c>) {
         let catalog = self.catalog;
         let trail = line.source.trail();
         if code.function.is_none_or(|key| catalog.functions[key].style == Style::Plain) {
@@ -222,24 +388,24 @@ impl<'p> Printer<'p> {
         }
         let Some(located) = &code.located else { return };
         let mut news: Vec<String> = Vec::new();
-        for (depth, &operation) in trail.iter().enumerate().rev() {
-            let calls = &trail[depth + 1..];
-            let in_scope: Vec<_> = catalog.in_scope(operation).collect();
-            for variable in in_scope.into_iter().rev() {
-                if !located.contains(&variable)
-                    || calls.is_empty() && code.slots.contains_key(&variable)
-                {
-                    continue;
-                }
-                let place = code.place(calls, variable, index);
-                if told.places.insert((calls, variable), place) != Some(place) {
-                    let name = catalog.variable_name(variable, code.function);
-                    let item = format!("{name} is {}", place.unwrap_or("unavailable"));
-                    match news.last_mut().filter(|last| last.len() + item.len() < NEWS_WIDTH) {
-                        Some(last) => last.extend(["; ", &item]),
-                        None => news.push(item),
-                    }
-                }
+        for (calls, variable) in catalog.visible(trail).collect::<Vec<_>>().into_iter().rev() {
+            let is_in_heading = calls.is_empty() && code.slots.contains_key(&variable);
+            if !located.contains(&variable) || is_in_heading {
+                continue;
+            }
+            let place = code.homes.at(calls, variable, index);
+            if told.places.insert((calls, variable), place) == Some(place) {
+                continue;
+            }
+            let name = catalog.variable_name(variable, code.function);
+            let item = match (place, code.gaps.at(calls, variable, index)) {
+                (Some(place), _) => format!("{name} is {place}"),
+                (None, Some(reason)) => format!("{name} is unavailable: {reason}"),
+                (None, None) => format!("{name} is unavailable"),
+            };
+            match news.last_mut().filter(|last| last.len() + item.len() < NEWS_WIDTH) {
+                Some(last) => last.extend(["; ", &item]),
+                None => news.push(item),
             }
         }
         news.iter().for_each(|line| self.comment(VARIABLE, line));

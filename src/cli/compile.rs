@@ -11,6 +11,7 @@ use crate::driver::assemble::{Assembled, assemble};
 use crate::driver::build::Build;
 use crate::driver::checks::{self, Home};
 use crate::driver::dependencies::Rules;
+use crate::driver::emit::Emitted;
 use crate::driver::invocation::{Invocation, Stage};
 use crate::driver::link::{self, Objects};
 use crate::driver::output::{Product, check_destinations, default_name};
@@ -172,7 +173,7 @@ fn emitted(
     if let Some(input) = invocation.assembly.first() {
         return Err(format!("{} is assembly, which has no such form", input.path.display()).into());
     }
-    let Some((program, text)) = emit.text(&invocation.recipe, output)? else {
+    let Some(Emitted { program, text }) = emit.text(&invocation.recipe, output)? else {
         return compiled(invocation, Some(Form::Bitcode), phases);
     };
     let (mut made, _) = Made::new(program, invocation)?;

@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use crate::annotate;
-use crate::driver::emit::{self, Emit};
-use crate::driver::{Program, Recipe};
+use crate::driver::Recipe;
+use crate::driver::emit::{self, Emit, Emitted, Request};
 use crate::ir::OptLevel;
 
 #[derive(clap::Args)]
@@ -17,7 +20,12 @@ pub struct EmitOptions {
     #[arg(long, help_heading = "Reading the code")]
     print_changes: bool,
 
-    /// Show only this function; may be given more than once
+    /// Show the code of two levels side by side, as in --compare -O0 -O2
+    #[arg(long, num_args = 2, value_names = ["LEVEL", "LEVEL"], allow_hyphen_values = true)]
+    #[arg(value_parser = level_parser(), help_heading = "Reading the code")]
+    compare: Vec<OptLevel>,
+
+    /// Show only this function and its inlined copies; may be given more than once
     #[arg(long = "function", value_name = "NAME", help_heading = "Reading the code")]
     functions: Vec<String>,
 
@@ -26,43 +34,73 @@ pub struct EmitOptions {
     hide_metadata: bool,
 }
 
+/// Options that do not go together.
+#[derive(Debug, thiserror::Error)]
+enum Conflict {
+    #[error("-O0 runs no passes: give --print-changes -Og, -O1, -O2 or -O3")]
+    NoPasses,
+    #[error("--print-changes shows only annotated IR: leave out --emit")]
+    ChangesInOtherForm,
+    #[error(
+        "{0} needs --print-changes, --compare, or --emit annotated-ir, annotated-asm, cfg, cfg-dot \
+         or html"
+    )]
+    NothingToNarrow(&'static str),
+    #[error("--compare goes only with --emit annotated-asm, annotated-ir or html")]
+    NothingToCompare,
+}
+
+fn level_parser() -> impl TypedValueParser<Value = OptLevel> {
+    let levels = OptLevel::value_variants();
+    PossibleValuesParser::new(levels.iter().map(|level| level.flag())).map(|flag| {
+        *levels.iter().find(|level| level.flag() == flag).expect("it is one of the flags")
+    })
+}
+
 impl EmitOptions {
     pub fn is_given(&self) -> bool {
-        self.emit.is_some() || self.print_changes || self.narrows().is_some()
+        self.emit.is_some()
+            || self.print_changes
+            || self.levels().is_some()
+            || self.narrows().is_some()
+    }
+
+    fn levels(&self) -> Option<[OptLevel; 2]> {
+        self.compare.last_chunk().copied()
     }
 
     /// An option that was given, and that only the annotated forms take.
-    fn narrows(&self) -> Option<&str> {
+    fn narrows(&self) -> Option<&'static str> {
         let function = (!self.functions.is_empty()).then_some("--function");
         function.or(self.hide_metadata.then_some("--hide-metadata"))
     }
 
-    fn form(&self, level: OptLevel) -> Result<Option<Emit>, String> {
+    fn form(&self, level: OptLevel) -> Result<Option<Emit>, Conflict> {
+        if self.levels().is_some() {
+            let form = self.emit.unwrap_or(Emit::AnnotatedAsm);
+            let is_possible = form.can_compare() && !self.print_changes;
+            return if is_possible { Ok(Some(form)) } else { Err(Conflict::NothingToCompare) };
+        }
         let form = match (self.print_changes, self.emit) {
             (false, form) => form,
-            (true, _) if level == OptLevel::O0 => {
-                return Err("-O0 runs no passes: give --print-changes -Og, -O1, -O2 or -O3".into());
-            }
+            (true, _) if level == OptLevel::O0 => return Err(Conflict::NoPasses),
             (true, None | Some(Emit::AnnotatedIr)) => Some(Emit::Changes),
-            (true, Some(_)) => {
-                return Err("--print-changes shows only annotated IR: leave out --emit".into());
-            }
+            (true, Some(_)) => return Err(Conflict::ChangesInOtherForm),
         };
         match self.narrows() {
-            Some(option) if !form.is_some_and(Emit::is_annotated) => Err(format!(
-                "{option} needs --print-changes, or --emit annotated-ir, annotated-asm, cfg, \
-                 cfg-dot or html"
-            )),
+            Some(option) if !form.is_some_and(Emit::is_annotated) => {
+                Err(Conflict::NothingToNarrow(option))
+            }
             _ => Ok(form),
         }
     }
 
-    /// The program and, unless it has errors, its text. `None` if no text form was asked for.
+    /// `None` if no text form was asked for.
     pub(super) fn text(
         &self,
         recipe: &Recipe,
         output: Option<&Path>,
-    ) -> super::Result<Option<(Program, Option<Vec<u8>>)>> {
+    ) -> super::Result<Option<Emitted>> {
         let Some(form) = self.form(recipe.opt_level())?.filter(|&form| form != Emit::LlvmBc) else {
             return Ok(None);
         };
@@ -72,6 +110,6 @@ impl EmitOptions {
             hide_metadata: self.hide_metadata,
             colour: has_colour && output.is_none_or(|path| path == "-"),
         };
-        Ok(Some(emit::text(form, recipe, &view)?))
+        Ok(Some(emit::text(&Request { form, levels: self.levels(), view }, recipe)?))
     }
 }

@@ -149,7 +149,8 @@ pub(super) fn own_option(command: &Command, word: &OsStr) -> Option<usize> {
             let rest = word.strip_prefix(&[b'-', letter as u8])?;
             (takes_value || rest.is_empty()).then_some(rest)
         });
-        long.or(short).map(|rest| if takes_value && rest.is_empty() { 2 } else { 1 })
+        let values = option.get_num_args().map_or(1, |range| range.min_values().max(1));
+        long.or(short).map(|rest| if takes_value && rest.is_empty() { 1 + values } else { 1 })
     })
 }
 

@@ -55,6 +55,12 @@ pub fn with_locations(jobs: &[Job], form: Form) -> Result<Located, Error> {
     Ok(Located { text, trace: machine.into_trace() })
 }
 
+/// Gives LLVM the options of `level`, in a process that may have compiled at another.
+pub fn start_level(level: OptLevel) {
+    ffi::reset_llvm_options();
+    ffi::set_llvm_options(&pipeline::llvm_options(level));
+}
+
 /// Assembles `text` into an ELF object.
 pub fn assemble(job: Job, text: &str) -> Result<Vec<u8>, Error> {
     let context = Context::create();

@@ -24,6 +24,9 @@ const REMARKED: [(&str, bool); 7] = [
 /// Remarks that nearly every call would get.
 const TRIVIAL_REMARKS: [&str; 3] = ["NoDefinition", "tailcall", "tailcall-readnone"];
 
+/// It keeps a value only until the last instruction that needs it.
+pub const REGISTER_ALLOCATION: &str = "register allocation";
+
 pub type Pass = Rc<str>;
 
 /// Names a function by its module and its name in the source.
@@ -71,7 +74,8 @@ pub struct Removal {
     pub time: u64,
     /// The operation whose instruction took its place.
     pub survivor: Option<u32>,
-    /// The pass also made instructions with no location, which may do the work.
+    /// Another instruction may do its work: the pass made some with no location, or it works on
+    /// machine code, where replacements are not followed.
     pub may_be_merged: bool,
 }
 
@@ -81,14 +85,17 @@ pub struct VariableTrace {
     pub lost_by: Option<Loss>,
     /// The passes that took some of its values.
     pub interrupted_by: Vec<Loss>,
+    /// The time at which it first had a value.
+    pub first_seen: u64,
     values: u32,
     gaps: u32,
     last_seen: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Loss {
     pub pass: Pass,
+    pub time: u64,
     pub is_in_machine_code: bool,
 }
 
@@ -100,6 +107,15 @@ pub struct Remark {
     pub operation: u32,
     pub is_success: bool,
     pub message: String,
+}
+
+/// Each target has its own name for these.
+fn plain_name(pass: &str) -> &str {
+    match pass {
+        _ if pass.ends_with("Instruction Selection") => "instruction selection",
+        _ if pass.ends_with("Register Allocator") => REGISTER_ALLOCATION,
+        _ => pass,
+    }
 }
 
 impl Trace {
@@ -123,7 +139,7 @@ impl Listener for Trace {
     fn sighting(&mut self, sighting: &Sighting) {
         self.clock += 1;
         let time = self.clock;
-        let pass = self.intern(&sighting.pass.text());
+        let pass = self.intern(plain_name(&sighting.pass.text()));
         let names = sighting.variables.iter().map(|records| VariableName {
             function: self.intern(&records.function.text()),
             number: records.line,
@@ -131,8 +147,8 @@ impl Listener for Trace {
         let names = names.collect();
         if let Some(function) = self.function(&sighting.file.text(), &sighting.function.text()) {
             function.update_operations(sighting, &pass, time);
-            let loss = Loss { pass, is_in_machine_code: sighting.is_machine_code };
-            function.update_variables(sighting, names, &loss, time);
+            let loss = Loss { pass, time, is_in_machine_code: sighting.is_machine_code };
+            function.update_variables(sighting, names, &loss);
         }
     }
 
@@ -159,7 +175,7 @@ impl Listener for Trace {
 
 impl FunctionTrace {
     fn update_operations(&mut self, sighting: &Sighting, pass: &Pass, time: u64) {
-        let may_be_merged = sighting.unlocated > self.unlocated;
+        let may_be_merged = sighting.is_machine_code || sighting.unlocated > self.unlocated;
         self.unlocated = sighting.unlocated;
         let survivors: FxHashMap<_, _> =
             sighting.merges.iter().map(|merge| (merge.from, merge.into)).collect();
@@ -186,23 +202,19 @@ impl FunctionTrace {
         }
     }
 
-    fn update_variables(
-        &mut self,
-        sighting: &Sighting,
-        names: Vec<VariableName>,
-        loss: &Loss,
-        time: u64,
-    ) {
+    fn update_variables(&mut self, sighting: &Sighting, names: Vec<VariableName>, loss: &Loss) {
+        let time = loss.time;
         for (name, records) in names.into_iter().zip(sighting.variables.iter()) {
             if records.values == 0 {
                 continue;
             }
-            let variable = self.variables.entry(name).or_default();
+            let unseen = || VariableTrace { first_seen: time, ..VariableTrace::default() };
+            let variable = self.variables.entry(name).or_insert_with(unseen);
             // The register allocator takes all records out while it works, and puts them back.
             let was_away = variable.lost_by.take().is_some();
             // A pass that copies code copies gaps, but values too.
             let has_new_gap = records.gaps > variable.gaps && records.values <= variable.values;
-            if has_new_gap && !was_away && !variable.interrupted_by.contains(loss) {
+            if has_new_gap && !was_away {
                 variable.interrupted_by.push(loss.clone());
             }
             variable.values = records.values;

@@ -65,6 +65,13 @@ fn debug_sections(functions: &[Code], outside: &[Line]) -> (String, Vec<usize>) 
         }
         address += 1;
     }
+    // A variable may hold the address of a constant, whose label is local too.
+    for line in outside.iter().filter(|line| line.kind == Kind::Other) {
+        let first = line.code.split_whitespace().next().unwrap_or_default();
+        if let Some(label) = first.strip_suffix(':').filter(|it| it.starts_with(".L")) {
+            let _ = writeln!(text, ".set {label}, 0");
+        }
+    }
     let is_wanted = |line: &&Line| {
         let directive = line.code.trim_start();
         line.kind == Kind::Metadata
@@ -265,7 +272,7 @@ impl Walk<'_> {
         for (range, place) in places.into_iter().filter(|(range, _)| !range.is_empty()) {
             code.located.get_or_insert_default().insert(id);
             let instructions = range.start - start..range.end - start;
-            code.add_home(&scope.calls, id, Home { instructions, place });
+            code.homes.add(&scope.calls, id, Home { instructions, place: place.into() });
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Reads assembly, as LLVM prints it.
 
+pub mod constants;
 mod dwarf;
 mod places;
 
@@ -23,7 +24,7 @@ fn syntax(options: &llvm::Options) -> Syntax {
 /// Reads a real build.
 pub fn read(options: &llvm::Options, text: &str) -> Listing {
     let syntax = syntax(options);
-    Listing { syntax, parts: split(syntax, text) }
+    Listing::new(syntax, split(syntax, text))
 }
 
 /// Reads the functions of a twin.
@@ -32,7 +33,7 @@ pub fn read_twin(catalog: &Catalog, job: llvm::Job, text: &str) -> Result<Vec<Co
     let mut outside = Vec::new();
     for part in split(syntax(job.options), text) {
         match part {
-            Part::Function(code) => functions.push(code),
+            Part::Function(code) => functions.push(*code),
             Part::Outside(line) => outside.push(line),
         }
     }
@@ -139,7 +140,7 @@ fn split(syntax: Syntax, text: &str) -> Vec<Part> {
             }
         }
         if text.starts_with(".Lfunc_end") {
-            parts.extend(function.take().map(Part::Function));
+            parts.extend(function.take().map(|code| Part::Function(code.into())));
         }
     }
     parts

@@ -52,10 +52,12 @@ impl Describer<'_> {
     }
 
     pub fn is_static(&self, expression: Expression) -> bool {
-        matches!(
-            self.operations(expression)[..],
-            [Operation::Address { .. } | Operation::AddressIndex { .. }, ..] | [.., Operation::TLS]
-        )
+        use Operation::*;
+        match self.operations(expression)[..] {
+            [Address { .. } | AddressIndex { .. }, StackValue] => false,
+            [Address { .. } | AddressIndex { .. }, ..] | [.., TLS] => true,
+            _ => false,
+        }
     }
 
     pub fn constant_attribute(&self, value: AttributeValue<Reader>) -> String {
@@ -81,6 +83,9 @@ impl Describer<'_> {
             [ImplicitValue { data }] => Some(self.constant_bytes(data)),
             [UnsignedConstant { value }, StackValue] => Some(self.constant(*value)),
             [SignedConstant { value }, StackValue] => Some(self.constant(*value as u64)),
+            [Address { .. } | AddressIndex { .. }, StackValue] => {
+                Some("a fixed address".to_owned())
+            }
             [EntryValue { expression }, StackValue] => self
                 .inputs(&self.operations(gimli::Expression(*expression)), size)
                 .pop()

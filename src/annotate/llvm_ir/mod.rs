@@ -1,12 +1,13 @@
 //! Reads the text of LLVM IR, as LLVM prints it.
 
+mod homes;
 mod metadata;
 mod records;
 
 use super::catalog::Catalog;
 use super::listing::{Code, Kind, Line, Listing, Part, Source, Syntax};
+pub use homes::find_homes;
 pub use metadata::{Metadata, unquote};
-pub use records::find_homes;
 use records::{Record, Stores};
 
 pub const SYNTAX: Syntax = Syntax { comment: ";", indent: "  " };
@@ -17,7 +18,7 @@ pub const ATTRIBUTES_COMMENT: &str = "; Function Attrs:";
 /// Reads a real build, and puts its metadata into words.
 pub fn read(text: &str) -> Listing {
     let metadata = Metadata::read(text);
-    let mut listing = Listing { syntax: SYNTAX, parts: split(text) };
+    let mut listing = Listing::new(SYNTAX, split(text));
     for part in &mut listing.parts {
         match part {
             Part::Outside(line) if line.kind == Kind::Metadata => {
@@ -37,7 +38,7 @@ fn describe_metadata(code: &mut Code, metadata: &Metadata) {
     let within = debug_attachment(&code.lines[0]).unwrap_or_default().to_owned();
     for line in &mut code.lines {
         if line.kind == Kind::Record {
-            line.note = records::describe((&line.code, &stores), metadata, |id| {
+            line.note = records::describe(&line.code, &stores, metadata, |id| {
                 metadata.variable_name(id, &within)
             });
         } else if line.kind == Kind::Instruction
@@ -53,7 +54,8 @@ fn describe_metadata(code: &mut Code, metadata: &Metadata) {
 pub fn read_twin(catalog: &Catalog, text: &str, metadata: &Metadata) -> Vec<Code> {
     let mut functions = Vec::new();
     for part in split(text) {
-        let Part::Function(mut code) = part else { continue };
+        let Part::Function(code) = part else { continue };
+        let mut code = *code;
         let description = debug_attachment(&code.lines[0]);
         code.function = description.and_then(|id| metadata.function(catalog, id));
         let stores = Stores::of(&code);
@@ -70,7 +72,7 @@ pub fn read_twin(catalog: &Catalog, text: &str, metadata: &Metadata) -> Vec<Code
                     Some(variable) => Some(catalog.variable_name(variable, code.function)),
                     None => metadata.name(id),
                 };
-                line.note = records::describe((&line.code, &stores), metadata, name);
+                line.note = records::describe(&line.code, &stores, metadata, name);
                 if let Some(record) = Record::parse(&line.code, &stores) {
                     let set = if record.is_lost() { &mut code.interrupted } else { &mut *located };
                     set.extend(metadata.variable(catalog, record.variable));
@@ -131,7 +133,7 @@ fn split(text: &str) -> Vec<Part> {
     let mut lines = text.lines();
     while let Some(line) = lines.next() {
         parts.push(if line.starts_with("define ") {
-            Part::Function(function(line, &mut lines))
+            Part::Function(function(line, &mut lines).into())
         } else if line.starts_with('!') || line.starts_with(ATTRIBUTES_COMMENT) {
             Part::Outside(Line::new(Kind::Metadata, line))
         } else {

@@ -145,7 +145,7 @@ impl Repl {
         self.program.modules = vec![module];
         let build = Build::new(&self.program, &self.recipe)?;
         let view = annotate::Options { functions, hide_metadata: true, colour: true };
-        Ok(Annotator::new(&build.jobs(), &view)?.annotated_ir()?)
+        Ok(Annotator::new(&build.jobs(), &[], &view)?.annotated_ir()?)
     }
 
     fn run(&mut self, mut batch: Batch, report: Reporter) -> Result<(), Error> {

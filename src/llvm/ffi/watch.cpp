@@ -6,6 +6,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -15,6 +16,7 @@
 #include <llvm/IR/ValueMap.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -94,6 +96,12 @@ struct Census {
   }
 };
 
+// `origin` with column 1, which says that a real build has lost this location.
+DebugLoc restored(const DILocation *origin) {
+  return DILocation::get(origin->getContext(), origin->getLine(), 1, origin->getScope(), origin->getInlinedAt());
+}
+
+// Counts what each pass leaves, and keeps each instruction with the line that made it.
 class Watcher {
   struct Replacements : ValueMapConfig<const Value *> {
     enum { FollowRAUW = false };
@@ -103,33 +111,77 @@ class Watcher {
     }
   };
 
+  struct MachineOrigin {
+    const DILocation *location;
+    // A new instruction may get the address of a deleted one.
+    unsigned hash;
+  };
+
   Listener listener;
   // The location that each instruction was first seen with.
   ValueMap<const Value *, const DILocation *, Replacements> origins{this};
-  // The lines whose instructions the running pass has replaced, and by what.
-  std::vector<std::pair<uint32_t, WeakTrackingVH>> replaced;
+  DenseMap<const MachineInstr *, MachineOrigin> machine_origins;
+  // For each condition, the location of a branch on it.
+  ValueMap<const Value *, const DILocation *> branches;
+  // The origins of the instructions that the running pass has replaced, and what by.
+  std::vector<std::pair<const DILocation *, WeakTrackingVH>> replaced;
   DenseMap<const DISubprogram *, hash_code> fingerprints;
 
   void note_replacement(const Instruction *old, const Value *replacement) {
     // To read a variable from a register is not to merge with the code that set it.
     auto *load = dyn_cast<LoadInst>(old);
     if (!load || !isa<AllocaInst>(load->getPointerOperand()->stripInBoundsOffsets()))
-      replaced.emplace_back(origins.lookup(old)->getLine(), const_cast<Value *>(replacement));
+      replaced.emplace_back(origins.lookup(old), const_cast<Value *>(replacement));
+  }
+
+  // A pass that puts new code before a jump gives it the jump's location.
+  bool has_location_of_jump(const Instruction &instruction) const {
+    auto *jump = dyn_cast<BranchInst>(instruction.getParent()->getTerminator());
+    return jump && jump->isUnconditional() && origins.count(jump) &&
+           line_of(jump->getDebugLoc()) == line_of(instruction.getDebugLoc());
+  }
+
+  // A new instruction with no location stands for the one that it replaces. A `select` may stand
+  // for a branch.
+  void adopt(Instruction &instruction, const DILocation *predecessor, Census &census) {
+    auto *select = dyn_cast<SelectInst>(&instruction);
+    const DILocation *own = instruction.getDebugLoc();
+    if (own && has_location_of_jump(instruction))
+      instruction.setDebugLoc(DILocation::get(own->getContext(), 0, 0, own->getScope(), own->getInlinedAt()));
+    if (select && !predecessor)
+      predecessor = branches.lookup(select->getCondition());
+    if (predecessor && !line_of(instruction.getDebugLoc())) {
+      instruction.setDebugLoc(restored(predecessor));
+      census.moved.push_back(predecessor->getLine());
+    }
+    if (uint32_t line = line_of(instruction.getDebugLoc())) {
+      origins[&instruction] = instruction.getDebugLoc();
+      if (select)
+        census.selects.push_back(line);
+    }
   }
 
   // A pass that moves an instruction takes its location away, or gives it that of the branch above.
-  // It gets its own back here, with column 1 to say that a real build has lost it.
-  void restore_origin(Instruction &instruction, Census &census) {
-    const DILocation *now = instruction.getDebugLoc();
+  void keep_origin(Instruction &instruction, const DILocation *predecessor, Census &census) {
     const DILocation *origin = origins.lookup(&instruction);
-    if (origin && line_of(now) != origin->getLine()) {
-      instruction.setDebugLoc(DILocation::get(instruction.getContext(), origin->getLine(), 1,
-                                              origin->getScope(), origin->getInlinedAt()));
+    if (!origin) {
+      adopt(instruction, predecessor, census);
+    } else if (line_of(instruction.getDebugLoc()) != origin->getLine()) {
+      instruction.setDebugLoc(restored(origin));
       census.moved.push_back(origin->getLine());
-    } else if (!origin && line_of(now) && !isa<PHINode>(instruction)) {
-      origins[&instruction] = now;
-      if (isa<SelectInst>(instruction))
-        census.selects.push_back(now->getLine());
+    }
+    auto *branch = dyn_cast<BranchInst>(&instruction);
+    if (branch && branch->isConditional() && isa<Instruction>(branch->getCondition()) && origins.count(branch))
+      branches[branch->getCondition()] = origins.lookup(branch);
+  }
+
+  void keep_origin(MachineInstr &instruction, Census &census) {
+    if (line_of(instruction.getDebugLoc()))
+      return;
+    MachineOrigin origin = machine_origins.lookup(&instruction);
+    if (origin.location && origin.hash == MachineInstrExpressionTrait::getHashValue(&instruction)) {
+      instruction.setDebugLoc(restored(origin.location));
+      census.moved.push_back(origin.location->getLine());
     }
   }
 
@@ -152,37 +204,52 @@ public:
   void look(StringRef pass, Function &function) {
     if (!function.getSubprogram() || function.isDeclaration())
       return;
+    DenseMap<const Value *, const DILocation *> predecessors;
+    for (auto &[origin, replacement] : replaced)
+      predecessors.try_emplace(replacement, origin);
     Census census;
     for (Instruction &instruction : instructions(function)) {
-      restore_origin(instruction, census);
-      if (!isa<PHINode>(instruction))
+      if (!isa<PHINode>(instruction)) {
+        keep_origin(instruction, predecessors.lookup(&instruction), census);
         census.add_instruction(instruction.getDebugLoc());
+      }
       for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
         bool is_in_memory = record.isDbgAssign() && !record.isKillAddress();
         census.add_record(record.getVariable(), is_in_memory || !record.isKillLocation());
       }
     }
-    for (auto &[line, replacement] : replaced)
-      if (auto *survivor = dyn_cast_or_null<Instruction>(replacement))
-        if (const DILocation *origin = origins.lookup(survivor))
-          census.merges.push_back({line, origin->getLine()});
+    for (auto &[origin, replacement] : replaced)
+      if (const DILocation *survivor = replacement ? origins.lookup(replacement) : nullptr)
+        census.merges.push_back({origin->getLine(), survivor->getLine()});
     report(pass, *function.getSubprogram(), census, false);
   }
 
-  void look(StringRef pass, const MachineFunction &function) {
+  void look(StringRef pass, MachineFunction &function) {
     const DISubprogram *subprogram = function.getFunction().getSubprogram();
     if (!subprogram)
       return;
     Census census;
     for (const auto &slot : function.getVariableDbgInfo())
       census.add_record(slot.Var, true);
+    for (MachineBasicBlock &block : function)
+      for (MachineInstr &instruction : block)
+        if (instruction.isDebugValueLike()) {
+          census.add_record(instruction.getDebugVariable(), !instruction.isUndefDebugValue());
+        } else if (!instruction.isMetaInstruction()) {
+          keep_origin(instruction, census);
+          census.add_instruction(instruction.getDebugLoc());
+        }
+    machine_origins.clear();
+    report(pass, *subprogram, census, true);
+  }
+
+  // The next pass may move instructions.
+  void note_origins(const MachineFunction &function) {
     for (const MachineBasicBlock &block : function)
       for (const MachineInstr &instruction : block)
-        if (instruction.isDebugValueLike())
-          census.add_record(instruction.getDebugVariable(), !instruction.isUndefDebugValue());
-        else if (!instruction.isMetaInstruction())
-          census.add_instruction(instruction.getDebugLoc());
-    report(pass, *subprogram, census, true);
+        if (!instruction.isMetaInstruction() && line_of(instruction.getDebugLoc()))
+          machine_origins[&instruction] = {instruction.getDebugLoc(),
+                                           MachineInstrExpressionTrait::getHashValue(&instruction)};
   }
 
   void end_pass() { replaced.clear(); }
@@ -269,27 +336,31 @@ SmallVector<WeakVH, 1> functions_of(const Any &unit) {
   return functions;
 }
 
-// Follows one pass of the code generator, and changes nothing.
+// Follows one pass of the code generator, and changes no code.
 class Lookout : public FunctionPass {
   Watcher &watcher;
   MachineModuleInfo &machine_code;
   std::string pass;
+  bool precedes_moves;
 
 public:
   static inline char ID = 0;
 
-  Lookout(Watcher &watcher, MachineModuleInfo &machine_code, std::string pass)
-      : FunctionPass(ID), watcher(watcher), machine_code(machine_code), pass(std::move(pass)) {}
+  Lookout(Watcher &watcher, MachineModuleInfo &machine_code, std::string pass, bool precedes_moves)
+      : FunctionPass(ID), watcher(watcher), machine_code(machine_code), pass(std::move(pass)),
+        precedes_moves(precedes_moves) {}
 
   void getAnalysisUsage(AnalysisUsage &usage) const override { usage.setPreservesAll(); }
 
   bool runOnFunction(Function &function) override {
-    const MachineFunction *selected = machine_code.getMachineFunction(function);
+    MachineFunction *selected = machine_code.getMachineFunction(function);
     if (selected && !selected->empty())
       watcher.look(pass, *selected);
     else
       watcher.look(pass, function);
     watcher.end_pass();
+    if (selected && precedes_moves)
+      watcher.note_origins(*selected);
     return false;
   }
 };
@@ -301,6 +372,11 @@ class WatchedPasses : public legacy::PassManager {
   std::string latest;
   bool is_in_loop_passes = false;
 
+  static bool moves_instructions(const Pass &pass) {
+    return is_contained({&EarlyMachineLICMID, &MachineLICMID, &MachineSinkingLegacyID, &PostRAMachineSinkingID},
+                        pass.getPassID());
+  }
+
 public:
   WatchedPasses(Watcher &watcher, MachineModuleInfo &machine_code)
       : watcher(watcher), machine_code(machine_code) {}
@@ -309,7 +385,7 @@ public:
     if (!pass->getAsImmutablePass()) {
       bool is_loop_pass = pass->getPassKind() == PT_Loop;
       if (!latest.empty() && !(is_loop_pass && is_in_loop_passes))
-        PassManager::add(new Lookout(watcher, machine_code, latest));
+        PassManager::add(new Lookout(watcher, machine_code, latest, moves_instructions(*pass)));
       latest = pass->getPassName();
       is_in_loop_passes = is_loop_pass;
     }
@@ -318,6 +394,8 @@ public:
 };
 
 } // namespace
+
+extern "C" void kaleidoc_reset_options() { cl::ResetAllOptionOccurrences(); }
 
 // As `LLVMRunPasses`. Gives null, or an error.
 extern "C" LLVMErrorRef kaleidoc_watch_passes(LLVMModuleRef module_ref, TargetMachine *machine,

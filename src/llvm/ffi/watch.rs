@@ -129,6 +129,7 @@ impl<'a> RawListener<'a> {
 }
 
 unsafe extern "C" {
+    fn kaleidoc_reset_options();
     fn kaleidoc_watch_passes(
         module: LLVMModuleRef,
         machine: LLVMTargetMachineRef,
@@ -150,6 +151,11 @@ pub enum WatchError {
     Pipeline(String),
     #[error("the target has no assembly")]
     NoAssembly,
+}
+
+/// Undoes every [`super::set_llvm_options`].
+pub fn reset_llvm_options() {
+    unsafe { kaleidoc_reset_options() }
 }
 
 /// Like [`Module::run_passes`]. An instruction whose location a pass takes away gets it back, with

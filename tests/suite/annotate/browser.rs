@@ -106,11 +106,7 @@ impl Browser {
 
     /// The text of each element that `selector` finds, one to a line, with single spaces.
     pub fn text(&mut self, selector: &str) -> String {
-        let selector = json!(selector);
-        let script = format!(
-            "Array.from(document.querySelectorAll({selector}), \
-             (it) => it.innerText.trim().replace(/\\s+/g, ' ')).join('\\n')"
-        );
+        let script = format!("({})({})", include_str!("text.js"), json!(selector));
         self.evaluate(&script).as_str().unwrap().to_owned()
     }
 

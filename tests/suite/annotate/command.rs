@@ -16,6 +16,9 @@ fn options_that_do_not_go_together_are_refused() {
     for (words, reason) in [
         ("--print-changes", "-O0 runs no passes"),
         ("-O1 --print-changes --emit html", "shows only annotated IR"),
+        ("--compare -O0 -O2 --emit cfg", "--compare goes only with"),
+        ("--compare -O0 -O2 --print-changes", "--compare goes only with"),
+        ("--compare -O0", "possible values: -O0, -Og"),
         ("--function squares", "--function needs"),
         ("--hide-metadata --emit llvm-ir", "--hide-metadata needs"),
         ("--emit cfg --function square", "no function `square`; did you mean `squares`?"),
@@ -41,13 +44,30 @@ fn a_function_goes_by_its_name_or_its_symbol() {
 
 #[test]
 fn a_function_that_is_gone_says_so() {
+    let sandbox = samples();
     for (form, comment) in [("annotated-ir", "; "), ("cfg", "")] {
-        let text = emit(&samples(), &format!("-O2 --emit {form} --function twice"), &["tour.c"]);
-        assert_eq!(
-            text,
-            format!("{comment}twice is gone: nothing calls it, or every call was inlined\n")
-        );
+        let text = emit(&sandbox, &format!("-O2 --emit {form} --function twice"), &["tour.c"]);
+        let sentence = "twice has no code of its own: it is inlined into classify\n";
+        assert!(text.starts_with(&format!("{comment}{sentence}")), "{text}");
     }
+    sandbox.write(
+        "a.c",
+        "static int one(int n) {\n  return n - n;\n}\nint f(int n) { return one(n); }",
+    );
+    assert_eq!(
+        emit(&sandbox, "-O2 --emit annotated-ir --function one", &["a.c"]),
+        "; one has no code of its own: nothing calls it, or nothing is left of its inlined calls\n\
+         ;   line 2 has no code: removed by EarlyCSEPass\n"
+    );
+}
+
+#[test]
+fn standard_input_is_read_once_for_all_builds() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", "int f(int n) { return -n; }\n");
+    let script = format!("cat a.c | '{KALEIDOC}' --compare -O0 -O2 --emit annotated-ir -x c -");
+    let text = sandbox.run("sh", &["-c", &script]).success().stdout;
+    assert_eq!(text.matches(" = sub ").count(), 2, "{text}");
 }
 
 #[test]

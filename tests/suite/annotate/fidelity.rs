@@ -146,16 +146,24 @@ fn optimised_code_is_annotated_with_the_line_that_a_debugger_gets() {
             &[program.to_str().unwrap()],
         );
         let mut row = "0";
+        let mut calls = "";
         let mut shown = None;
         for line in text.lines() {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 // With column 0, LLVM has merged two places, and we show the call that holds both.
                 [".loc", _, _, "0", ..] => row = "0",
-                [".loc", _, number, ..] => row = number,
+                [".loc", _, number, ..] => {
+                    row = number;
+                    calls = line.split_once("@[").map_or("", |(_, calls)| calls);
+                }
+                // Where a pass has taken the location away, we know better than the debugger.
+                ["#", "|", .., "shared"] => shown = None,
                 ["#", number, "|", ..] => shown = Some(number),
                 [mnemonic, ..] if mnemonic.starts_with(char::is_lowercase) && row != "0" => {
                     if let Some(shown) = shown.take() {
-                        assert_eq!(shown, row, "{program:?}: {line}");
+                        // Inlined code whose own line is in doubt is shown as part of its call.
+                        let is_call = calls.contains(&format!(":{shown}:"));
+                        assert!(shown == row || is_call, "{program:?}: {line}: {shown}, not {row}");
                         count += 1;
                     }
                 }
@@ -238,9 +246,18 @@ fn the_changes_add_up_to_the_optimised_function() {
         let result =
             emit(&sandbox, &format!("{words} --emit annotated-ir --hide-metadata"), &INPUTS);
         assert!(lines.iter().flatten().count() > 5);
-        for (patched, real) in lines.iter().zip(result.lines()) {
+        // A dump between two passes knows nothing of the other passes.
+        let is_history = |line: &&str| {
+            line.contains(" remark on ")
+                || line.contains(" has no code") && !line.ends_with("never reached")
+        };
+        let result = result.lines().filter(|line| !is_history(line));
+        for (patched, real) in lines.iter().zip(result) {
             let real: Vec<_> = real.split(' ').filter(|word| !word.starts_with('#')).collect();
-            assert!(patched.is_none_or(|it| it == real.join(" ")), "{patched:?} {real:?}");
+            let is_lost = |text: &str| text.contains(" is lost");
+            let is_same =
+                |it: &str| it == real.join(" ") || is_lost(it) && is_lost(&real.join(" "));
+            assert!(patched.is_none_or(is_same), "{patched:?} {real:?}");
         }
     }
 }

@@ -3,24 +3,23 @@
 mod browser;
 mod command;
 mod fidelity;
+mod firefox;
 mod hostile;
+mod optimised;
 mod page;
 mod page_controls;
+mod page_optimised;
 mod snapshots;
 
 use crate::support::{Sandbox, checkout};
 
-/// A sandbox that holds `powers.ks`, `shadow.ks`, `tour.c` and `tour.h`.
+/// A sandbox that holds `powers.ks`, `shadow.ks` and the files of `samples`.
 fn samples() -> Sandbox {
     let sandbox = Sandbox::new();
-    let folders = [
-        ("examples", ["powers.ks", "shadow.ks"]),
-        ("tests/suite/annotate/samples", ["tour.c", "tour.h"]),
-    ];
-    for (folder, names) in folders {
-        for name in names {
-            sandbox.write(name, std::fs::read(checkout(folder).join(name)).unwrap());
-        }
+    let examples = ["powers.ks", "shadow.ks"].map(|name| checkout("examples").join(name));
+    let own = std::fs::read_dir(checkout("tests/suite/annotate/samples")).unwrap();
+    for path in own.map(|entry| entry.unwrap().path()).chain(examples) {
+        sandbox.write(path.file_name().unwrap(), std::fs::read(&path).unwrap());
     }
     sandbox
 }

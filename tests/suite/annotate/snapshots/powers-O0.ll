@@ -64,5 +64,7 @@ done:                                           ; preds = %loop
   ;  10 | sum;
   ;     | ^^^ stop point
   %sum5 = load double, ptr %sum.slot, align 8, !dbg !27  ; 10:3 in squares, scope of sum
+  ;  10 | sum;
+  ;     | ~~~ is returned
   ret double %sum5, !dbg !27
 }

@@ -17,7 +17,7 @@ squares:                                        # @squares
 	# scope in squares: n, sum
 	#   8 | (for i = 1, i < n in
 	#     |  ^^^^^^^^^ stop point
-	movsd	.L.1.0(%rip), %xmm0
+	movsd	.L.1.0(%rip), %xmm0             # double 1
 	movsd	%xmm0, -24(%rbp)                # i
 .LBB1_1:                                        # %loop
                                                 # =>This Inner Loop Header: Depth=1
@@ -55,7 +55,7 @@ squares:                                        # @squares
 	#   8 | (for i = 1, i < n in
 	#     |      ^
 	movsd	-24(%rbp), %xmm2                # i
-	addsd	.L.1.0(%rip), %xmm2
+	addsd	.L.1.0(%rip), %xmm2             # double 1
 	movsd	%xmm2, -24(%rbp)                # i
 	#   8 | (for i = 1, i < n in
 	#     |             ^^^^^
@@ -66,7 +66,11 @@ squares:                                        # @squares
 	#  10 | sum;
 	#     | ^^^ stop point
 	movsd	-16(%rbp), %xmm0                # sum
+	#  10 | sum;
+	#     | ~~~ is returned
 	addq	$32, %rsp
 	popq	%rbp
 	retq
 .Lfunc_end1:
+.L.1.0:
+	.quad	0x3ff0000000000000              # double 1

@@ -15,10 +15,13 @@ entry:
   ;   4 | x * x;
   ;     | ^^^^^ stop point, roughly
   %multiplied = fmul double %x, %x
+  ;   4 | x * x;
+  ;     | ~~~~~ is returned
   ret double %multiplied
 }
 
 ; squares, from powers.ks:6
+;   line 7 has no code: removed by SROAPass
 define double @squares(double %n) local_unnamed_addr #0 {
 entry:
   ; n is %n
@@ -34,6 +37,7 @@ loop:                                           ; preds = %loop, %entry
   ; i is %i.slot.0
   ; sum is %sum.slot.0
   ; x of unary~ is %i.slot.0
+  ; remark on line 9: unary~ inlined into squares with (cost=-30, threshold=337)
   ; unary~ is inlined into squares for `~i`, line 9
   ; scope in unary~: x
   ;   4 | x * x;
@@ -45,6 +49,9 @@ loop:                                           ; preds = %loop, %entry
   ;     |       ^^^^^^^^
   %added = fadd double %sum.slot.0, %multiplied.i
   ; sum is %added
+  ; remark on line 8: loop not vectorized: integer loop induction variable could not be identified
+  ; remark on line 8: loop not vectorized: Cannot vectorize uncountable loop
+  ; remark on line 8: loop not vectorized: could not determine number of loop iterations
   ;   8 | (for i = 1, i < n in
   ;     |             ^^^^^ stop point, roughly
   %test = fcmp ult double %i.slot.0, %n
@@ -59,11 +66,14 @@ loop:                                           ; preds = %loop, %entry
 done:                                           ; preds = %loop
   ; scope in squares: n, sum
   ;  10 | sum;
-  ;     | ^^^ stop point, roughly
+  ;     | ~~~ is returned, stop point, roughly
   ret double %added
 }
 
 ; main, from powers.ks:12
+;   line 12 has no code: removed by GVNPass
+;   remark on line 12: squares inlined into main with (cost=-10, threshold=225)
+;   remark on line 8: completely unrolled loop with 4 iterations
 define i32 @main() local_unnamed_addr #0 {
 entry:
   ; added by the compiler

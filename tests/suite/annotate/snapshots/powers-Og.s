@@ -80,8 +80,12 @@ squares:                                        # @squares
 	#  10 | sum;
 	#     | ^^^ stop point
 	movapd	%xmm1, %xmm0
+	#  10 | sum;
+	#     | ~~~ is returned
 	popq	%rbp
 	.cfi_def_cfa %rsp, 8
 	retq
 .Ltmp8:
 .Lfunc_end1:
+.LCPI1_0:
+	.quad	0x3ff0000000000000              # double 1

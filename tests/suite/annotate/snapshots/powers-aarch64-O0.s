@@ -16,8 +16,8 @@ squares:                                        // @squares
 	// scope in squares: n, sum
 	//   8 | (for i = 1, i < n in
 	//     |  ^^^^^^^^^ stop point
-	adrp	x8, .L.1.0
-	add	x8, x8, :lo12:.L.1.0
+	adrp	x8, .L.1.0                      // double 1
+	add	x8, x8, :lo12:.L.1.0            // double 1
 	ldr	d0, [x8]
 	str	d0, [sp, #8]                    // i
 .LBB1_1:                                        // %loop
@@ -56,8 +56,8 @@ squares:                                        // @squares
 	//   8 | (for i = 1, i < n in
 	//     |      ^
 	ldr	d2, [sp, #8]                    // i
-	adrp	x8, .L.1.0
-	add	x8, x8, :lo12:.L.1.0
+	adrp	x8, .L.1.0                      // double 1
+	add	x8, x8, :lo12:.L.1.0            // double 1
 	ldr	d3, [x8]
 	fadd	d2, d2, d3
 	str	d2, [sp, #8]                    // i
@@ -70,7 +70,11 @@ squares:                                        // @squares
 	//  10 | sum;
 	//     | ^^^ stop point
 	ldr	d0, [sp, #16]                   // sum
+	//  10 | sum;
+	//     | ~~~ is returned
 	ldp	x29, x30, [sp, #32]             // 16-byte Folded Reload
 	add	sp, sp, #48
 	ret
 .Lfunc_end1:
+.L.1.0:
+	.xword	0x3ff0000000000000              // double 1

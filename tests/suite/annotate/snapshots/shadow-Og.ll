@@ -79,5 +79,7 @@ join:                                           ; preds = %else, %then
   ;   8 | price;
   ;     | ^^^^^ stop point
   call void asm sideeffect "nop", ""() #2
+  ;   8 | price;
+  ;     | ~~~~~ is returned
   ret double %multiplied
 }

@@ -1,4 +1,8 @@
 ; classify, from tour.c:5
+;   line 7 has no code: removed by EarlyCSEPass
+;   line 14 has no code: removed or merged by SimplifyCFGPass
+;   line 19 has no code: never reached
+;   line 20 has no code: never reached
 define i32 @classify(i32 noundef %n, i32 noundef %k) local_unnamed_addr #0 {
 entry:
   ; n is %n
@@ -24,6 +28,7 @@ entry:
   %added = add nsw i32 %loaded, 1
   store i32 %added, ptr @classify.calls, align 4
   ; i is 0
+  ; remark on line 10: loop not vectorized: that takes -O2
   ; scope in classify: n, k, calls, ratio, pair, i
   ;  10 | for (int i = 0; i < n; i++) {
   ;     |                 ^^^^^ stop point, roughly
@@ -59,6 +64,7 @@ case:                                           ; preds = %body
 
 case1:                                          ; preds = %body
   ; value of twice is %k.slot.043
+  ; remark on line 13: twice inlined into classify with (cost=-15030, threshold=337)
   ; twice is inlined into classify for `twice(k)`, line 13
   ; scope in twice: value
   ; tour.h:2 | return value * 2;

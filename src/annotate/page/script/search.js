@@ -15,7 +15,7 @@ function search(text) {
     });
     pane.sought = pattern;
     pane.draw();
-    return `${count} in ${pane.name === "ir" ? "IR" : pane.name}`;
+    return `${count} in ${pane.noun}`;
   });
   byId("found").textContent = pattern ? counts.join(", ") : "";
   byId("find").ariaInvalid = Boolean(pattern) && foundRows.length === 0;

@@ -6,7 +6,7 @@ function placesIn(pane) {
   let isInRun = false;
   pane.rows.forEach((row, index) => {
     if (row.kind !== "instruction" && row.kind !== "heading") return;
-    const belongs = selection.relations[row.site] > UNRELATED;
+    const belongs = selection.relations[pane.name][row.site] > UNRELATED;
     if (belongs && !isInRun) starts.push(index);
     isInRun = belongs;
   });
@@ -35,7 +35,7 @@ function goToPlace(pane, step) {
   showVariables();
 }
 
-for (const pane of codePanes) {
+for (const pane of allCodePanes) {
   for (const button of byId(`${pane.name}-places`).querySelectorAll("button")) {
     button.addEventListener("click", () => goToPlace(pane, Number(button.value)));
   }

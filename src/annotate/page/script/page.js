@@ -5,7 +5,7 @@ function moveAlong(step) {
   const spans = spansOn(source.current);
   const at = spans.findIndex((span) => selection.site && isSameSpan(span, selection.site));
   if (!spans[at + step]) return;
-  select(source, source.current, spans[at + step]);
+  select(source, source.current, { site: spans[at + step] });
   source.revealSideways("mark");
   hold();
 }
@@ -22,7 +22,7 @@ function onKey(pane, event) {
   else moveTo(pane, Math.max(0, Math.min(rows.length - 1, current + distance)), distance < 0 ? 0 : pageSize - 1);
 }
 
-for (const pane of panes) {
+for (const pane of allPanes) {
   const point = (event) => {
     const at = pane.locate(event);
     if (at) selectRow(pane, at.row, at.column);
@@ -61,7 +61,8 @@ document.addEventListener("copy", (event) => {
 
 document.title = `${data.title} – kaleidoc`;
 byId("title").textContent = data.title;
-byId("settings").textContent = data.settings;
+byId("settings").textContent = `${builds.map(({ level }) => level).join(" and ")} ${data.target}`;
 panes.forEach((pane) => pane.draw());
 showSummary();
 readAddress();
+if (!selection.origin && data.chosen.length > 0) goToFunction(data.chosen[0]);

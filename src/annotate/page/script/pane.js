@@ -14,8 +14,8 @@ function element(tag, className, ...children) {
 /** A scrolling list that has elements only for the rows in view. */
 class Pane {
   /** `decorate(pane, index)` gives a row's extra class, and its text in pieces that may be marked. */
-  constructor(name, { rows, starts, homes, comment }, decorate) {
-    Object.assign(this, { name, rows, starts, homes, comment, decorate });
+  constructor(name, { rows, starts, homes, gaps, comment }, decorate) {
+    Object.assign(this, { name, rows, starts, homes, gaps, comment, decorate });
     this.view = byId(name);
     this.list = this.view.appendChild(element("div", "rows"));
     this.list.style.height = `${rows.length * ROW_HEIGHT}px`;
@@ -93,7 +93,7 @@ class Pane {
     const drawn = element(
       "div",
       classes.filter(Boolean).join(" "),
-      element("span", "dot", row.stop ? "●" : ""),
+      element("span", row.badge ? "badge" : "dot", row.badge ?? (row.stop ? "●" : "")),
       element("span", "gutter", row.line ?? ""),
       element("span", "text", ...this.drawText(row.text, pieces)),
       element("span", "note", row.note ?? ""),
@@ -138,8 +138,11 @@ class Pane {
   selectedRowsAsText() {
     const [first, last] = this.selectedEnds;
     if (last === undefined) return "";
-    const asCode = ({ kind, text, note }) =>
-      kind === "heading" && this.comment ? `${this.comment} ${text}` : [text, note].filter(Boolean).join("  ");
+    const asCode = ({ kind, text, note }) => {
+      // The source has no sign for a comment, and its notes are not its own.
+      if (!this.comment) return text;
+      return kind === "heading" ? `${this.comment} ${text}` : [text, note].filter(Boolean).join("  ");
+    };
     return `${this.rows.slice(first, last + 1).map(asCode).join("\n")}\n`;
   }
 
