@@ -5,7 +5,7 @@
 //! of. A stop that fits badly is then tried against every other visit to its line. So each doubt
 //! is settled in the compiler's favour, and what is left is wrong under any reading that was tried.
 
-use super::outline::Line;
+use super::survey::Line;
 use super::timeline::{Need, Timeline};
 use crate::debugger::trace::Mode;
 
@@ -117,7 +117,8 @@ impl<Misfit: Fn(usize, usize) -> usize> Aligner<'_, Misfit> {
     /// Moves each stop that fits badly, or nowhere, to the visit of its line that it fits best.
     fn reconsider(&self, mut placements: Vec<Placement>) -> Vec<Placement> {
         let visit = |moment: usize| self.timeline.moments[moment].role(self.mode).satisfies;
-        let (mut doubtful, mut position) = (Vec::new(), 0);
+        let mut doubtful = Vec::new();
+        let mut position = 0;
         let mut met = rustc_hash::FxHashSet::default();
         for (stop, &placement) in placements.iter().enumerate() {
             let mut misfit = usize::MAX;

@@ -1,7 +1,7 @@
 //! Holds all that a debugger shows at one stop against one moment of the true run.
 
-use super::outline::Line;
 use super::standard::Standard;
+use super::survey::Line;
 use super::timeline::Moment;
 use super::values::{Comparer, Verdict, is_unknown};
 use crate::debugger::trace::{SeenVariable, Sighting};
@@ -35,9 +35,11 @@ impl<'t> Comparison<'t> {
         standard: Standard,
         is_approximate: bool,
     ) -> Self {
-        let (mut checks, mut paired) = (Vec::new(), 0);
+        let mut checks = Vec::new();
+        let mut paired = 0;
         // Tail calls leave frames out, so each frame is sought among the rest of the true ones.
-        let (frames, mut next) = (&moment.frames, 0);
+        let frames = &moment.frames;
+        let mut next = 0;
         for (level, (seen, line)) in stop.sighting.frames.iter().zip(&stop.lines).enumerate() {
             let function = seen.place.function.as_deref();
             let is_it = |&at: &usize| {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Truth;
 use super::align::{Aligner, Placement};
 use super::compare::{Check, Comparison, Stop};
-use super::outline::Line;
+use super::survey::Line;
 use super::tally::Tally;
 use super::timeline::{Moment, is_punctuation};
 use super::values::{Verdict, describe_expected, describe_seen};
@@ -20,7 +20,8 @@ use crate::report::{Finding, Location, Severity};
 /// The counts, and each distinct disagreement in the order of the run.
 pub fn judge(truth: &Truth, trace: &Trace, mode: Mode) -> (Tally, Vec<Finding>) {
     let stops = locate(truth, &trace.stops);
-    let (timeline, standard) = (&truth.timeline, truth.standard);
+    let timeline = &truth.timeline;
+    let standard = truth.standard;
     let compare = |stop: usize, moment: usize| {
         Comparison::new(&stops[stop], &timeline.moments[moment], standard, timeline.is_approximate)
     };
@@ -105,7 +106,7 @@ fn locate<'t>(truth: &Truth, sightings: &'t [Sighting]) -> Vec<Stop<'t>> {
 /// Whether the stop is where other compilers put code that stands for no statement: on a brace, on
 /// a function's heading, or on no line at all.
 fn is_neutral(truth: &Truth, stop: &Stop) -> bool {
-    let is_bare = |line| !truth.outline.has_code(line) || is_punctuation(line, truth.sources);
+    let is_bare = |line| !truth.survey.has_code(line) || is_punctuation(line, truth.sources);
     !truth.standard.is_strict && stop.lines[0].is_none_or(is_bare)
 }
 
@@ -174,7 +175,7 @@ impl Judge<'_> {
         for &(file, number) in stop.sighting.fired.iter().filter(|_| self.truth.standard.is_strict)
         {
             let line = Line { file: self.truth.files[file].0, number };
-            if stop.lines[0] != Some(line) && self.truth.outline.holds_its_breakpoint(line) {
+            if stop.lines[0] != Some(line) && self.truth.survey.holds_its_breakpoint(line) {
                 self.tally.false_stops += 1;
                 let complaint =
                     Complaint::new("false-stop", "this line's breakpoint fires on another");
@@ -189,7 +190,7 @@ impl Judge<'_> {
             Some(line) if !self.truth.timeline.moments_on(line).is_empty() => {
                 return self.out_of_order(stop);
             }
-            Some(line) if self.truth.outline.has_code(line) => "a stop in code that never ran",
+            Some(line) if self.truth.survey.has_code(line) => "a stop in code that never ran",
             Some(_) => "a stop on a line that has no statement",
             None => "a stop outside the program's source",
         };

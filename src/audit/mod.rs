@@ -7,20 +7,22 @@ mod align;
 mod compare;
 mod judge;
 pub mod native;
-mod outline;
 mod output;
 mod standard;
+mod survey;
 mod tally;
 mod timeline;
 mod values;
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use standard::Standard;
 pub use timeline::Extent;
 
+use crate::debugger;
 use crate::debugger::build::Template;
 use crate::debugger::process::Scratch;
 use crate::debugger::trace::{Mode, Plan, Tracer};
@@ -29,7 +31,7 @@ use crate::interpret::{Fault, Halt};
 use crate::ir::Module;
 use crate::report::{Case, Suite};
 use crate::source::{FileId, Sources};
-use outline::Outline;
+use survey::Survey;
 use timeline::Timeline;
 
 /// A program to audit.
@@ -56,11 +58,25 @@ pub struct Auditor {
 /// All that is known of a program before it is built.
 struct Truth<'a> {
     sources: &'a Sources,
-    outline: &'a Outline,
+    survey: &'a Survey,
     timeline: Timeline<'a>,
     standard: Standard,
     /// The files that have code, and their real paths.
     files: Vec<(FileId, PathBuf)>,
+}
+
+/// Why a program cannot be audited.
+#[derive(Debug, thiserror::Error)]
+enum Obstacle {
+    /// The interpreter cannot run it to its end. The text says why, and where.
+    #[error("cannot audit: {0}")]
+    Halted(String),
+    #[error("cannot find {}: {error}", path.display())]
+    NoSource { path: PathBuf, error: io::Error },
+    #[error("no temporary folder: {0}")]
+    NoScratch(io::Error),
+    #[error("cannot build it: {0}")]
+    Unbuilt(debugger::Error),
 }
 
 impl Auditor {
@@ -71,14 +87,13 @@ impl Auditor {
         tracers: &mut [Tracer],
         progress: &dyn Fn(String),
     ) -> Suite {
-        let outline = Outline::new(subject.modules, subject.sources);
+        let survey = Survey::new(subject.modules, subject.sources);
         let mut suite = Suite::new(&subject.name, Vec::new());
-        let outcome = self.truth(subject, &outline).and_then(|truth| {
-            let scratch =
-                Scratch::new().map_err(|error| format!("no temporary folder: {error}"))?;
+        let outcome = self.truth(subject, &survey).and_then(|truth| {
+            let scratch = Scratch::new().map_err(Obstacle::NoScratch)?;
             let program = scratch.path().join("program");
             let built = self.compiler.run(&subject.arguments, &program, self.time_limit);
-            built.map_err(|error| format!("cannot build it: {error}"))?;
+            built.map_err(Obstacle::Unbuilt)?;
             suite.cases.push(output::check(
                 &program,
                 truth.timeline.exit.as_ref(),
@@ -87,33 +102,35 @@ impl Auditor {
             self.trace_all(subject, &truth, &program, tracers, progress, &mut suite);
             Ok(())
         });
-        suite.cases.extend(outcome.err().map(|reason| Case::could_not_run("audit", reason)));
+        suite.cases.extend(outcome.err().map(|it| Case::could_not_run("audit", it.to_string())));
         suite
     }
 
-    fn truth<'a>(&self, subject: &Subject<'a>, outline: &'a Outline) -> Result<Truth<'a>, String> {
-        let (sources, standard) = (subject.sources, self.standard);
-        let timeline = Timeline::record(subject.modules, sources, outline, standard, self.extent)
-            .map_err(|halt| self.explain(&halt, sources))?;
+    fn truth<'a>(&self, subject: &Subject<'a>, survey: &'a Survey) -> Result<Truth<'a>, Obstacle> {
+        let sources = subject.sources;
+        let standard = self.standard;
+        let timeline = Timeline::record(subject.modules, sources, survey, standard, self.extent)
+            .map_err(|halt| Obstacle::Halted(self.explain(&halt, sources)))?;
         let real_path = |file| {
             let path = sources.file(file).path();
             let real = path.canonicalize();
-            Ok((file, real.map_err(|error| format!("cannot find {}: {error}", path.display()))?))
+            Ok((file, real.map_err(|error| Obstacle::NoSource { path: path.into(), error })?))
         };
-        let files = outline.files().into_iter().map(real_path).collect::<Result<_, String>>()?;
-        Ok(Truth { sources, outline, timeline, standard, files })
+        let files = survey.files().into_iter().map(real_path).collect::<Result<_, Obstacle>>()?;
+        Ok(Truth { sources, survey, timeline, standard, files })
     }
 
     fn explain(&self, halt: &Halt, sources: &Sources) -> String {
-        let mut text = format!("cannot audit: {}", halt.fault);
+        let mut text = halt.fault.to_string();
         if halt.fault == Fault::StepLimit {
             let limit = count(self.extent.limit() as usize, "statement");
             text +=
                 &format!(" of {limit}; audit its start with --first N, or raise --max-statements");
         }
         if let Some(span) = halt.span {
-            let (path, at) = (sources.file(span.file).path().display(), sources.position(span));
-            let quote = outline::Line::of(span, sources).quote(sources);
+            let path = sources.file(span.file).path().display();
+            let at = sources.position(span);
+            let quote = survey::Line::of(span, sources).quote(sources);
             text += &format!("\nat {path}:{}:{}\n{quote}", at.line, at.column);
         }
         text

@@ -40,7 +40,8 @@ fn findings(program: &Path, expected: &Exit, limit: Duration) -> std::io::Result
     for (name, expected, path) in
         [("output", &expected.stdout, stdout), ("error", &expected.stderr, stderr)]
     {
-        let (expected, seen) = (comparable(expected), comparable(&std::fs::read(path)?));
+        let expected = comparable(expected);
+        let seen = comparable(&std::fs::read(path)?);
         if expected != seen {
             let diff = diff(("interpreter", &expected), ("program", &seen));
             findings.push(Finding {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::outline::{Line, Outline};
 use super::standard::Standard;
+use super::survey::{Line, Survey};
 use crate::debugger::trace::{MAX_ELEMENTS, MAX_FRAMES, Mode};
 use crate::interpret::{self, Event, Exit, Fault, FrameView, Halt, Machine};
 use crate::ir::Module;
@@ -91,14 +91,15 @@ impl<'a> Timeline<'a> {
     pub fn record(
         modules: &'a [Module],
         sources: &Sources,
-        outline: &Outline,
+        survey: &Survey,
         standard: Standard,
         extent: Extent,
     ) -> Result<Self, Halt> {
         let (moments, calls) = Default::default();
-        let mut recorder = Recorder { sources, outline, standard, moments, calls };
+        let mut recorder = Recorder { sources, survey, standard, moments, calls };
         let run = |observe: &mut dyn FnMut(&Machine<'a>, Event)| {
-            let (mut statements, limit) = (0, extent.limit());
+            let mut statements = 0;
+            let limit = extent.limit();
             let outcome = interpret::run(
                 modules,
                 limit.saturating_mul(OPERATIONS_PER_STATEMENT),
@@ -156,7 +157,7 @@ struct Call {
 
 struct Recorder<'a, 's> {
     sources: &'s Sources,
-    outline: &'s Outline,
+    survey: &'s Survey,
     standard: Standard,
     moments: Vec<Moment<'a>>,
     calls: Vec<Call>,
@@ -169,12 +170,13 @@ impl<'a> Recorder<'a, '_> {
         let depth = machine.depth();
         self.calls.resize(depth, Call::default());
         let is_in_unordered_call = depth > 1 && self.calls[depth - 2].is_unordered;
-        let (call, strict) = (&mut self.calls[depth - 1], self.standard.is_strict);
+        let call = &mut self.calls[depth - 1];
+        let strict = self.standard.is_strict;
         let is_new_line = call.line != Some(line);
         let required_if = |holds| if holds { Need::Required } else { Need::Allowed };
         let needs = match event {
             Event::Statement { stop, repeats } => {
-                let statement = self.outline.statement(stop);
+                let statement = self.survey.statement(stop);
                 call.is_unordered = !strict && (statement.is_unordered || is_in_unordered_call);
                 call.lines = statement.lines;
                 let counts = strict || statement.has_effect && !is_punctuation(line, self.sources);
@@ -183,7 +185,7 @@ impl<'a> Recorder<'a, '_> {
                 [required_if(counts && is_new_line), required_if(counts && fires)]
             }
             Event::Call | Event::Returned => {
-                let fires_twice = strict && self.outline.is_part_of_lone_statement(span, line);
+                let fires_twice = strict && self.survey.is_part_of_lone_statement(span, line);
                 [Need::Allowed, if fires_twice { Need::Forbidden } else { Need::Allowed }]
             }
             Event::Compute if !strict && (is_new_line || call.has_stored) => [Need::Allowed; 2],
@@ -193,7 +195,8 @@ impl<'a> Recorder<'a, '_> {
                 return;
             }
         };
-        (call.line, call.has_stored) = (Some(line), false);
+        call.line = Some(line);
+        call.has_stored = false;
         let roles = std::array::from_fn(|mode| {
             let need = needs[mode];
             if need == Need::Required {

@@ -30,7 +30,8 @@ pub fn binary(
     if certainty >= Certainty::Opaque {
         return Ok(Value::ZERO.with(certainty));
     }
-    let (a, b) = (left.as_integer(scalar, signedness), right.as_integer(scalar, signedness));
+    let a = left.as_integer(scalar, signedness);
+    let b = right.as_integer(scalar, signedness);
     let fitting = |result: i128| {
         let wrapped = Value::integer(scalar, result).as_integer(scalar, signedness);
         if signedness == Signedness::Signed && wrapped != result {

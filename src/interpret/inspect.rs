@@ -72,7 +72,8 @@ impl<'a> Machine<'a> {
         scope: ScopeId,
         with_globals: bool,
     ) -> Vec<(&'a str, TypeId, Address)> {
-        let (body, unit) = (frame.definition.body, &self.program.units[frame.definition.unit]);
+        let body = frame.definition.body;
+        let unit = &self.program.units[frame.definition.unit];
         let mut is_open = body.scopes.map(|_| false);
         body.enclosing_scopes(scope).for_each(|scope| is_open[scope] = true);
         let locals = body.locals.iter().filter_map(|(id, local)| {
@@ -186,7 +187,8 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn scalar(&self, ty: TypeId, address: Address, follow: bool) -> Option<Contents<'a>> {
-        let (memory, scalar) = (&self.machine.memory, self.types.scalar(ty)?);
+        let memory = &self.machine.memory;
+        let scalar = self.types.scalar(ty)?;
         let value = memory.load(address, scalar).ok()?;
         if let Type::Pointer(pointee) = *self.types.resolve(ty) {
             if value == Value::ZERO {

@@ -234,12 +234,14 @@ impl<'a> Machine<'a> {
                 self.memory.offset(self.value(base)?, bytes)
             }
             Op::Binary(operator, signedness, left, right) => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
+                let left = self.value(left)?;
+                let right = self.value(right)?;
                 arithmetic::binary(operator, signedness, result(), left, right)
             }
             Op::Negate(value) => Ok(arithmetic::negate(result(), self.value(value)?)),
             Op::Compare(predicate, signedness, left, right) => {
-                let (a, b) = (self.value(left)?, self.value(right)?);
+                let a = self.value(left)?;
+                let b = self.value(right)?;
                 Ok(arithmetic::compare(predicate, signedness, self.scalar(left), a, b))
             }
             Op::Convert(signedness, value) => {
@@ -282,7 +284,8 @@ impl<'a> Machine<'a> {
                 if value.exact("a condition")? == Value::ZERO { otherwise } else { then }
             }
             Terminator::Switch { value: operand, ref cases, default } => {
-                let (value, scalar) = (value.exact("a `switch`")?, self.scalar(operand));
+                let value = value.exact("a `switch`")?;
+                let scalar = self.scalar(operand);
                 let case = cases.iter().find(|case| Value::integer(scalar, case.0.into()) == value);
                 case.map_or(default, |&(_, target)| target)
             }

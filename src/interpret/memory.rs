@@ -127,7 +127,8 @@ impl Memory {
             return Ok(pointer);
         }
         let address = self.resolve(pointer)?;
-        let (offset, size) = (i128::from(address.offset) + bytes, self.size(address));
+        let offset = i128::from(address.offset) + bytes;
+        let size = self.size(address);
         if !(0..=size.into()).contains(&offset) {
             return Err(Fault::undefined(format!("a pointer to byte {offset} of {size}")));
         }
@@ -135,7 +136,8 @@ impl Memory {
     }
 
     fn range(&self, address: Address, length: u64) -> Result<Range<usize>, Fault> {
-        let (start, size) = (u64::from(address.offset), self.size(address));
+        let start = u64::from(address.offset);
+        let size = self.size(address);
         if start.saturating_add(length) > size {
             let what =
                 format!("an access at byte {start} runs past the end of an object of {size}");

@@ -53,8 +53,8 @@ class LldbDriver(Driver):
         self.read_value = lldb_values.read
         # Addresses that stand for functions, since not every function can be found by a name.
         self.handles: dict[str, Any] = {}
-        # For each counter, a disabled twin that may not move to a later line.
-        self.twins: dict[int, Any] = {}
+        # For each counter, a disabled copy that may not move to a later line.
+        self.probes: dict[int, Any] = {}
         for setting in SETTINGS:
             self.debugger.HandleCommand(f"settings {setting}")
 
@@ -92,11 +92,11 @@ class LldbDriver(Driver):
         number = self.set_breakpoint(location, ignore=FOREVER)
         if "line" in location:
             file, anywhere = lldb.SBFileSpec(location["file"], False), lldb.SBFileSpecList()
-            twin = self.target.BreakpointCreateByLocation(
+            probe = self.target.BreakpointCreateByLocation(
                 file, location["line"], 0, 0, anywhere, False
             )
-            twin.SetEnabled(False)
-            self.twins[number] = twin
+            probe.SetEnabled(False)
+            self.probes[number] = probe
         return number
 
     def watch(self, expression: str, frame: int) -> int:
@@ -113,7 +113,7 @@ class LldbDriver(Driver):
     def hits(self, number: int) -> Json:
         point = self.target.FindBreakpointByID(number)
         placement = "moved" if point.GetNumLocations() else "nowhere"
-        if self.twins.get(number, point).GetNumLocations():
+        if self.probes.get(number, point).GetNumLocations():
             placement = "exact"
         return {"placement": placement, "count": point.GetHitCount()}
 

@@ -17,7 +17,8 @@ pub fn heap(arguments: &mut Arguments, memory: &mut Memory) -> Answer {
             new
         }
         "realloc" => {
-            let (old, size) = (heap_block(arguments, memory)?, arguments.size()?);
+            let old = heap_block(arguments, memory)?;
+            let size = arguments.size()?;
             let new = memory.allocate(Storage::Heap, size)?;
             if let Some(old) = old {
                 memory.copy(new, old, size.min(memory.size(old)))?;
@@ -92,7 +93,8 @@ pub fn searching(arguments: &mut Arguments, memory: &Memory) -> Answer {
             Ok(Some((Scalar::I64, Value::integer(Scalar::I64, length as i128))))
         }
         "strcmp" | "strncmp" | "memcmp" => {
-            let (left, right) = (arguments.address(memory)?, arguments.address(memory)?);
+            let left = arguments.address(memory)?;
+            let right = arguments.address(memory)?;
             let limit = if name == "strcmp" { usize::MAX } else { arguments.size()? as usize };
             let read = |address| match name {
                 "memcmp" => memory.scan(address).take(limit).collect(),

@@ -19,7 +19,8 @@ struct Conversion {
 /// Formats the format that `arguments` starts with.
 pub fn format(arguments: &mut Arguments, memory: &Memory) -> Result<Vec<u8>, Fault> {
     let format = arguments.string(memory)?;
-    let (mut rest, mut output) = (format.as_slice(), Vec::new());
+    let mut rest = format.as_slice();
+    let mut output = Vec::new();
     while let Some(&byte) = rest.split_off_first() {
         match byte {
             b'%' => {
@@ -127,7 +128,8 @@ impl Conversion {
     }
 
     fn float(&self, number: f64) -> Vec<u8> {
-        let (magnitude, precision) = (number.abs(), self.precision.unwrap_or(6));
+        let magnitude = number.abs();
+        let precision = self.precision.unwrap_or(6);
         let mut text = match self.letter.to_ascii_lowercase() {
             _ if number.is_nan() => "nan".to_owned(),
             _ if number.is_infinite() => "inf".to_owned(),
@@ -164,8 +166,8 @@ impl Conversion {
     }
 
     fn pad(&self, prefix: &str, body: &[u8], allows_zeros: bool) -> Vec<u8> {
-        let (prefix, gap) =
-            (prefix.as_bytes(), self.width.saturating_sub(prefix.len() + body.len()));
+        let prefix = prefix.as_bytes();
+        let gap = self.width.saturating_sub(prefix.len() + body.len());
         if self.has(b'-') {
             [prefix, body, &vec![b' '; gap]].concat()
         } else if self.has(b'0') && allows_zeros {
@@ -193,7 +195,8 @@ fn scientific(magnitude: f64, precision: usize) -> (String, i64) {
 }
 
 fn hexadecimal(magnitude: f64) -> String {
-    let (exponent, fraction) = (magnitude.to_bits() >> 52, magnitude.to_bits() << 12 >> 12);
+    let exponent = magnitude.to_bits() >> 52;
+    let fraction = magnitude.to_bits() << 12 >> 12;
     let digits = format!("0x{}.{fraction:013x}", u8::from(exponent > 0));
     let exponent = if magnitude == 0.0 { 0 } else { exponent.max(1) as i64 - 1023 };
     format!("{}p{exponent:+}", digits.trim_end_matches('0').trim_end_matches('.'))

@@ -43,7 +43,7 @@ pub struct Statement {
 }
 
 #[derive(Default)]
-pub struct Outline {
+pub struct Survey {
     statements: FxHashMap<StopId, Statement>,
     /// The stop points of each line that has any code.
     lines: FxHashMap<Line, Vec<Span>>,
@@ -51,17 +51,17 @@ pub struct Outline {
     bare_headings: FxHashSet<Line>,
 }
 
-impl Outline {
+impl Survey {
     pub fn new(modules: &[Module], sources: &Sources) -> Self {
-        let mut outline = Self::default();
+        let mut survey = Self::default();
         for module in modules {
             for (_, function, body) in module.definitions() {
                 if let Some(name) = function.span {
-                    outline.add(body, Line::of(name, sources), module.language, sources);
+                    survey.add(body, Line::of(name, sources), module.language, sources);
                 }
             }
         }
-        outline
+        survey
     }
 
     fn add(&mut self, body: &Body, heading: Line, language: Language, sources: &Sources) {
