@@ -11,11 +11,11 @@ mod fences;
 mod follow;
 pub mod inlining;
 mod recursion;
+pub mod same_numbers;
 pub mod scopes;
 #[cfg(test)]
 mod tests;
 pub mod transfers;
-pub mod twins;
 pub mod unreached;
 mod witnesses;
 
@@ -40,7 +40,7 @@ impl Style {
         match level {
             OptLevel::O0 => Style::Plain,
             _ if function.behaviour.is_unoptimised => Style::Plain,
-            OptLevel::Og if twins::are_within(sources, body) => Style::Plain,
+            OptLevel::Og if same_numbers::are_within(sources, body) => Style::Plain,
             OptLevel::Og => Style::Anchored,
             _ => Style::Optimised,
         }
@@ -85,6 +85,9 @@ pub struct Step {
     pub is_written_out: bool,
     /// A call that a `nop` follows. See [`recursion`].
     pub is_padded: bool,
+    /// At `-Og`, a stop point or a call that starts its block's first row, on the line that every
+    /// path to the block is on already. A debugger has no new line to stop for there.
+    pub is_within_line: bool,
     /// It comes before the preface.
     pub fence: Option<Fence>,
     pub preface: Option<Preface>,
@@ -118,6 +121,7 @@ impl Step {
             is_witness: false,
             is_written_out: false,
             is_padded: false,
+            is_within_line: false,
             fence: None,
             preface: None,
         }
@@ -143,14 +147,15 @@ pub fn plan(sources: &Sources, module: &Module, body: &Body, style: Style) -> Pl
     if style == Style::Optimised {
         return plan;
     }
-    follow::stop_points(sources, body, &mut plan);
+    let arrivals = follow::arrivals(sources, body);
+    follow::stop_points(sources, body, &arrivals, &mut plan);
     transfers::choose(sources, module, body, &mut plan);
     recursion::pad_returns(sources, module, body, &mut plan);
     faults::give_lines_at_joins(sources, body, &mut plan);
     decoys::place(sources, body, &mut plan);
     match style {
         Style::Plain => witnesses::choose(body, &mut plan),
-        _ => anchors::keep_what_cannot_move(sources, module, body, &mut plan),
+        _ => anchors::keep_what_cannot_move(sources, module, body, &arrivals, &mut plan),
     }
     fences::place(sources, body, style, &mut plan);
     plan

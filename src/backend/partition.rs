@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Job;
-use super::locations::{Style, inlining, operation_count, twins};
+use super::locations::{Style, inlining, operation_count, same_numbers};
 use crate::ir::*;
 use crate::support::{Id, Table};
 
@@ -234,8 +234,9 @@ fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
     if level == OptLevel::Og {
         let all: Vec<_> = module.definitions().map(|(id, ..)| id).collect();
         let order = callees_first(module, &all);
-        let kept =
-            Arc::new(twins::calls_to_keep(job.sources, module, &order, |id| is_inlinable[id]));
+        let kept = Arc::new(same_numbers::calls_to_keep(job.sources, module, &order, |id| {
+            is_inlinable[id]
+        }));
         units.iter_mut().for_each(|unit| unit.kept_calls = Arc::clone(&kept));
     }
     let shared_internals = Arc::new(homes::settle(job, &mut units));

@@ -4,6 +4,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{
     AggregateValueEnum, BasicMetadataValueEnum, BasicValue, BasicValueEnum, CallSiteValue,
+    PointerValue,
 };
 
 use super::abi::{self, Prototype};
@@ -112,6 +113,9 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         }
         let ty = ty.unwrap_or_else(|| prototype.function_type(named.is_some()));
         let callee = self.pointer(call.callee);
+        if matches!(call.callee, Operand::Function(id) if self.functions_as_values.contains(&id)) {
+            self.compute_here(callee)?;
+        }
         let site = self.builder.build_indirect_call(ty, callee, &values, name)?;
         for (place, attribute) in prototype.attributes {
             site.add_attribute(place, attribute);
@@ -125,6 +129,23 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             }
             _ => Ok(value),
         }
+    }
+
+    /// At `-Og`, puts a constant address that a call uses into a register.
+    ///
+    /// ```c
+    /// f();
+    /// p = f;
+    /// ```
+    ///
+    /// Instruction selection has one node for the address in a block, with the line of its first
+    /// use. The call needs no register for it. So the instruction that loads one would come in the
+    /// second statement, with the line of the first.
+    fn compute_here(&self, address: PointerValue<'ctx>) -> Built {
+        if self.style == Style::Anchored && address.is_const() {
+            self.demand(address.into())?;
+        }
+        Ok(())
     }
 
     /// A call without a prototype need not be variadic if the definition is here and is not. LLVM
@@ -181,7 +202,10 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             }
             Passing::Run { ref parts, .. } => values.push(self.pack(passing, parts, whole)?.into()),
             // LLVM makes the copy, but takes the original to be aligned as the copy will be.
-            Passing::Copied { align } if align <= whole.align => values.push(whole.pointer.into()),
+            Passing::Copied { align } if align <= whole.align => {
+                self.compute_here(whole.pointer)?;
+                values.push(whole.pointer.into());
+            }
             Passing::Copied { align } => values.push(copy(align)?),
             Passing::Reference => values.push(copy(whole.align)?),
         }

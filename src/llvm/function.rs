@@ -9,6 +9,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::values::{BasicValueEnum, FunctionValue};
+use rustc_hash::FxHashSet;
 
 pub use frame::Slot;
 use switch::Case;
@@ -19,6 +20,7 @@ use super::locations::transfers::Transfer;
 use super::locations::unreached::Unreached;
 use super::locations::{Location, Plan, Preface, Step, Style, inlining, scopes, unreached};
 use super::memory::make_volatile;
+use super::pipeline::pinned::Mark;
 use super::unit::{Destination, UnitBuilder};
 use super::{abi, ffi, names};
 use crate::ir::abi::Convention;
@@ -28,9 +30,11 @@ use crate::support::Table;
 
 pub type Built<T = ()> = Result<T, BuilderError>;
 
-/// LLVM's fast register allocator is quadratic in the length of a block, and so is its promotion of
-/// slots to registers. So a block is cut at the first stop point after this many operations, or
-/// anywhere after twice as many.
+/// Two parts of LLVM take time that grows with the square of a block's length: the fast register
+/// allocator, and the promotion of stack slots to registers. So long blocks are cut in pieces.
+///
+/// A block that has more operations than this is cut at its next stop point. If one statement takes
+/// it to twice as many, it is cut within that statement.
 const LONG_BLOCK: usize = 1000;
 
 pub struct FunctionBuilder<'f, 'a, 'ctx> {
@@ -47,25 +51,37 @@ pub struct FunctionBuilder<'f, 'a, 'ctx> {
     /// `None` for an unreachable block.
     blocks: Table<BlockId, Option<BasicBlock<'ctx>>>,
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
-    /// That of the latest stop point.
+    /// The file of the latest stop point.
     file: Option<FileId>,
     /// While rare code is generated: where it leads back to.
     after_rare: Option<BasicBlock<'ctx>>,
+    /// At `-Og`, the functions whose addresses it uses for more than a call.
+    pub functions_as_values: FxHashSet<FunctionId>,
+}
+
+/// A definition, and how it is to be compiled.
+pub struct Planned<'p, 'a> {
+    pub id: FunctionId,
+    pub body: &'a Body,
+    pub style: Style,
+    pub plan: &'p Plan,
 }
 
 pub fn generate<'f, 'a, 'ctx>(
     unit: &'f mut UnitBuilder<'a, 'ctx>,
-    (id, body): (FunctionId, &'a Body),
-    (style, plan): (Style, &Plan),
+    Planned { id, body, style, plan }: Planned<'_, 'a>,
     debug: Option<FunctionDebugInfo<'f, 'a, 'ctx>>,
 ) -> Built {
-    let (function, context) = (unit.function(id), unit.context);
+    let function = unit.function(id);
+    let context = unit.context;
     let block_names = unit.has_readable_names().then(|| names::blocks(body));
     let blocks = plan.iter().map(|(block, steps)| {
         let name = block_names.as_ref().map_or("", |names| names[block]);
         (!steps.is_empty()).then(|| context.append_basic_block(function, name))
     });
-    let (blocks, temps, slots) = (blocks.collect(), body.temps.map(|_| None), Table::default());
+    let blocks = blocks.collect();
+    let temps = body.temps.map(|_| None);
+    let slots = Table::default();
     let mut this = FunctionBuilder {
         value: function,
         convention: unit.convention(&unit.job.module.functions[id].signature),
@@ -84,6 +100,10 @@ pub fn generate<'f, 'a, 'ctx>(
         debug,
         file: None,
         after_rare: None,
+        functions_as_values: match style {
+            Style::Anchored => functions_as_values(body),
+            _ => FxHashSet::default(),
+        },
     };
     for (landing, &block) in body.landings.iter() {
         let address = ffi::block_address(function, this.block(block));
@@ -111,6 +131,21 @@ pub fn generate<'f, 'a, 'ctx>(
     Ok(())
 }
 
+fn functions_as_values(body: &Body) -> FxHashSet<FunctionId> {
+    let mut operands = Vec::new();
+    for block in body.blocks.values() {
+        for operation in &block.operations {
+            match &operation.op {
+                Op::Call(call) => operands.extend(call.arguments.iter().map(|it| it.value)),
+                op => operands.extend(op.operands()),
+            }
+        }
+        operands.extend(block.terminator.operand());
+    }
+    let function = |operand| if let Operand::Function(id) = operand { Some(id) } else { None };
+    operands.into_iter().filter_map(function).collect()
+}
+
 impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     fn block(&self, id: BlockId) -> BasicBlock<'ctx> {
         self.blocks[id].expect("what a reachable block jumps to is reachable")
@@ -135,7 +170,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             if self.style == Style::Anchored && self.body.blocks[label.block].operations.is_empty()
             {
                 self.builder.position_at_end(block);
-                self.marker()?;
+                self.mark(Mark::Empty)?;
             }
         }
         Ok(())
@@ -149,16 +184,16 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         match step.preface {
             Some(Preface::Anchor) => {
                 self.locate_step(step.location, block, index);
-                self.anchor()?;
+                self.mark(Mark::Anchor)?;
             }
             Some(Preface::Row(span, scope)) => {
                 self.locate_step(Location::At(span, scope), block, index);
-                self.marker()?;
+                self.mark(Mark::RowWithinLine)?;
             }
             Some(Preface::SilentRow(span, scope)) => self.silent_row(span, scope)?,
             Some(Preface::Barrier) => {
                 self.locate_step(Location::None, block, index);
-                self.marker()?;
+                self.mark(Mark::Empty)?;
             }
             None => {}
         }
@@ -209,7 +244,14 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
 
     fn carry_out(&mut self, operation: &Operation, step: &Step) -> Built {
         if let Op::Stop = operation.op {
-            return self.anchor();
+            return self.mark(if step.is_within_line {
+                Mark::AnchorWithinLine
+            } else {
+                Mark::Anchor
+            });
+        }
+        if step.is_within_line {
+            self.mark(Mark::RowWithinLine)?;
         }
         let module = self.unit.job.module;
         let transfer = || Transfer::of(module, self.body, &operation.op);
@@ -221,9 +263,9 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             self.temps[temp] = value;
         }
         if step.is_padded {
-            self.padding()?;
+            self.mark(Mark::Nop)?;
         }
-        // Only instruction selection needs it, and it would mislead a reader of the IR.
+        // A witness is volatile only for instruction selection. In printed IR that would mislead.
         if step.is_witness && self.unit.destination != Destination::Ir {
             let access = self.builder.get_insert_block().and_then(|it| it.get_last_instruction());
             make_volatile(access.expect("a witness is an instruction"));
@@ -231,7 +273,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         // LLVM would copy what follows into each branch of the callee, and so cut that in pieces.
         if self.style == Style::Anchored && self.may_inline_branches(&operation.op) {
             self.locate(Location::None);
-            self.marker()?;
+            self.mark(Mark::Empty)?;
         }
         Ok(())
     }
@@ -255,7 +297,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
         self.terminator(&block.terminator)
     }
 
-    /// The first line in another file may have the number of the line before; see `twins`. LLVM
+    /// The first line in another file may have the number of the line before; see `same_numbers`. LLVM
     /// marks it as a statement all the same if it comes after a block that has no line.
     fn enter_file(&mut self, file: FileId, scope: ScopeId) -> Built {
         if self.file.replace(file).is_some_and(|left| left != file) && self.style == Style::Plain {

@@ -14,6 +14,7 @@ use inkwell::targets::{
 
 use rustc_hash::FxHashSet;
 
+use super::pipeline::doubtful_values::Doubts;
 use super::pipeline::exact_lines::{Lines, clear_borrowed_locations};
 use super::processor::Processor;
 use super::trace::Trace;
@@ -103,11 +104,12 @@ impl Machine {
         if let Some(trace) = &self.trace {
             return self.run_traced(module, pipeline, &mut trace.borrow_mut());
         }
+        let doubts = (self.opt_level != OptLevel::Og).then(|| Doubts::note(module));
         let lines = self.keeps_lines_exact.then(|| Lines::note(module, self.is_numbered));
         let optimised = module.run_passes(&pipeline, &self.machine, options);
         optimised.map_err(Error::internal)?;
-        if self.opt_level != OptLevel::Og {
-            pipeline::doubtful_values::withdraw(module);
+        if let Some(doubts) = doubts {
+            doubts.withdraw(module);
             return Ok(());
         }
         let restored = module
@@ -120,9 +122,10 @@ impl Machine {
     fn run_traced(&self, module: &Module, passes: String, trace: &mut Trace) -> Result<(), Error> {
         let passes = CString::new(passes).map_err(Error::internal)?;
         let grows_loops = pipeline::grows_loops(self.opt_level);
+        let doubts = Doubts::note(module);
         ffi::watch_passes(module, &self.machine, &passes, grows_loops, trace)
             .map_err(Error::internal)?;
-        pipeline::doubtful_values::withdraw(module);
+        doubts.withdraw(module);
         ffi::watch_module(module, c"kaleidoc's check for doubtful values", trace);
         Ok(())
     }
@@ -154,6 +157,7 @@ impl Machine {
     fn straightened(&self, module: &Module, file_type: FileType) -> Result<Vec<u8>, Error> {
         self.machine.set_asm_verbosity(file_type == FileType::Assembly);
         let text = pipeline::jumps::straighten(&write(&self.machine, module, FileType::Assembly)?);
+        let text = pipeline::statements::keep_only_true_ones(&text);
         let text = pipeline::nops::replace(&text);
         if file_type == FileType::Assembly {
             return Ok(text);

@@ -11,7 +11,8 @@ use crate::ir::*;
 
 impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
     pub fn operation(&mut self, operation: &Operation) -> Built<Option<BasicValueEnum<'ctx>>> {
-        let (context, module) = (self.unit.context, self.unit.job.module);
+        let context = self.unit.context;
+        let module = self.unit.job.module;
         let name = if self.unit.has_readable_names() {
             names::value(module, self.body, &operation.op)
         } else {
@@ -32,7 +33,8 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             }
             (&Op::AddressOf(local), _) => self.slots[local].address.into(),
             (&Op::Offset { base, index, stride }, _) => {
-                let (base, index) = (self.pointer(base), self.operand(index).into_int_value());
+                let base = self.pointer(base);
+                let index = self.operand(index).into_int_value();
                 let is_within = !module.settings.pointers_wrap;
                 ffi::build_offset(&self.builder, base, index, stride, is_within, name)?.into()
             }
@@ -43,18 +45,18 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                     && faults::is_pinned_division(self.body, &operation.op)
                 {
                     let divisor = self.hold_back(right)?;
-                    let value = self.binary((operator, signedness), left, divisor, name)?;
+                    let value = self.binary(operator, signedness, left, divisor, name)?;
                     self.demand(value)?;
                     return Ok(Some(value));
                 }
-                self.binary((operator, signedness), left, right, name)?
+                self.binary(operator, signedness, left, right, name)?
             }
             (&Op::Negate(value), _) => {
                 let value = self.operand(value).into_float_value();
                 self.builder.build_float_neg(value, name)?.into()
             }
             (&Op::Compare(predicate, signedness, left, right), _) => {
-                self.compare((predicate, signedness), left, right, name)?
+                self.compare(predicate, signedness, left, right, name)?
             }
             (&Op::Convert(signedness, value), Some(to)) => {
                 let opcode = conversion(value.scalar(&self.body.temps), to, signedness);
@@ -115,15 +117,18 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
 
     fn binary(
         &self,
-        (operator, signedness): (BinaryOp, Signedness),
+        operator: BinaryOp,
+        signedness: Signedness,
         left: BasicValueEnum<'ctx>,
         right: BasicValueEnum<'ctx>,
         name: &str,
     ) -> Built<BasicValueEnum<'ctx>> {
         use InstructionOpcode::*;
-        let (is_float, is_signed) = (left.is_float_value(), signedness == Signedness::Signed);
+        let is_float = left.is_float_value();
+        let is_signed = signedness == Signedness::Signed;
         if is_signed && !is_float {
-            let (left, right) = (left.into_int_value(), right.into_int_value());
+            let left = left.into_int_value();
+            let right = right.into_int_value();
             match operator {
                 BinaryOp::Add => {
                     return Ok(self.builder.build_int_nsw_add(left, right, name)?.into());
@@ -161,7 +166,8 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
 
     fn compare(
         &mut self,
-        (predicate, signedness): (Predicate, Signedness),
+        predicate: Predicate,
+        signedness: Signedness,
         left: Operand,
         right: Operand,
         name: &str,

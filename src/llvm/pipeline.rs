@@ -2,10 +2,14 @@
 
 pub mod doubtful_values;
 pub mod exact_lines;
+mod hidden_variables;
 pub mod jumps;
 mod listing;
 pub mod nops;
+pub mod pinned;
 pub mod prologue;
+mod split_globals;
+pub mod statements;
 
 use std::ffi::CStr;
 
@@ -110,7 +114,8 @@ pub fn passes(level: OptLevel, indices: Indices) -> Option<(String, PassBuilderO
 pub fn set_attributes(
     context: &Context,
     function: FunctionValue,
-    (level, style): (OptLevel, Style),
+    level: OptLevel,
+    style: Style,
     redefines_library: bool,
 ) {
     let add = |attribute| function.add_attribute(AttributeLoc::Function, attribute);

@@ -117,8 +117,12 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             let plan = locations::plan(self.job.sources, program, body, style);
             let compile_unit = self.compile_unit(&mut compile_units, program.unit_of(function));
             let debug = compile_unit.map(|unit| FunctionDebugInfo::new(unit, id, value));
-            function::generate(&mut self, (id, body), (style, &plan), debug)
-                .map_err(Error::internal)?;
+            function::generate(
+                &mut self,
+                function::Planned { id, body, style, plan: &plan },
+                debug,
+            )
+            .map_err(Error::internal)?;
         }
         self.define_globals();
         if let Some(table) = self.define_prompt_table()
@@ -244,7 +248,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             value.set_section(Some(RUNTIME_SECTION));
         }
         let level = self.job.options.opt_level;
-        pipeline::set_attributes(self.context, value, (level, style), self.unit.redefines_library);
+        pipeline::set_attributes(self.context, value, level, style, self.unit.redefines_library);
         attributes::mark_definition(self.context, value, function, self.job, style)
     }
 }

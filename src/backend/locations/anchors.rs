@@ -1,12 +1,19 @@
 //! At `-Og`, leaves a location only on what the optimiser cannot move: anchors, calls and pinned
 //! divisions. Any other instruction lies in the row above it.
 
+use super::follow::{Arrival, Arrivals};
 use super::{Line, Location, Plan, Preface, faults, inlining};
 use crate::ir::{Block, Body, Module, Op, Place, Scalar, Signedness, Terminator};
 use crate::source::Sources;
 
-pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, plan: &mut Plan) {
-    for (block, steps) in body.blocks.values().zip(plan.values_mut()) {
+pub fn keep_what_cannot_move(
+    sources: &Sources,
+    module: &Module,
+    body: &Body,
+    arrivals: &Arrivals,
+    plan: &mut Plan,
+) {
+    for ((id, block), steps) in body.blocks.iter().zip(plan.values_mut()) {
         let Some((last, steps)) = steps.split_last_mut() else { continue };
         last.location = Location::None;
         last.preface = ends_in_a_load(block).then_some(Preface::Barrier);
@@ -14,11 +21,16 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
         let mut stop = None;
         // Whether the row above is the right one. LLVM starts a block on line 0.
         let mut is_in_its_row = false;
+        // It says where control is only until the block's first stop point or call.
+        let mut arrival = Some(arrivals[id]);
+        let mut is_within_line =
+            |span| arrival.take() == Some(Arrival::On(Line::of(sources, span)));
         for (operation, step) in block.operations.iter().zip(steps) {
             let op = &operation.op;
             match (op, step.location) {
                 (Op::Stop, Location::At(span, _)) => {
                     step.is_emitted = true;
+                    step.is_within_line = is_within_line(span);
                     stop = Some(span);
                     is_in_its_row = true;
                 }
@@ -32,6 +44,7 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
                     if is_inlined && !is_covered {
                         step.preface = Some(Preface::Anchor);
                     }
+                    step.is_within_line = is_within_line(span) && !is_inlined;
                     is_in_its_row = !is_inlined;
                 }
                 (Op::Call(_), _) if !step.is_written_out => {}
@@ -57,8 +70,8 @@ pub fn keep_what_cannot_move(sources: &Sources, module: &Module, body: &Body, pl
     }
 }
 
-/// LLVM makes such loads into one, after the join of their blocks, even if they are volatile. The
-/// returns of a function join too.
+/// If two blocks that join both end in a load, LLVM makes one load of them after the join, even if
+/// they are volatile. A fault there would have the wrong line. The returns of a function join too.
 fn ends_in_a_load(block: &Block) -> bool {
     let last_access = block.operations.iter().rev().find_map(|operation| match operation.op {
         Op::Load(Place::Memory(..)) => Some(true),
@@ -69,7 +82,7 @@ fn ends_in_a_load(block: &Block) -> bool {
         && last_access == Some(true)
 }
 
-/// A watchpoint may be on it.
+/// Such a store needs a line, since a watchpoint on the variable stops after it.
 fn sets_a_variable(body: &Body, op: &Op) -> bool {
     matches!(*op, Op::Store(Place::Local(local), _) if body.locals[local].variable.is_some())
 }

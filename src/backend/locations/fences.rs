@@ -15,7 +15,7 @@ use super::{Fence, Location, Plan, Step, Style};
 use crate::ir::{Body, Terminator};
 use crate::source::Sources;
 
-/// What is known of a set of lines: its least and its greatest.
+/// Stands for a set of lines by its least and its greatest. `None` is the empty set.
 type Lines = Option<(u32, u32)>;
 
 fn union(sets: impl IntoIterator<Item = Lines>) -> Lines {

@@ -1,17 +1,20 @@
 //! Gives each operation the location of the latest stop point or call.
 
 use super::{Line, Location, Plan};
-use crate::ir::{BlockId, Body, Op, Operation, Origin, ScopeId, Terminator};
+use crate::ir::{BlockId, Body, Op, Operation, Origin, ScopeId};
 use crate::source::{Sources, Span};
-use crate::support::{Id, Table};
+use crate::support::Table;
 
 /// The line that a debugger is on, over the paths to some point that are known so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Arrival {
+pub enum Arrival {
     NoPath,
     On(Line),
     Various,
 }
+
+/// For each block, the line that control is on as it enters.
+pub type Arrivals = Table<BlockId, Arrival>;
 
 impl Arrival {
     fn meet(self, other: Arrival) -> Arrival {
@@ -19,24 +22,26 @@ impl Arrival {
     }
 }
 
-pub fn stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
-    let arrivals = arrivals(sources, body);
+pub fn stop_points(sources: &Sources, body: &Body, arrivals: &Arrivals, plan: &mut Plan) {
     // Where the blocks that jump forward to each block end, if that is in one scope.
     let mut handed_on: Table<BlockId, Option<Location>> = body.blocks.map(|_| None);
     let mut current = Location::NoLine(ScopeId::FUNCTION);
     let mut latest_stop = Location::None;
+    // The line of the latest row, in the order of the blocks' addresses.
+    let mut above = None;
     for (id, block) in body.blocks.iter() {
         let Some((last, steps)) = plan[id].split_last_mut() else { continue };
-        let is_on_the_line = |location: &Location| match *location {
-            Location::At(span, _) => arrivals[id] == Arrival::On(Line::of(sources, span)),
-            _ => false,
+        // LLVM may start a block with reloads on line 0, which gdb takes to be on the line above.
+        // If the block then went on with another line, gdb would stop on that a second time.
+        let is_on_the_line = |location: &Location| {
+            line_of(sources, *location)
+                .is_some_and(|line| arrivals[id] == Arrival::On(line) && above == Some(line))
         };
         // Where paths differ, any line would be a lie on one of them: a bounce, or a visit to the
         // branch not taken. The scope above keeps that scope's address range in one piece.
         let no_line = Location::NoLine(scope_of(current).unwrap_or(ScopeId::FUNCTION));
         let mut candidates = handed_on[id].into_iter().chain([latest_stop]);
-        let keeps_line = !is_way_out(body, id) && !goes_on_after_loop(body, id);
-        current = candidates.find(is_on_the_line).filter(|_| keeps_line).unwrap_or(no_line);
+        current = candidates.find(is_on_the_line).unwrap_or(no_line);
         for (operation, step) in block.operations.iter().zip(steps) {
             match (&operation.op, step.location) {
                 (Op::Stop, own) => {
@@ -53,6 +58,7 @@ pub fn stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
             }
         }
         last.location = current;
+        above = line_of(sources, current).or(above);
         for successor in block.terminator.successors() {
             let known = handed_on[successor].get_or_insert(current);
             if scope_of(*known) != scope_of(current) {
@@ -62,35 +68,7 @@ pub fn stop_points(sources: &Sources, body: &Body, plan: &mut Plan) {
     }
 }
 
-/// Whether the block is the compiler's own, frees or returns, and lies apart from the code that
-/// leads to it. An error leaves a function so, and a line there would be stopped on a second time.
-fn is_way_out(body: &Body, id: BlockId) -> bool {
-    let block = &body.blocks[id];
-    let is_written = |index| block.origin(index) != Origin::Artificial;
-    if id == BlockId::ENTRY || (0..=block.operations.len()).any(is_written) {
-        return false;
-    }
-    let above = &body.blocks[BlockId::new(id.index() - 1)].terminator;
-    let has_call = block.operations.iter().any(|it| matches!(it.op, Op::Call(_)));
-    (has_call || matches!(block.terminator, Terminator::Return(_)))
-        && above.successors().all(|next| next != id)
-}
-
-/// Whether the block follows a `while`, and has work to do before its first stop point. LLVM starts
-/// it with reloads on line 0, which gdb takes for the loop's last line. gdb would then stop again on
-/// the line of the condition.
-fn goes_on_after_loop(body: &Body, id: BlockId) -> bool {
-    let Some(above) = id.index().checked_sub(1).map(BlockId::new) else { return false };
-    let block = &body.blocks[id];
-    let has_work = block
-        .operations
-        .first()
-        .map_or(block.terminator.operand().is_some(), |it| !matches!(it.op, Op::Stop));
-    has_work && matches!(body.blocks[above].terminator, Terminator::Goto(target) if target <= above)
-}
-
-/// For each block, the line that control is on as it enters.
-fn arrivals(sources: &Sources, body: &Body) -> Table<BlockId, Arrival> {
+pub fn arrivals(sources: &Sources, body: &Body) -> Arrivals {
     let last_lines = body.blocks.map(|block| {
         let span = block.operations.iter().rev().find_map(row_start)?;
         Some(Arrival::On(Line::of(sources, span)))
@@ -115,6 +93,13 @@ pub fn row_start(operation: &Operation) -> Option<Span> {
     match (&operation.op, operation.origin) {
         (Op::Stop | Op::Call(_), Origin::Source { span, .. }) => Some(span),
         _ => None,
+    }
+}
+
+fn line_of(sources: &Sources, location: Location) -> Option<Line> {
+    match location {
+        Location::At(span, _) => Some(Line::of(sources, span)),
+        Location::NoLine(_) | Location::None => None,
     }
 }
 

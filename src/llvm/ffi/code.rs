@@ -53,17 +53,15 @@ pub fn build_offset<'ctx>(
     }
 }
 
-/// Goes to `taken`, by way of empty assembly that LLVM believes may jump to `never` instead.
-pub fn build_false_branch<'ctx>(
+/// Calls `assembly`, which has no operands, and goes on in `taken` unless it jumps to `label`.
+pub fn build_assembly_branch<'ctx>(
     builder: &Builder<'ctx>,
+    assembly: PointerValue<'ctx>,
     taken: BasicBlock<'ctx>,
-    never: BasicBlock<'ctx>,
+    label: BasicBlock<'ctx>,
 ) {
-    let context = taken.get_context();
-    let ty = context.void_type().fn_type(&[], false);
-    let assembly =
-        context.create_inline_asm(ty, String::new(), "!i".to_owned(), true, false, None, false);
-    let mut labels = [never.as_mut_ptr()];
+    let ty = taken.get_context().void_type().fn_type(&[], false);
+    let mut labels = [label.as_mut_ptr()];
     unsafe {
         core::LLVMBuildCallBr(
             builder.as_mut_ptr(),

@@ -11,8 +11,10 @@ mod debug;
 mod debug_macros;
 mod debug_types;
 mod errors;
+mod nodes;
 pub mod orc;
 mod records;
+mod uses;
 mod watch;
 
 use std::ffi::CStr;
@@ -24,7 +26,9 @@ use inkwell::targets::TargetMachine;
 pub use code::*;
 pub use debug::*;
 pub use errors::*;
+pub use nodes::*;
 pub use records::*;
+pub use uses::*;
 pub use watch::*;
 
 /// Sets options as on `llc`'s command line. LLVM ignores those it does not know, so each needs a

@@ -65,7 +65,8 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
     }
 
     pub(super) fn describe_variables(&mut self, plan: &Plan) -> Built {
-        let (entry, statics) = (self.block(BlockId::ENTRY), self.static_locals(self.id)?);
+        let entry = self.block(BlockId::ENTRY);
+        let statics = self.static_locals(self.id)?;
         let Some(debug) = &mut self.debug else { return Ok(()) };
         debug.lengths(&self.slots.map(|slot| slot.home.unwrap_or(slot.address)), entry);
         debug.types(self.id);
@@ -103,7 +104,8 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
 
     /// Makes a pointer to each `static` local that needs one, with or without `-g`.
     fn static_locals(&mut self, function: FunctionId) -> Built<Vec<(GlobalId, Reach<'a, 'ctx>)>> {
-        let (module, statics) = (self.unit.job.module, self.unit.unit.static_locals(function));
+        let module = self.unit.job.module;
+        let statics = self.unit.unit.static_locals(function);
         if statics.is_empty() {
             return Ok(Vec::new());
         }

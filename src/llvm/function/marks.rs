@@ -1,7 +1,6 @@
 //! Generates the scraps of assembly that hold a debugger's view in place.
 
 use inkwell::attributes::{Attribute, AttributeLoc};
-use inkwell::types::FunctionType;
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, PointerValue};
 
 use super::{Built, FunctionBuilder};
@@ -9,28 +8,17 @@ use crate::ir::{Architecture, ScopeId};
 use crate::llvm::debug_info::file_directive;
 use crate::llvm::locations::unreached::Unreached;
 use crate::llvm::locations::{Fence, Location, Style};
-use crate::llvm::pipeline::nops;
+use crate::llvm::pipeline::pinned::{Mark, Pinned};
 use crate::llvm::unit::Destination;
 use crate::llvm::{abi, ffi};
 use crate::source::{FileId, Span};
 
 impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
-    /// An instruction that exists only to give a stop point an address.
-    pub(super) fn anchor(&self) -> Built {
-        let may_be_replaced = self.style == Style::Anchored
+    pub(super) fn mark(&self, mark: Mark) -> Built {
+        let is_read_again = self.style == Style::Anchored
             && self.unit.job.options.target.architecture == Architecture::X86_64
             && self.unit.destination != Destination::Ir;
-        self.pinned_assembly(if may_be_replaced { nops::ANCHOR } else { "nop" }.to_owned())
-    }
-
-    /// An instruction that nothing may take the place of.
-    pub(super) fn padding(&self) -> Built {
-        self.pinned_assembly("nop".to_owned())
-    }
-
-    /// No instruction, but a point that no effect crosses, and where a row can start.
-    pub(super) fn marker(&self) -> Built {
-        self.pinned_assembly(String::new())
+        self.pinned_assembly(if is_read_again { mark } else { mark.plain() }.text())
     }
 
     /// Two rows at one address. gdb drops the second, and lldb the first.
@@ -44,19 +32,20 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                     row(file, line) + "\n" + &row(file, 0)
                 }
                 Some(file) => row(file, line),
-                // Any other line has to do, and every file has a first.
+                // The file cannot be named. Any other line will do, and every file has a line 1.
                 None => row(self.own_file_number(), 1),
             }
         } else if self.style == Style::Anchored {
-            // It sways the choice of registers, which must be the same without `-g`.
+            // Even empty assembly changes which registers LLVM picks, and the code must be the same
+            // without `-g`.
             String::new()
         } else {
             return Ok(());
         };
         self.locate(Location::NoLine(scope));
-        self.pinned_assembly(text)?;
-        // If the second row is still to come, LLVM gives it to this one, with line 0 of the right file.
-        self.marker()
+        self.pinned_assembly(&text)?;
+        // Where the text has only the first row, LLVM writes the second before this mark.
+        self.mark(Mark::Empty)
     }
 
     /// Starts a row on the line of `span`, and jumps over its first byte.
@@ -70,7 +59,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
             Architecture::AArch64 => "b",
             Architecture::RiscV64 => "j",
         };
-        self.pinned_assembly(format!("{jump} 1f\n{row}\nnop\n1:"))
+        self.pinned_assembly(&format!("{jump} 1f\n{row}\nnop\n1:"))
     }
 
     /// Gives each of `lines` an address, behind a branch that is never taken.
@@ -83,31 +72,33 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         self.builder.position_at_end(never);
         for &Unreached { span, block, index } in lines {
             self.locate_step(Location::At(span, ScopeId::FUNCTION), block, index);
-            self.anchor()?;
+            self.mark(Mark::Anchor)?;
         }
         self.builder.build_unreachable()?;
         self.builder.position_at_end(rest);
         Ok(())
     }
 
-    /// The same value, which LLVM can neither see through nor have any sooner.
+    /// A copy of `value` that LLVM knows nothing about, so nothing that uses it can move above here.
     pub fn hold_back(&self, value: BasicValueEnum<'ctx>) -> Built<BasicValueEnum<'ctx>> {
         let ty = value.into_int_value().get_type().fn_type(&[value.get_type().into()], false);
-        let call = self.call_assembly(ty, String::new(), "=r,0", &[value.into()])?;
+        let call =
+            self.call_assembly(Pinned { ty, text: "", constraints: "=r,0" }, &[value.into()])?;
         Ok(call.try_as_basic_value().unwrap_basic())
     }
 
     /// A use of `value` that LLVM cannot move.
     pub fn demand(&self, value: BasicValueEnum<'ctx>) -> Built {
         let ty = self.unit.context.void_type().fn_type(&[value.get_type().into()], false);
-        self.call_assembly(ty, String::new(), "r", &[value.into()]).map(drop)
+        self.call_assembly(Pinned { ty, text: "", constraints: "r" }, &[value.into()]).map(drop)
     }
 
     /// Shows LLVM an address that it cannot follow, at the cost of no instruction.
     pub(super) fn escape(&self, address: PointerValue<'ctx>) -> Built {
         let context = self.unit.context;
         let ty = context.void_type().fn_type(&[address.get_type().into()], false);
-        let call = self.call_assembly(ty, String::new(), "*m", &[address.into()])?;
+        let call =
+            self.call_assembly(Pinned { ty, text: "", constraints: "*m" }, &[address.into()])?;
         let kind = Attribute::get_named_enum_kind_id("elementtype");
         let pointee = context.create_type_attribute(kind, context.i8_type().into());
         call.add_attribute(AttributeLoc::Param(0), pointee);
@@ -148,23 +139,19 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
         Some(index + 1)
     }
 
-    fn pinned_assembly(&self, text: String) -> Built {
-        let ty = self.unit.context.void_type().fn_type(&[], false);
-        self.call_assembly(ty, text, "", &[]).map(drop)
+    fn pinned_assembly(&self, text: &str) -> Built {
+        self.call_assembly(Pinned::bare(self.value.get_type().get_context(), text), &[]).map(drop)
     }
 
     fn call_assembly(
         &self,
-        ty: FunctionType<'ctx>,
-        text: String,
-        constraints: &str,
+        assembly: Pinned<'_, 'ctx>,
         operands: &[BasicMetadataValueEnum<'ctx>],
     ) -> Built<CallSiteValue<'ctx>> {
         let context = self.unit.context;
-        let asm = context.create_inline_asm(ty, text, constraints.into(), true, false, None, false);
-        let call = self.builder.build_indirect_call(ty, asm, operands, "")?;
+        let call = assembly.call(&self.builder, operands)?;
         if self.style == Style::Anchored {
-            // Two must not become one, nor one become two.
+            // LLVM may neither merge two of them nor copy one: each is the only address of its row.
             for name in ["nomerge", "convergent", "nounwind"] {
                 call.add_attribute(AttributeLoc::Function, abi::attribute(context, name, 0));
             }

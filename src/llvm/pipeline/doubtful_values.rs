@@ -3,6 +3,8 @@
 //! - An unused `a % b` is described with `DW_OP_mod`, which debuggers take as unsigned.
 //! - Where only some bits of a value are used, as in `x & 6`, LLVM feels free to compute only
 //!   those, and still calls the result the variable.
+//! - A part of a `static` aggregate is lost; see [`super::split_globals`].
+//! - A variable is shown in the place of another; see [`hidden_variables`].
 
 use inkwell::module::Module;
 use inkwell::values::{
@@ -10,12 +12,30 @@ use inkwell::values::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::instructions;
-use crate::llvm::ffi;
+use super::split_globals::SplitGlobals;
+use super::{hidden_variables, instructions};
+use crate::llvm::ffi::{self, ValueRecord};
 
 const ALL: u64 = u64::MAX;
 
-pub fn withdraw(module: &Module) {
+/// What must be known of a module from before it was optimised.
+pub struct Doubts<'ctx> {
+    globals: SplitGlobals<'ctx>,
+}
+
+impl<'ctx> Doubts<'ctx> {
+    pub fn note(module: &Module<'ctx>) -> Self {
+        Self { globals: SplitGlobals::note(module) }
+    }
+
+    pub fn withdraw(self, module: &Module<'ctx>) {
+        withdraw_miscomputed(module);
+        hidden_variables::separate(module);
+        self.globals.withdraw_incomplete(module);
+    }
+}
+
+fn withdraw_miscomputed(module: &Module) {
     let mut has_remainder = FxHashMap::default();
     for function in module.get_functions().filter(|it| it.get_subprogram().is_some()) {
         let used = used_bits(function);
@@ -23,19 +43,26 @@ pub fn withdraw(module: &Module) {
             let bits = used.get(&source).copied().unwrap_or(0);
             may_be_cut_short(source) && mask(source).is_some_and(|mask| bits & mask != mask)
         };
-        for instruction in instructions(function) {
-            let mut seen = FxHashSet::default();
-            let latest = ffi::value_records(instruction).filter(|it| seen.insert(it.variable()));
-            for record in latest.collect::<Vec<_>>() {
-                let expression = record.expression();
-                let look = || expression.text(module).contains("DW_OP_mod");
-                if *has_remainder.entry(expression).or_insert_with(look)
-                    || record.source().is_some_and(is_partial)
-                {
-                    record.overrule(module);
-                }
-            }
-        }
+        overrule(module, function, |record| {
+            let expression = record.expression();
+            let look = || expression.text(module).contains("DW_OP_mod");
+            *has_remainder.entry(expression).or_insert_with(look)
+                || record.source().is_some_and(is_partial)
+        });
+    }
+}
+
+/// Makes a variable unavailable from each of its records that `is_doubtful`.
+pub fn overrule<'ctx>(
+    module: &Module<'ctx>,
+    function: FunctionValue<'ctx>,
+    mut is_doubtful: impl FnMut(ValueRecord<'ctx>) -> bool,
+) {
+    for instruction in instructions(function) {
+        let mut seen = FxHashSet::default();
+        let latest = ffi::value_records(instruction).filter(|it| seen.insert(it.variable()));
+        let doubtful: Vec<_> = latest.filter(|&record| is_doubtful(record)).collect();
+        doubtful.into_iter().for_each(|record| record.overrule(module));
     }
 }
 

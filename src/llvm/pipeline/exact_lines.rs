@@ -9,6 +9,7 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode, InstructionValue};
 use rustc_hash::FxHashSet;
 
+use super::pinned::{Mark, Pinned};
 use super::{instructions, is_left_alone};
 use crate::llvm::ffi;
 use crate::llvm::symbols::keep;
@@ -72,8 +73,11 @@ fn call_locations(function: FunctionValue) -> impl Iterator<Item = DILocation> {
     calls.filter_map(InstructionValue::get_debug_location)
 }
 
-/// Leaves lines only on calls and pinned divisions: a pass gives a new instruction the location of its neighbour, and may
-/// then move it anywhere. This sways the choice of registers, so it is done without `-g` too.
+/// Leaves lines only on calls and pinned divisions. A pass gives a new instruction the location of
+/// its neighbour, and may then move it anywhere.
+///
+/// The marks that this adds change which registers LLVM picks. So it is done without `-g` too, to
+/// give both builds the same code.
 pub fn clear_borrowed_locations<'ctx>(
     module: &Module<'ctx>,
     function: FunctionValue<'ctx>,
@@ -95,22 +99,10 @@ pub fn clear_borrowed_locations<'ctx>(
         if let Some(first) = phis.last().and_then(InstructionValue::get_next_instruction) {
             builder.position_before(&first);
             builder.unset_current_debug_location();
-            assemble(module, &builder, "")?;
+            Pinned::bare(module.get_context(), Mark::Empty.text()).call(&builder, &[])?;
         }
     }
     Ok(())
-}
-
-fn assemble<'ctx>(
-    module: &Module<'ctx>,
-    builder: &Builder<'ctx>,
-    text: &str,
-) -> Result<(), BuilderError> {
-    let context = module.get_context();
-    let ty = context.void_type().fn_type(&[], false);
-    let assembly =
-        context.create_inline_asm(ty, text.into(), String::new(), true, false, None, false);
-    builder.build_indirect_call(ty, assembly, &[], "").map(drop)
 }
 
 /// Whether it can move to a block of its own. No phi may name the block that it leaves.
@@ -153,12 +145,12 @@ fn bury<'ctx>(
     let never = context.append_basic_block(function, "never");
 
     builder.position_at_end(block);
-    ffi::build_false_branch(&builder, leave, never);
+    ffi::build_assembly_branch(&builder, Pinned::false_branch(context).callee(), leave, never);
 
     builder.position_at_end(never);
     for &location in lost {
         builder.set_current_debug_location(location);
-        assemble(module, &builder, "nop")?;
+        Pinned::bare(context, Mark::Nop.text()).call(&builder, &[])?;
     }
     builder.build_unreachable().map(drop)
 }

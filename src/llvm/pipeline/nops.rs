@@ -5,9 +5,7 @@
 //! debugger that stops there sees the same moment.
 
 use super::listing::{self, next_code};
-
-/// The comment tells it from a `nop` that the program asks for.
-pub const ANCHOR: &str = "nop\t# anchor";
+use super::pinned::Mark;
 
 /// How the instructions start that may take an anchor's place. A call needs its own row, a prefix
 /// may have a line to itself, a breakpoint on `rep` fires in each round, and debuggers take a `pop`
@@ -21,7 +19,7 @@ const STAND_INS: [&str; 23] = [
 pub fn replace(assembly: &[u8]) -> Vec<u8> {
     let mut lines = listing::lines(assembly);
     for index in 1..lines.len() {
-        if lines[index].trim_ascii() == ANCHOR.as_bytes()
+        if matches!(Mark::on_line(lines[index]), Some(Mark::Anchor | Mark::AnchorWithinLine))
             && let Some(next) = next_code(&lines, index).filter(|&it| can_stand_in(lines[it]))
         {
             lines[index] = std::mem::take(&mut lines[next]);

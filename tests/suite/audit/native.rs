@@ -262,3 +262,21 @@ fn what_cannot_be_audited_is_explained() {
         assert_contains(&(stdout + &stderr), &[words]);
     }
 }
+
+#[test]
+fn a_line_with_two_scopes_fires_as_often_as_in_the_reference() {
+    let sandbox = with_program(include_str!("native/two_scopes_on_a_line.c"));
+    audit(&sandbox, &[&["-Og", "a.c", "--mode=breakpoints"]]).expect_clean();
+}
+
+/// gdb reads the length in whichever frame is selected. With a wrong one, `words` would seem to
+/// point into the array.
+#[test]
+fn a_variable_length_array_in_a_caller_has_its_own_length() {
+    let text = "static int half(int x) {\n  return x / 2;\n}\n\
+                int main(int count, char **words) {\n  int row[count + 1];\n  \
+                row[0] = row[1] = 4;\n  return half(row[1]) - 2;\n}\n";
+    let audit = audit(&with_program(text), &[&["-Og", "a.c", "--debugger=gdb"]]).expect_clean();
+    assert!(audit.cases().all(|case| case["status"] == "passed"), "{}", audit.report);
+    assert_eq!(audit.total("not_repeated"), 0, "{}", audit.report);
+}

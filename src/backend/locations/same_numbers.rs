@@ -41,7 +41,8 @@ pub fn calls_to_keep(
     for &caller in callees_first {
         let body = module.functions[caller].body.as_ref().expect("it is a definition");
         let own: FxHashSet<_> = rows(body).map(|span| sources.position(span).line).collect();
-        let (mut inlined, mut seen) = (FxHashSet::<u32>::default(), FxHashSet::from_iter([caller]));
+        let mut inlined = FxHashSet::<u32>::default();
+        let mut seen = FxHashSet::from_iter([caller]);
         for (callee, _) in body.calls().filter(|&(id, _)| has_source(id) && seen.insert(id)) {
             match lines.get(&callee).filter(|theirs| theirs.is_disjoint(&own)) {
                 Some(theirs) if inlined.len() <= MAX_INLINED_LINES => inlined.extend(theirs),
