@@ -99,9 +99,10 @@ def variable(driver: LldbDriver, name: str, value: Any) -> tuple[Layout, Json]:
     if key not in layouts:
         layouts[key] = Layout(shape_of(kind), shape_of)
     layout = layouts[key]
-    if layout.size == 0 and kind.IsArrayType():
-        # Only the value knows the length of such an array.
-        element = kind.GetArrayElementType()
+    plain = kind.GetCanonicalType()
+    if plain.IsArrayType() and "[]" in plain.GetName():
+        # Only the value knows the length of such an array. Its type has the size of one element.
+        element = plain.GetArrayElementType()
         size, length = element.GetByteSize(), value.GetNumChildren()
         shape = Shape(size * length, parts=elements(element, size, length))
         layout = layouts.setdefault((*key, length), Layout(shape, shape_of))

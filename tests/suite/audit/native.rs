@@ -280,3 +280,19 @@ fn a_variable_length_array_in_a_caller_has_its_own_length() {
     assert!(audit.cases().all(|case| case["status"] == "passed"), "{}", audit.report);
     assert_eq!(audit.total("not_repeated"), 0, "{}", audit.report);
 }
+
+/// Nothing paints it, so a difference may be rubbish that each build left there.
+#[test]
+fn a_difference_in_a_variable_length_array_is_not_comparable() {
+    let text = "int main(int count, char **words) {\n  int row[count + 1];\n  \
+                row[0] = row[1] = LEFT;\n  return 0;\n}\n";
+    let sandbox = with_program(text);
+    for (name, left) in [("one", "-DLEFT=1"), ("two", "-DLEFT=2")] {
+        sandbox.kaleidoc(&["-g", left, "a.c", "-o", name]).success();
+    }
+    let audit = audit(&sandbox, &[&["one", "two", "--mode=breakpoints"]]).expect_clean();
+    for debugger in ["gdb", "lldb"] {
+        let counts = &audit.suites()[0]["counts"][format!("{debugger} breakpoints")];
+        assert_ne!(counts["not_comparable"], 0, "{counts}");
+    }
+}
