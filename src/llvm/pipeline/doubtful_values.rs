@@ -6,13 +6,15 @@
 //! - A part of a `static` aggregate is lost; see [`super::split_globals`].
 //! - A variable is shown in the place of another; see [`hidden_variables`].
 
+use std::ops::Range;
+
 use inkwell::module::Module;
 use inkwell::values::{
     BasicValue, BasicValueEnum, FunctionValue, InstructionOpcode, InstructionValue,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::split_globals::SplitGlobals;
+use super::split_globals::{SplitGlobals, fragment};
 use super::{hidden_variables, instructions};
 use crate::llvm::ffi::{self, ValueRecord};
 
@@ -35,34 +37,40 @@ impl<'ctx> Doubts<'ctx> {
     }
 }
 
-fn withdraw_miscomputed(module: &Module) {
-    let mut has_remainder = FxHashMap::default();
+fn withdraw_miscomputed<'ctx>(module: &Module<'ctx>) {
+    let mut formulas = FxHashMap::default();
     for function in module.get_functions().filter(|it| it.get_subprogram().is_some()) {
         let used = used_bits(function);
         let is_partial = |source| {
             let bits = used.get(&source).copied().unwrap_or(0);
             may_be_cut_short(source) && mask(source).is_some_and(|mask| bits & mask != mask)
         };
-        overrule(module, function, |record| {
-            let expression = record.expression();
-            let look = || expression.text(module).contains("DW_OP_mod");
-            *has_remainder.entry(expression).or_insert_with(look)
-                || record.source().is_some_and(is_partial)
-        });
+        for instruction in instructions(function) {
+            // Only the last record for each part of a variable counts.
+            let mut seen = FxHashSet::default();
+            let is_doubtful = |record: &ValueRecord<'ctx>| {
+                let expression = record.expression();
+                let read = || Formula::read(&expression.text(module));
+                let formula = formulas.entry(expression).or_insert_with(read);
+                seen.insert((record.variable(), formula.part.clone()))
+                    && (formula.has_remainder || record.source().is_some_and(is_partial))
+            };
+            let doubtful: Vec<_> = ffi::value_records(instruction).filter(is_doubtful).collect();
+            doubtful.into_iter().for_each(|record| record.overrule(module));
+        }
     }
 }
 
-/// Makes a variable unavailable from each of its records that `is_doubtful`.
-pub fn overrule<'ctx>(
-    module: &Module<'ctx>,
-    function: FunctionValue<'ctx>,
-    mut is_doubtful: impl FnMut(ValueRecord<'ctx>) -> bool,
-) {
-    for instruction in instructions(function) {
-        let mut seen = FxHashSet::default();
-        let latest = ffi::value_records(instruction).filter(|it| seen.insert(it.variable()));
-        let doubtful: Vec<_> = latest.filter(|&record| is_doubtful(record)).collect();
-        doubtful.into_iter().for_each(|record| record.overrule(module));
+/// What matters here of a record's expression.
+struct Formula {
+    has_remainder: bool,
+    /// The bytes of the variable that it gives, unless that is all of them.
+    part: Option<Range<u64>>,
+}
+
+impl Formula {
+    fn read(expression: &str) -> Self {
+        Self { has_remainder: expression.contains("DW_OP_mod"), part: fragment(expression) }
     }
 }
 

@@ -54,9 +54,9 @@ pub fn separate(module: &Module) {
             }
         }
         if !exposed.is_empty() {
-            super::doubtful_values::overrule(module, function, |record| {
-                exposed.contains(&record.variable())
-            });
+            let records = instructions(function).flat_map(ffi::value_records);
+            let shown: Vec<_> = records.filter(|it| exposed.contains(&it.variable())).collect();
+            shown.into_iter().for_each(|record| record.overrule(module));
         }
     }
     for (subprogram, hidings) in hidings.into_iter().filter(|(_, hidings)| !hidings.is_empty()) {

@@ -61,7 +61,7 @@ impl<'ctx> SplitGlobals<'ctx> {
 }
 
 /// The bytes that an expression such as `!DIExpression(DW_OP_LLVM_fragment, 32, 16)` is about.
-fn fragment(expression: &str) -> Option<Range<u64>> {
+pub fn fragment(expression: &str) -> Option<Range<u64>> {
     let (_, operands) = expression.strip_suffix(')')?.split_once("DW_OP_LLVM_fragment, ")?;
     let (offset, size) = operands.split_once(", ")?;
     let start = offset.parse::<u64>().ok()? / 8;
