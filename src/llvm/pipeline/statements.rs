@@ -58,7 +58,10 @@ pub fn keep_only_true_ones(assembly: &[u8]) -> Vec<u8> {
     let mut above = None;
     for (index, &line) in lines.iter().enumerate() {
         let Some(row) = Row::parse(line) else {
-            output.extend(line);
+            // That comment has done its work, and would mean nothing to a reader.
+            if Mark::on_line(line) != Some(Mark::RowWithinLine) {
+                output.extend(line);
+            }
             continue;
         };
         is_statement = row.flag.unwrap_or(is_statement);
@@ -88,6 +91,7 @@ fn is_within_its_line(lines: &[&[u8]], directive: usize) -> bool {
 #[cfg(test)]
 mod tests {
     const WITHIN: &str = "\t#APP\n\t# within its line\n\t#NO_APP\n";
+    const EMPTY: &str = "\t#APP\n\t#NO_APP\n";
 
     fn mended(text: &str) -> String {
         String::from_utf8(super::keep_only_true_ones(text.as_bytes())).unwrap()
@@ -98,7 +102,7 @@ mod tests {
         let start = "\t.loc\t0 8 3\n\t.loc\t0 0 3 is_stmt 0\n";
         assert_eq!(
             mended(&format!("{start}\t.loc\t0 8 9 is_stmt 1 # a.c:8:9\n{WITHIN}\t.loc\t0 9 3\n")),
-            format!("{start}\t.loc\t0 8 9\t# a.c:8:9\n{WITHIN}\t.loc\t0 9 3 is_stmt 1\n")
+            format!("{start}\t.loc\t0 8 9\t# a.c:8:9\n{EMPTY}\t.loc\t0 9 3 is_stmt 1\n")
         );
     }
 
@@ -109,7 +113,7 @@ mod tests {
             format!("\t.loc\t1 8 3\n\t.loc\t0 8 9\n{WITHIN}"),
             format!("\t.loc\t0 8 3\n\t.loc\t0 8 9\n\tcallq\tf\n{WITHIN}"),
         ] {
-            assert_eq!(mended(&text), text);
+            assert_eq!(mended(&text), text.replace(WITHIN, EMPTY));
         }
     }
 }
