@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure kaleidoc, clang and gcc at -O0, -Og and -O2, and rewrite the table in docs/audit.md.
+"""Measure kaleidoc, clang and gcc at -O0, -Og and -O2, and rewrite docs/audit-results.md's table.
 
 All three are audited through `--cc`, so by one standard, on the same generated C programs.
 """
@@ -18,7 +18,7 @@ from benchmark.measure import Step, compare, require_same_output
 from generate import program
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs" / "audit.md"
+PAGE = ROOT / "docs" / "audit-results.md"
 KERNELS = ROOT / "scripts" / "benchmark" / "kernels"
 
 LEVELS = ["-O0", "-Og", "-O2"]

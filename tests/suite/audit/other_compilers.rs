@@ -92,7 +92,7 @@ fn values_that_cannot_be_right_are_unavailable() {
     }
 }
 
-/// `docs/audit.md` lists these as LLVM's. If one is mended, it must leave the list.
+/// `docs/optimised-code.md` lists these as LLVM's. If one is mended, it must leave the list.
 #[test]
 fn the_wrong_values_left_in_optimised_code_are_clang_s_too() {
     let files = files_in("tests/suite/audit/optimiser", "c");
