@@ -1,4 +1,4 @@
-//! Linker flags, the place of LLVM's sanitizer runtimes, and our one file of C++.
+//! Linker flags, the place of LLVM's sanitizer runtimes, and our little C++.
 
 use std::env::var;
 
@@ -33,15 +33,15 @@ fn main() {
 /// It must see LLVM's headers as LLVM's own build did.
 #[cfg(feature = "llvm")]
 fn compile_pass_watcher() {
-    const SOURCE: &str = "src/llvm/ffi/watch.cpp";
-    println!("cargo::rerun-if-changed={SOURCE}");
+    const FOLDER: &str = "src/llvm/ffi/watch";
+    println!("cargo::rerun-if-changed={FOLDER}");
     let llvm_config = var("DEP_LLVM_22_CONFIG_PATH").expect("llvm-sys has found LLVM");
     let ask = |question| {
         let output = std::process::Command::new(&llvm_config).arg(question).output();
         String::from_utf8(output.expect("llvm-config runs").stdout).expect("it answers in UTF-8")
     };
     let mut build = cc::Build::new();
-    build.cpp(true).file(SOURCE).opt_level(1).debug(false).warnings(false);
+    build.cpp(true).file(format!("{FOLDER}/entry.cpp")).opt_level(1).debug(false).warnings(false);
     build.flags(ask("--cxxflags").split_whitespace());
     if ask("--assertion-mode").trim() == "OFF" {
         build.define("NDEBUG", None);

@@ -10,11 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::catalog::{Catalog, FunctionKey, OperationId, VariableId};
 use super::excerpt::SourceLine;
 use super::listing::Code;
-use crate::llvm::trace::{FunctionTrace, Pass, Removal, Trace, VariableTrace};
+use crate::llvm::trace::{FunctionTrace, INLINER, Pass, Removal, Trace, VariableTrace};
 pub use remarks::Remark;
-
-/// It prunes a body as it copies it, so what it leaves out is never seen in the caller.
-const INLINER: &str = "InlinerPass";
 
 /// A *host* is the function whose code holds an operation or a variable: its own, or one that it
 /// is inlined into.

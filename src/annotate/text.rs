@@ -1,22 +1,23 @@
 //! Writes a listing as text, with all that is known about it in comments.
 
+mod heading;
 mod macros;
+mod source;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::mem::discriminant;
 
 use anstyle::{AnsiColor, Style as Paint};
 use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::catalog::{Catalog, FunctionKey, OperationId, VariableId};
-use super::excerpt::{self, Excerpt, SourceLine, printable};
+use super::excerpt::{SourceLine, printable};
 use super::history::History;
 use super::listing::{Code, Kind, Line, Listing, Part, Source, Syntax};
 use super::llvm_ir;
 use crate::llvm::inspect::Style;
-use crate::source::{FileId, Span};
+use crate::source::FileId;
 
 pub const HEADING: Paint = Paint::new().bold();
 pub const SOURCE: Paint = AnsiColor::Cyan.on_default();
@@ -32,9 +33,6 @@ const NOTE_COLUMN: usize = 48;
 
 /// The places of several variables share a comment up to this length.
 const NEWS_WIDTH: usize = 80;
-
-/// The most variables that are named as in scope.
-const MAX_IN_SCOPE: usize = 12;
 
 pub struct Printer<'p> {
     catalog: &'p Catalog<'p>,
@@ -62,12 +60,6 @@ impl Told<'_> {
         self.source = None;
         self.calls = &[];
     }
-}
-
-/// A line to put under an excerpt.
-struct Mark {
-    paint: Paint,
-    text: String,
 }
 
 impl<'p> Printer<'p> {
@@ -124,32 +116,6 @@ impl<'p> Printer<'p> {
         code.constants.iter().for_each(|line| self.line(line));
     }
 
-    fn start_paragraph(&mut self) {
-        let above = self.text.lines().next_back().unwrap_or_default();
-        if !above.is_empty() && !above.starts_with(llvm_ir::ATTRIBUTES_COMMENT) {
-            self.text.push('\n');
-        }
-    }
-
-    fn title(&mut self, function: Option<FunctionKey>, prefix: &str) {
-        if let Some(function) = function.map(|key| &self.catalog.functions[key])
-            && let Some(span) = function.span
-        {
-            let place = excerpt::file_and_line(self.catalog.sources, span);
-            self.heading(HEADING, &format!("{prefix}{}, from {place}", function.name));
-        }
-    }
-
-    /// Lists the variables that never move.
-    fn slots(&mut self, code: &Code) {
-        for &variable in code.slots.keys() {
-            if let Some(home) = code.homes.of(&[], variable).first() {
-                let name = self.catalog.variable_name(variable, code.function);
-                self.heading(VARIABLE, &format!("  {name} is {}", home.place));
-            }
-        }
-    }
-
     /// With `guest`, only what that function brought when it was inlined.
     fn body(&mut self, code: &Code, guest: Option<FunctionKey>) {
         let catalog = self.catalog;
@@ -172,54 +138,6 @@ impl<'p> Printer<'p> {
                 told.forget_source();
                 told.places.clear();
             }
-        }
-    }
-
-    /// Lists the variables and lines that are gone. Gives the remarks that can stand beside code.
-    fn preamble(
-        &mut self,
-        code: &Code,
-        host: FunctionKey,
-        guest: Option<FunctionKey>,
-    ) -> BTreeMap<SourceLine, Vec<String>> {
-        let Self { catalog, history, .. } = *self;
-        let is_wanted = |function| guest.is_none_or(|guest| guest == function);
-        for variable in code.lost(catalog) {
-            if is_wanted(catalog.variables[variable].function) {
-                let name = catalog.variable_name(variable, code.function);
-                let loser = history.loser(catalog, variable, host);
-                let blame = loser.map(|pass| format!(" in {pass}")).unwrap_or_default();
-                self.loss(&format!("  {name} is lost{blame}: a debugger cannot show it"));
-            }
-        }
-        let file = catalog.functions[host].span.map(|span| span.file);
-        let with_code = code.source_lines(catalog);
-        self.silent_lines(guest.unwrap_or(host), Some(host), &with_code);
-        let mut beside_code: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for remark in history.remarks.get(&host).into_iter().flatten() {
-            let line = catalog.line(catalog.span(remark.operation));
-            let words =
-                format!("remark on {}: {}", line.words(catalog.sources, file), remark.words);
-            if with_code.contains(&line) {
-                beside_code.entry(line).or_default().push(words);
-            } else if is_wanted(catalog.operations[remark.operation].function) {
-                self.heading(OPTIMISER, &format!("  {words}"));
-            }
-        }
-        beside_code
-    }
-
-    /// Says what became of the lines of `function` that have no code in `host`, or anywhere.
-    pub fn silent_lines(
-        &mut self,
-        function: FunctionKey,
-        host: Option<FunctionKey>,
-        with_code: &BTreeSet<SourceLine>,
-    ) {
-        let catalog = self.catalog;
-        let file = catalog.functions[host.unwrap_or(function)].span.map(|span| span.file);
-        for (line, fate) in self.history.silent_lines(catalog, function, host, with_code) {
-            self.loss(&format!("  {} has no code: {fate}", line.words(catalog.sources, file)));
         }
     }
 
@@ -255,128 +173,6 @@ impl<'p> Printer<'p> {
             _ => {}
         }
         self.line(line);
-    }
-
-    /// Whether two sources would get the same comments.
-    fn look_alike(&self, first: &Source, second: &Source) -> bool {
-        let look = |source: &Source| {
-            let &id = source.trail().first()?;
-            let is_moved = matches!(source, Source::Moved(_));
-            Some((self.catalog.span(id), self.catalog.operations[id].is_return, is_moved))
-        };
-        first == second
-            || look(first).is_some()
-                && look(first) == look(second)
-                && first.trail()[1..] == second.trail()[1..]
-    }
-
-    fn source<'c>(&mut self, line: &'c Line, told: &mut Told<'c>) {
-        let catalog = self.catalog;
-        let before = told.source.replace(&line.source);
-        if line.stop.is_none() && before.is_some_and(|it| self.look_alike(it, &line.source)) {
-            return;
-        }
-        let Some((&operation, calls)) = line.source.trail().split_first() else {
-            return self.comment(REMARK, line.source.explanation().unwrap_or_default());
-        };
-        self.context(operation, calls, told);
-        let expansion = catalog.expansion(operation);
-        // The use of a macro is shown once for all the tokens of its expansion.
-        let extent = |id: &OperationId| Span { expansion: None, ..catalog.span(*id) };
-        let is_same_use = expansion.is_some()
-            && line.stop.is_none()
-            && before.is_some_and(|before| {
-                before.trail().first().map(extent) == Some(extent(&operation))
-                    && before.trail()[1..] == *calls
-                    && discriminant(before) == discriminant(&line.source)
-            });
-        if !is_same_use {
-            self.underlined(line, operation, told.file);
-        }
-        if let Some(expansion) = expansion {
-            let window = macros::window(catalog, expansion);
-            self.comment(SOURCE, &format!("  = | {}", window.text));
-            self.comment(UNDERLINE, &format!("    | {}", window.underline));
-        }
-    }
-
-    /// The source line of an instruction, with its own part and any stop point marked.
-    fn underlined(&mut self, line: &Line, operation: OperationId, file: Option<FileId>) {
-        let catalog = self.catalog;
-        let is_return = catalog.operations[operation].is_return;
-        let own = Excerpt::new(catalog.sources, catalog.span(operation));
-        let mut labels = Vec::new();
-        labels.extend(is_return.then_some("is returned"));
-        labels.extend((line.source.trail().len() > 1).then_some("inlined"));
-        labels.extend(matches!(line.source, Source::Moved(_)).then_some("moved or shared"));
-        let mut marks = Vec::new();
-        if let Some(stop) = line.stop {
-            let statement = Excerpt::new(catalog.sources, catalog.span(stop));
-            let is_exact = catalog.function_of(operation).style != Style::Optimised;
-            let words = if is_exact { "stop point" } else { "stop point, roughly" };
-            let mark = Mark { paint: STOP, text: format!("{} {words}", statement.underline("-")) };
-            let extent = |id| (catalog.span(id).file, catalog.span(id).range());
-            if extent(stop) == extent(operation) {
-                labels.push(words);
-            } else if statement.is_same_line(&own) {
-                marks.push(mark);
-            } else {
-                self.excerpt(&statement, file, &[mark]);
-            }
-        }
-        let underline = own.underline(if is_return { "~" } else { "^" });
-        let text = format!("{underline} {}", labels.join(", ")).trim_end().to_owned();
-        marks.push(Mark { paint: UNDERLINE, text });
-        self.excerpt(&own, file, &marks);
-    }
-
-    /// Names the inlined calls and the variables in scope, where they change.
-    fn context<'c>(
-        &mut self,
-        operation: OperationId,
-        calls: &'c [OperationId],
-        told: &mut Told<'c>,
-    ) {
-        let catalog = self.catalog;
-        if std::mem::replace(&mut told.calls, calls) != calls {
-            let callees = std::iter::once(&operation).chain(calls);
-            for (&callee, &call) in callees.zip(calls) {
-                let callee = catalog.function_of(callee).name;
-                let caller = catalog.function_of(call).name;
-                let span = catalog.span(call);
-                let text = excerpt::snippet(catalog.sources, span);
-                let line = catalog.line(span).number;
-                self.comment(
-                    REMARK,
-                    &format!("{callee} is inlined into {caller} for `{text}`, line {line}"),
-                );
-            }
-        }
-        let about = &catalog.operations[operation];
-        let scope = Some((about.function, about.innermost));
-        if std::mem::replace(&mut told.scope, scope) != scope {
-            let in_scope = catalog.in_scope(operation).take(MAX_IN_SCOPE + 1);
-            let mut names: Vec<_> = in_scope.map(|it| catalog.variables[it].name).collect();
-            if let Some(outermost) = names.get_mut(MAX_IN_SCOPE) {
-                *outermost = "...";
-            }
-            names.reverse();
-            let names = if names.is_empty() { "no variables".to_owned() } else { names.join(", ") };
-            self.comment(
-                REMARK,
-                &format!("scope in {}: {names}", catalog.functions[about.function].name),
-            );
-        }
-    }
-
-    fn excerpt(&mut self, excerpt: &Excerpt, file: Option<FileId>, marks: &[Mark]) {
-        let line = SourceLine { file: excerpt.file, number: excerpt.line };
-        let gutter = line.gutter(self.catalog.sources, file);
-        let width = unicode_width::UnicodeWidthStr::width(&*gutter).max(3);
-        self.comment(SOURCE, &format!("{gutter:>3} | {}", excerpt.text));
-        for Mark { paint, text } in marks {
-            self.comment(*paint, &format!("{:width$} | {text}", ""));
-        }
     }
 
     /// Says where each variable in scope is, if that is news.

@@ -27,6 +27,9 @@ const TRIVIAL_REMARKS: [&str; 3] = ["NoDefinition", "tailcall", "tailcall-readno
 /// It keeps a value only until the last instruction that needs it.
 pub const REGISTER_ALLOCATION: &str = "register allocation";
 
+/// It prunes a body as it copies it, so what it leaves out is never seen in the caller.
+pub const INLINER: &str = "InlinerPass";
+
 pub type Pass = Rc<str>;
 
 /// Names a function by its module and its name in the source.
@@ -109,11 +112,13 @@ pub struct Remark {
     pub message: String,
 }
 
-/// Each target has its own name for these.
+/// Each target has its own name for the first two.
 fn plain_name(pass: &str) -> &str {
     match pass {
         _ if pass.ends_with("Instruction Selection") => "instruction selection",
         _ if pass.ends_with("Register Allocator") => REGISTER_ALLOCATION,
+        // The inliner erases the functions that it has made unused just before this runs.
+        _ if pass.contains("ShouldNotRunFunctionPasses") => INLINER,
         _ => pass,
     }
 }

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{History, INLINER};
+use super::History;
 use crate::annotate::catalog::{Catalog, FunctionKey, OperationId, VariableId};
 use crate::annotate::listing::{Code, Home, Homes};
-use crate::llvm::trace::{Loss, REGISTER_ALLOCATION};
+use crate::llvm::trace::{INLINER, Loss, REGISTER_ALLOCATION};
 
 /// What the IR says of a variable, at the operation that an instruction came from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +32,8 @@ impl History {
             let loss = own.lost_by.as_ref().filter(|loss| !loss.is_in_machine_code);
             return Some(loss.map_or(INLINER, |loss| &loss.pass));
         };
-        Some(trace.lost_by.as_ref().map_or(REGISTER_ALLOCATION, |loss| &loss.pass))
+        // Records that last to the end may still cover no instruction of the variable's scope.
+        Some(trace.lost_by.as_ref().map_or("code generation", |loss| &loss.pass))
     }
 
     /// Gives a reason for each variable that is in scope at an instruction of `code`, and has no

@@ -10,8 +10,13 @@ use crate::llvm::trace;
 const NOT_VECTORISED: &str = "loop not vectorized";
 
 /// What LLVM says that does not hold for kaleidoc, and what to say in its place.
-const REWORDINGS: [(&str, &str); 2] = [
+const REWORDINGS: [(&str, &str); 3] = [
     ("only vectorizing loops that explicitly request it", "that takes -O2"),
+    (
+        "Enable vectorization of this loop with '#pragma clang loop vectorize(enable)' \
+         when compiling with -Os/-Oz",
+        "-Os does not add them",
+    ),
     (
         " Use #pragma clang loop distribute(enable) to allow loop distribution to attempt to isolate \
          the offending operations into a separate loop",

@@ -1,4 +1,4 @@
-//! Runs passes under the eye of a [`Listener`], by way of `watch.cpp`.
+//! Runs passes under the eye of a [`Listener`], by way of the C++ in `watch/`.
 //!
 //! The structs here have the layout of those there. What they point at lasts for one call.
 

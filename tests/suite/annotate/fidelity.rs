@@ -113,6 +113,23 @@ fn the_twin_has_the_code_that_is_there_only_for_debuggers() {
     }
 }
 
+/// A call through a parameter earns the inliner a bonus, which comes too late in some of these.
+#[test]
+fn listening_for_remarks_does_not_change_what_is_inlined() {
+    let sandbox = Sandbox::new();
+    let pair = |n| {
+        let work = "work(1);".repeat(n);
+        format!(
+            "void f{n}(void (*then)(int)) {{ {work} then(0); }}\n\
+             void g{n}(int rare) {{ if (__builtin_expect(rare, 0)) f{n}(small); }}\n"
+        )
+    };
+    let pairs: String = (0..6).map(pair).collect();
+    sandbox.write("a.c", format!("void work(int);\nvoid small(int n) {{ work(n); }}\n{pairs}"));
+    let text = emit(&sandbox, "-O2 --emit annotated-ir", &["a.c"]);
+    assert!(text.contains("f3 not inlined into g3") && !text.contains("source unknown"), "{text}");
+}
+
 /// The line table is what a debugger reads, and comes from the real build, not from the twin.
 #[test]
 fn each_stop_point_starts_a_row_of_the_line_table() {

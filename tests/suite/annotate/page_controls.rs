@@ -9,7 +9,7 @@ use crate::support::{Sandbox, assert_contains};
 #[test]
 fn each_file_is_in_the_menu_once_and_named_in_view() {
     let sandbox = samples();
-    sandbox.write("other.c", "#include \"tour.h\"\nint other(int n) { return twice(n); }\n");
+    sandbox.write("other.c", "#include \"./tour.h\"\nint other(int n) { return twice(n); }\n");
     let mut browser = open(&sandbox, "tour.c other.c");
     assert_eq!(browser.text("#files option"), "tour.c\nother.c\ntour.h");
     assert_eq!(browser.text("#file"), "tour.c");

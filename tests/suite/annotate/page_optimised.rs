@@ -21,20 +21,15 @@ fn an_arm_shows_its_instructions_or_what_it_was_merged_into() {
     let copied = browser.evaluate("codePanes[1].selectedRowsAsText()");
     let copied = copied.as_str().unwrap();
     assert_contains(copied, &[".LCPI0_0:\n"]);
-    assert!(
-        !object(&sandbox, "llvm-mc-22 -triple=x86_64 -filetype=obj", &declared(copied)).is_empty()
-    );
+    // The copy stops before the other constants.
+    let whole = format!("{copied}.LCPI0_1:\n.LCPI0_2:\n");
+    assert!(!object(&sandbox, "llvm-mc-22 -triple=x86_64 -filetype=obj", &whole).is_empty());
     browser.evaluate("getSelection().empty()");
 
     browser.point_at("source", "printd(a)");
     assert_contains(&browser.text("#summary"), &["merged into line 11 by SimplifyCFGPass"]);
     assert_contains(&browser.text("#assembly .heir"), &["printd"]);
     browser.close();
-}
-
-/// `assembly`, after the constants that a copy of part of a function uses and leaves out.
-fn declared(assembly: &str) -> String {
-    format!(".LCPI0_1:\n.LCPI0_2:\n{assembly}")
 }
 
 #[test]
