@@ -20,10 +20,10 @@ function addNote(index, words) {
 }
 
 for (const build of builds) {
-  for (const row of [build.ir.rows, build.assembly.rows].flat()) {
+  for (const row of build.ir.rows.concat(build.assembly.rows)) {
     row.kind ??= "instruction";
-    row.line = sourceRows[sites[row.site]?.from[0]]?.line;
-    row.why = phrases[row.why];
+    if (row.site !== undefined) row.line = sourceRows[sites[row.site].from[0]].line;
+    if (row.why !== undefined) row.why = phrases[row.why];
   }
   for (const [index, phrase] of Object.entries(build.silentRows)) {
     addNote(index, `${levelOf(build)}no code: ${phrases[phrase]}`);

@@ -12,7 +12,8 @@ function addCodePane(build, language) {
   section.querySelector(".pane").setAttribute("aria-labelledby", `${name}-title`);
   document.querySelector("main").append(section);
   const noun = (language === "ir" ? "IR" : "assembly") + (isComparison ? ` at ${build.level}` : "");
-  return Object.assign(new Pane(name, build[language], decorateCode), { build, language, noun, section });
+  const siteOfRow = Int32Array.from(build[language].rows, (row) => (row.kind === "instruction" ? (row.site ?? -1) : -1));
+  return Object.assign(new Pane(name, build[language], decorateCode), { build, language, noun, section, siteOfRow });
 }
 
 const source = Object.assign(new Pane("source", { rows: sourceRows }, decorateSource), { noun: "source" });

@@ -2,15 +2,12 @@
 
 /** The first row of each run of the selection's instructions. A label does not end a run. */
 function placesIn(pane) {
-  const starts = [];
-  let isInRun = false;
-  pane.rows.forEach((row, index) => {
-    if (row.kind !== "instruction" && row.kind !== "heading") return;
-    const belongs = selection.relations[pane.name][row.site] > UNRELATED;
-    if (belongs && !isInRun) starts.push(index);
-    isInRun = belongs;
+  const endsRun = (index) => ["instruction", "heading"].includes(pane.rows[index].kind);
+  return (selection.related[pane.name] ?? []).filter((index, at, related) => {
+    let above = index - 1;
+    while (!endsRun(above)) above--;
+    return above !== related[at - 1];
   });
-  return starts;
 }
 
 const currentPlace = (pane, starts) => Math.max(0, starts.findLastIndex((start) => start <= pane.current));

@@ -2,10 +2,11 @@
 
 /**
  * The subject (`site`, `function` or `spelling`), the pane that it was chosen in (`origin`), and
- * for each pane by name: how each site relates to it (`relations`), the row that stands for it or
- * -1 (`rows`), and if it has no code there, the relations of what it was merged into (`heirs`).
+ * for each pane by name: how each site relates to it (`relations`), its instructions (`related`),
+ * the row that stands for it or -1 (`rows`), and if it has no code there, the relations of what it
+ * was merged into (`heirs`). `marks` are the spans to mark in the source.
  */
-let selection = { relations: {}, heirs: {}, rows: {}, marks: [] };
+let selection = { relations: {}, related: {}, heirs: {}, rows: {}, marks: [] };
 let isHeld = false;
 
 function decorateCode(pane, index) {
@@ -27,11 +28,17 @@ function decorateSource(pane, index) {
   return { pieces: [{ text: piece(0, start) }, marked, { text: piece(end) }] };
 }
 
-function firstRelated(pane, relations) {
-  const first = (relation) => pane.rows.findIndex((row) => relations[row.site] === relation);
-  const exact = first(EXACT);
-  return exact >= 0 ? exact : first(INSIDE);
+/** The indices of the instructions whose sites are related. */
+function findRelated({ siteOfRow }, relations) {
+  const found = [];
+  for (let index = 0; index < siteOfRow.length; index++) {
+    if (siteOfRow[index] >= 0 && relations[siteOfRow[index]]) found.push(index);
+  }
+  return found;
 }
+
+/** The first of `related` that is exactly the subject's, or else the first at all, or -1. */
+const bestOf = (pane, related, relations) => related.find((index) => relations[pane.siteOfRow[index]] === EXACT) ?? related[0] ?? -1;
 
 /** An instruction stands for its own inlined copy, but another build has other copies. */
 function relateInPanes(origin, subject) {
@@ -46,19 +53,22 @@ function select(origin, row, subject) {
   const { site, spelling } = subject;
   const relations = relateInPanes(origin, subject);
   const rows = { source: origin === source ? row : (site?.from[0] ?? -1) };
+  const related = {};
   const heirs = {};
   for (const pane of codePanes) {
     const { name, build, starts } = pane;
     const heading = starts[data.functions.indexOf(subject.function)];
-    rows[name] = pane === origin ? row : (heading ?? firstRelated(pane, relations[name]));
-    const heir = site && rows[name] < 0 && sites[lastFate(build, (index) => relations[name][index])?.heir];
+    related[name] = findRelated(pane, relations[name]);
+    rows[name] = pane === origin ? row : (heading ?? bestOf(pane, related[name], relations[name]));
+    const heir = site && rows[name] < 0 && sites[lastFate(build, relations[name], INSIDE)?.heir];
     if (heir) heirs[name] = relateToSite(heir, { isEveryCopy: true });
   }
   const spelt = origin === source ? [] : spellingsOf(site);
   const marks = [spelling, ...trail(site), ...spelt].filter((span) => span?.from);
-  selection = { ...subject, origin, relations, heirs, rows, marks };
+  selection = { ...subject, origin, relations, related, heirs, rows, marks };
   for (const pane of panes) {
-    const shown = heirs[pane.name] ? firstRelated(pane, heirs[pane.name]) : rows[pane.name];
+    const heir = heirs[pane.name];
+    const shown = heir ? bestOf(pane, findRelated(pane, heir), heir) : rows[pane.name];
     if (shown >= 0) {
       pane.current = shown;
       if (pane !== origin) pane.reveal(shown);

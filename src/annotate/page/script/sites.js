@@ -22,25 +22,35 @@ function spellingsOf(site) {
   return chain;
 }
 
-/** `judge` relates one site. What is inlined for a related call is inside the subject too. */
-function relateBy(judge) {
+// Each move of the pointer looks at every site, and SQLite has a quarter of a million. These arrays
+// let it pass over most without touching their objects.
+const firstRows = Int32Array.from(sites, (site) => site.from[0]);
+const lastRows = Int32Array.from(sites, (site) => site.to[0]);
+const calls = Int32Array.from(sites, (site) => site.call ?? -1);
+
+/**
+ * `judge` relates one site, and is asked only of those that start in the rows from `first` to `last`.
+ * What is inlined for a related call is inside the subject too.
+ */
+function relateBy(judge, first = 0, last = sourceRows.length) {
   const relations = new Uint8Array(sites.length);
   // A call comes before the sites that are inlined for it.
   for (let index = 0; index < sites.length; index++) {
-    const site = sites[index];
-    relations[index] = judge(site) || (site.call !== undefined && relations[site.call] ? INSIDE : UNRELATED);
+    if (first <= firstRows[index] && firstRows[index] <= last) relations[index] = judge(sites[index]);
+    if (calls[index] >= 0 && relations[calls[index]] && !relations[index]) relations[index] = INSIDE;
   }
   return relations;
 }
 
 /** From the source, the whole use of a macro is meant; from an instruction, its own token. */
 function relateToSite(chosen, { isEveryCopy, isEveryToken }) {
-  return relateBy((site) => {
+  const judge = (site) => {
     if (!contains(chosen, site) || !(isEveryCopy || site.call === chosen.call)) return UNRELATED;
     // A return has the span of its value, but is no part of that expression.
     if (site.isReturn || chosen.isReturn) return site.isReturn && chosen.isReturn ? EXACT : UNRELATED;
     return contains(site, chosen) && (isEveryToken || site.token === chosen.token) ? EXACT : INSIDE;
-  });
+  };
+  return relateBy(judge, chosen.from[0], chosen.to[0]);
 }
 
 function relateToSpelling(chosen) {
@@ -50,24 +60,32 @@ function relateToSpelling(chosen) {
     const isChosen = spelling.from && isSameSpan(spelling, chosen);
     bySpelling.push(isChosen ? EXACT : bySpelling[spelling.outer] ? INSIDE : UNRELATED);
   }
-  return relateBy(({ token }) => token !== undefined && bySpelling[tokens[token].spelling]);
+  return relateBy(({ token }) => (token === undefined ? UNRELATED : (bySpelling[tokens[token].spelling] ?? UNRELATED)));
 }
 
 function relate(subject, reach) {
   if (subject.site) return relateToSite(subject.site, reach);
   if (subject.spelling) return relateToSpelling(subject.spelling);
+  if (!subject.function) return new Uint8Array(sites.length);
   // A header's function is another in each file that includes it.
-  const { name, row } = subject.function ?? {};
+  const { name, row } = subject.function;
   const isChosen = data.functions.map((other) => other.name === name && other.row === row);
-  return relateBy((site) => isChosen[site.function] && INSIDE);
+  return relateBy((site) => (isChosen[site.function] ? INSIDE : UNRELATED));
 }
 
-/** The sites that the source pane offers. */
-const writtenSites = sites.filter((site) => site.call === undefined && !site.isReturn);
+/** The sites that a row of the source offers. */
+function sitesOn(row) {
+  const found = [];
+  for (let index = 0; index < sites.length; index++) {
+    const isOnRow = firstRows[index] <= row && row <= lastRows[index];
+    if (isOnRow && calls[index] < 0 && !sites[index].isReturn) found.push(sites[index]);
+  }
+  return found;
+}
 
 /** The distinct spans that start on a row of the source: by start, and the widest first. */
 function spansOn(row) {
-  const found = writtenSites.filter((site) => site.from[0] === row);
+  const found = sitesOn(row).filter((site) => site.from[0] === row);
   found.sort((a, b) => compare(a.from, b.from) || compare(b.to, a.to));
   return found.filter((site, at) => at === 0 || !isSameSpan(site, found[at - 1]));
 }
@@ -76,7 +94,7 @@ function spansOn(row) {
 function subjectAt(row, column) {
   const character = { from: [row, column], to: [row, column + 1] };
   let site;
-  for (const other of column < 0 ? [] : writtenSites) {
+  for (const other of column < 0 ? [] : sitesOn(row)) {
     if (contains(other, character) && !(site && contains(other, site))) site = other;
   }
   if (site) return { site };
@@ -88,12 +106,12 @@ function subjectAt(row, column) {
   return { spelling: onRow.find((spelling) => contains(spelling, character)) ?? onRow[0] };
 }
 
-/** Why some related sites have no assembly in a build: the last of their fates. */
-function lastFate(build, isWanted) {
+/** Why the sites that relate at least so closely have no assembly in a build: the last of their fates. */
+function lastFate(build, relations, least) {
   let last;
-  for (const index in build.fates) {
-    const fate = build.fates[index];
-    if (isWanted(index) && !(last && last.time >= fate.time)) last = fate;
+  for (let index = 0; index < relations.length; index++) {
+    const fate = relations[index] >= least && build.fates[index];
+    if (fate && !(last && last.time >= fate.time)) last = fate;
   }
   return last;
 }

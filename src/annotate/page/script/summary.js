@@ -32,7 +32,7 @@ const placeOfSite = (site) => [` in ${data.functions[site.function].name}, `, li
 
 function relatedRows(pane, least) {
   const relations = selection.relations[pane.name];
-  return pane.rows.filter((row) => row.kind === "instruction" && relations[row.site] >= least);
+  return selection.related[pane.name].map((index) => pane.rows[index]).filter((row) => relations[row.site] >= least);
 }
 
 function countInstructions() {
@@ -48,7 +48,7 @@ function* describeFates() {
     const relations = selection.relations[name];
     const isGone = relatedRows(pane, INSIDE).length === 0;
     const own = relatedRows(pane, EXACT);
-    const fate = own.length === 0 && lastFate(build, (index) => relations[index] >= (isGone ? INSIDE : EXACT));
+    const fate = own.length === 0 && lastFate(build, relations, isGone ? INSIDE : EXACT);
     if (fate) {
       const heir = fate.heir === undefined ? [] : [": see ", quote(sites[fate.heir])];
       yield [`${levelOf(build)}${isGone ? "It is" : "Its last step is"} ${phrases[fate.phrase]}`, ...heir, "."];
