@@ -6,14 +6,14 @@
 //!
 //! - [`verify_file`] and [`verify_bytes`] check DWARF, as `kaleidoc verify` does.
 //! - [`run_fixture`] plays a script in gdb and lldb, as `kaleidoc test` does.
-//! - `compile` makes an object of Kaleidoscope or C, as `kaleidoc -c` does.
+//! - [`compile`] makes an object of Kaleidoscope or C, as `kaleidoc -c` does.
 //!
-//! Only the last needs LLVM; `default-features = false` leaves both out. None of them prints, exits
-//! or installs a signal handler. What a check finds is data in an `Ok` [`Report`], and an [`Error`]
+//! None needs LLVM, which `default-features = false` leaves out; `compile` then makes only unoptimised
+//! code for x86-64. None of them prints, exits or installs a signal handler. What a check finds is data in an `Ok` [`Report`], and an [`Error`]
 //! means that the job could not be done.
 
-// Without code generation, what only the back end reads is unused.
-#![cfg_attr(not(feature = "llvm"), allow(dead_code, unused_imports))]
+// Without LLVM, what only it and the JIT read is unused.
+#![cfg_attr(not(feature = "llvm"), allow(dead_code, unused_imports, unused_variables))]
 
 #[cfg(feature = "llvm")]
 mod annotate;
@@ -22,10 +22,10 @@ mod audit;
 mod backend;
 mod c;
 mod cli;
-#[cfg(feature = "llvm")]
 mod crash;
 mod debugger;
 mod diagnostic;
+mod direct;
 mod driver;
 mod fixture;
 mod interpret;

@@ -84,7 +84,7 @@ pub struct Object {
 }
 
 /// Compiles `source` to an object. `path` is its name in messages and in DWARF, and need not exist;
-/// headers are read from disk. This needs the `llvm` feature.
+/// headers are read from disk.
 ///
 /// ```
 /// use kaleidoc::{CompileOptions, Error, Language, VerifyOptions, compile, verify_bytes};

@@ -2,7 +2,6 @@
 //!
 //! These types are released, and the ones behind them are not, so none is shared.
 
-#[cfg(feature = "llvm")]
 mod compile;
 mod fixture;
 mod report;
@@ -10,7 +9,6 @@ mod verify;
 
 use std::path::PathBuf;
 
-#[cfg(feature = "llvm")]
 pub use compile::{CompileOptions, Language, Object, compile};
 pub use fixture::{Debugger, FixtureOptions, run_fixture};
 pub use report::{Case, Finding, Location, Report, Severity, Status};

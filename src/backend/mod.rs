@@ -19,6 +19,34 @@ pub use job::{DebugOptions, Job, Options};
 
 use crate::source::Span;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Backend {
+    /// Every level and target
+    #[cfg_attr(feature = "llvm", default)]
+    Llvm,
+    /// The fastest builds, at -O0 for x86-64
+    #[cfg_attr(not(feature = "llvm"), default)]
+    Direct,
+}
+
+impl Backend {
+    /// Whether this kaleidoc was built with LLVM.
+    pub const HAS_LLVM: bool = cfg!(feature = "llvm");
+
+    /// As `--backend` spells it.
+    pub fn name(self) -> &'static str {
+        ["llvm", "direct"][self as usize]
+    }
+}
+
+/// The forms of a whole program that only LLVM writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Assembly,
+    LlvmIr,
+    Bitcode,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A failure inside a back end or in what it wrote. It is our fault, never the program's.

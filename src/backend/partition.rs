@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Job;
 use super::locations::{Style, inlining, operation_count, same_numbers};
+use super::{Backend, Job};
 use crate::ir::*;
 use crate::support::{Id, Table};
 
@@ -19,6 +19,9 @@ use crate::support::{Id, Table};
 const PLAIN_UNIT_SIZE: usize = 4_000;
 /// Larger, since each also compiles its copies of other units' functions.
 const OPTIMISED_UNIT_SIZE: usize = 8_000;
+
+/// The direct back end has nothing to set up, and each unit describes its types again.
+const DIRECT_UNIT_SIZE: usize = 64_000;
 
 /// A function is copied for inlining if its cheapest path costs no more. LLVM's threshold comes to
 /// about 50 instructions, so this leaves a wide margin for what simplifies away.
@@ -32,6 +35,7 @@ const MAX_IMPORT_SIZE: usize = 4 * OPTIMISED_UNIT_SIZE;
 
 #[derive(Default)]
 pub struct Unit {
+    pub backend: Backend,
     pub functions: Vec<FunctionId>,
     /// Their operations.
     pub size: usize,
@@ -121,6 +125,24 @@ pub fn split(job: Job) -> Partition {
         }
     };
     assemble(job, runs)
+}
+
+/// For the direct back end. The functions that it leaves to LLVM get units of their own.
+pub fn split_for_direct<E>(
+    job: Job,
+    is_for_llvm: impl Fn(FunctionId) -> Result<bool, E>,
+) -> Result<Partition, E> {
+    let mut own = Vec::new();
+    let mut left = Vec::new();
+    for id in selected_functions(job) {
+        if is_for_llvm(id)? { &mut left } else { &mut own }.push(id);
+    }
+    let mut runs = cut(job.module, &own, DIRECT_UNIT_SIZE);
+    let own_units = runs.len();
+    runs.extend(cut(job.module, &left, PLAIN_UNIT_SIZE).into_iter().filter(|run| !run.is_empty()));
+    let mut partition = assemble(job, runs);
+    partition.units[..own_units].iter_mut().for_each(|unit| unit.backend = Backend::Direct);
+    Ok(partition)
 }
 
 fn selected_functions(job: Job) -> Vec<FunctionId> {

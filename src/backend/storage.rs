@@ -1,10 +1,12 @@
-//! Where things go in memory, and how they are aligned.
+//! Where things go in memory, how they are aligned, and who sees them.
 
 use std::collections::BTreeMap;
 
 use super::Job;
 use crate::ir::abi::variable_alignment;
-use crate::ir::{Behaviour, FunctionId, Global, LAST_PRIORITY, Layout, Local, Scalar};
+use crate::ir::{
+    Behaviour, Function, FunctionId, Global, LAST_PRIORITY, Layout, Local, Scalar, Visibility,
+};
 
 /// Out of `.text`, the runtime has no row of the line table before it to be mistaken for its own.
 pub const RUNTIME_SECTION: &str = ".text.kaleidoc_runtime";
@@ -35,6 +37,12 @@ pub fn global_alignment(job: Job, global: &Global) -> u64 {
         layout.align
     };
     global.placement.align.unwrap_or(usual)
+}
+
+pub fn function_visibility(job: Job, function: &Function) -> Visibility {
+    let is_hidden =
+        job.options.hide_functions && function.is_defined() && function.symbol != "main";
+    if is_hidden { Visibility::Hidden } else { function.placement.visibility }
 }
 
 /// Pointers to constructors or to destructors of one priority.

@@ -127,9 +127,6 @@ impl Arguments {
     fn compiler(&self) -> super::Result<Template> {
         match &self.cc {
             Some(command) => Ok(command.clone()),
-            None if !cfg!(feature = "llvm") => {
-                Err("this kaleidoc was built without LLVM: name a compiler with --cc".into())
-            }
             None => Ok(Template::new([std::env::current_exe()?.into(), OsString::from("-g")])),
         }
     }

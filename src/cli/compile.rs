@@ -7,6 +7,7 @@ use super::diagnostic_options::DiagnosticOptions;
 use super::emit::EmitOptions;
 use super::signals::without_interruption;
 use super::{Outcome, questions, terminal};
+use crate::backend::Form;
 use crate::driver::assemble::{Assembled, assemble};
 use crate::driver::build::Build;
 use crate::driver::checks::{self, Home};
@@ -20,7 +21,6 @@ use crate::driver::recipe::SourceForm;
 use crate::driver::system_compiler::Transcript;
 use crate::driver::{Error, Exports, Program, externs, read_source};
 use crate::ir::{DebugLevel, Language};
-use crate::llvm::Form;
 
 const DEFAULT_OUTPUT: &str = "a.out";
 const STANDARD_OUTPUT: &str = "-";
@@ -210,6 +210,7 @@ fn compiled(
         let runtime = checks::runtime(recipe, Home::OwnProcess)?;
         let build = Build::new(&made.program, recipe)?;
         let files = build.files(form, output.as_deref(), runtime.as_deref());
+        phases.left_to_llvm = build.left_to_llvm();
         made.products.extend(made.program.absorb(files)?.into_iter().flatten());
     }
     phases.lap("code generation");
@@ -229,7 +230,9 @@ fn linked(invocation: &Invocation, phases: &mut Phases) -> super::Result<Made> {
     if made.has_errors() {
         return Ok(made);
     }
-    let compiled = Build::new(&made.program, recipe)?.objects_to_link(link);
+    let mut build = Build::new(&made.program, recipe)?;
+    let compiled = build.objects_to_link(link);
+    phases.left_to_llvm = build.left_to_llvm();
     let Some(compiled) = made.program.absorb(compiled)? else { return Ok(made) };
     phases.lap("code generation");
     let objects =
@@ -291,6 +294,9 @@ fn is_printed(product: &Product) -> bool {
 fn phase_table(phases: &Phases) -> String {
     let total = phases.laps().iter().map(|&(_, time)| time).sum();
     let rows = phases.laps().iter().copied().chain([("total", total)]);
-    rows.map(|(name, time)| format!("{name:<16}{:>9.1} ms\n", time.as_secs_f64() * 1000.0))
-        .collect()
+    let times =
+        rows.map(|(name, time)| format!("{name:<16}{:>9.1} ms\n", time.as_secs_f64() * 1000.0));
+    let count =
+        phases.left_to_llvm.map(|count| format!("{:<16}{count:>7} functions\n", "left to LLVM"));
+    times.chain(count).collect()
 }

@@ -11,8 +11,10 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 use super::report_options::exit_with;
 use super::{CommandLine, terminal};
+use crate::backend::Backend;
 use crate::driver::flags::{FlagReader, GROUPS, Group, Topic, Words, expand_response_files};
 use crate::driver::invocation::{Invocation, Stage};
+use crate::driver::needs_llvm;
 
 /// What a command takes from the table.
 struct Scope {
@@ -31,9 +33,7 @@ fn scope(command: &str) -> Option<Scope> {
         needs_files: true,
     };
     Some(match command {
-        "kaleidoc" if cfg!(feature = "llvm") => {
-            Scope { topics: &[Topic::Source, Topic::Link, Topic::Output], ..program }
-        }
+        "kaleidoc" => Scope { topics: &[Topic::Source, Topic::Link, Topic::Output], ..program },
         "run" | "debug" => program,
         "check" => Scope {
             topics: &[Topic::Source],
@@ -64,6 +64,11 @@ pub(super) fn read_command_line(
     let mut root = CommandLine::command();
     if words.is_empty() {
         documented().arg_required_else_help(true).get_matches_from(["kaleidoc"]);
+    }
+    if let Some(name) = words.front().filter(|&word| word == "run" || word == "repl")
+        && !Backend::HAS_LLVM
+    {
+        return Err(needs_llvm(&format!("`kaleidoc {}`", name.display())).into());
     }
     root.build();
     let mut own = vec![OsString::from("kaleidoc")];

@@ -1,20 +1,16 @@
 //! The command line: one file per subcommand. Nothing outside this module prints or exits.
 
 mod audit;
-#[cfg(feature = "llvm")]
 mod backtrace;
 mod check;
-#[cfg(feature = "llvm")]
 mod compile;
 mod completions;
-#[cfg(feature = "llvm")]
 mod debug;
 mod diagnostic_options;
-#[cfg(feature = "llvm")]
+#[cfg_attr(not(feature = "llvm"), path = "emit_without_llvm.rs")]
 mod emit;
 mod flags;
 mod man;
-#[cfg(feature = "llvm")]
 mod questions;
 #[cfg(feature = "llvm")]
 mod repl;
@@ -22,7 +18,6 @@ mod report_options;
 mod rules;
 #[cfg(feature = "llvm")]
 mod run;
-#[cfg(feature = "llvm")]
 mod signals;
 mod terminal;
 mod test;
@@ -71,7 +66,6 @@ Exit status: 0 success, 1 errors or findings in the input, 2 the job could not b
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
-    #[cfg(feature = "llvm")]
     #[command(flatten)]
     compile: compile::Arguments,
 }
@@ -83,14 +77,12 @@ enum Command {
     Run(run::Arguments),
     #[cfg(feature = "llvm")]
     Repl(repl::Arguments),
-    #[cfg(feature = "llvm")]
     Debug(debug::Arguments),
     Verify(verify::Arguments),
     Test(test::Arguments),
     Audit(audit::Arguments),
     Completions(completions::Arguments),
     Man(man::Arguments),
-    #[cfg(feature = "llvm")]
     #[command(hide = true)]
     Backtrace(backtrace::Arguments),
 }
@@ -120,23 +112,18 @@ fn run_command() -> Result {
     let (matches, invocation) = flags::read_command_line(std::env::args_os())?;
     let command_line = CommandLine::from_arg_matches(&matches)?;
     match command_line.command {
-        #[cfg(feature = "llvm")]
         None => compile::run(command_line.compile, invocation),
-        #[cfg(not(feature = "llvm"))]
-        None => Err("this kaleidoc was built without LLVM, so it cannot compile".into()),
         Some(Command::Check(arguments)) => check::run(arguments, invocation),
         #[cfg(feature = "llvm")]
         Some(Command::Run(arguments)) => run::run(arguments, invocation),
         #[cfg(feature = "llvm")]
         Some(Command::Repl(arguments)) => repl::run(arguments, invocation),
-        #[cfg(feature = "llvm")]
         Some(Command::Debug(arguments)) => debug::run(arguments, invocation),
         Some(Command::Verify(arguments)) => verify::run(arguments),
         Some(Command::Test(arguments)) => test::run(arguments),
         Some(Command::Audit(arguments)) => audit::run(arguments, invocation),
         Some(Command::Completions(arguments)) => completions::run(arguments),
         Some(Command::Man(arguments)) => man::run(arguments),
-        #[cfg(feature = "llvm")]
         Some(Command::Backtrace(arguments)) => backtrace::run(arguments),
     }
 }

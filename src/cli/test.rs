@@ -8,9 +8,11 @@ use rayon::prelude::*;
 
 use super::report_options::ReportOptions;
 use super::terminal;
+use crate::backend::Backend;
 use crate::debugger::build::Template;
 use crate::debugger::{Debugger, Kind};
-use crate::fixture::{self, Fixture, Level, Runner, Toolchain};
+use crate::driver::needs_llvm;
+use crate::fixture::{self, Fixture, Kaleidoc, Level, Runner, Toolchain};
 use crate::report::{Report, Status, Suite, printable};
 use crate::support::write_atomically;
 
@@ -59,6 +61,9 @@ pub struct Arguments {
     /// Replace each wrong or missing expectation with what the debuggers agree on
     #[arg(long)]
     bless: bool,
+    /// Build with this back end; `direct` implies -O0
+    #[arg(long, value_name = "NAME", conflicts_with = "cc")]
+    backend: Option<Backend>,
     /// Run this many jobs at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -93,18 +98,22 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
 }
 
 fn runner(arguments: &Arguments) -> super::Result<Runner> {
+    let backend = arguments.backend.unwrap_or_default();
+    let flags = vec![format!("--backend={}", backend.name()).into()];
+    let kaleidoc = Kaleidoc { program: std::env::current_exe()?, flags };
     let toolchain = match &arguments.cc {
         Some(command) => Toolchain::Other(command.clone()),
-        None if !cfg!(feature = "llvm") => {
-            return Err("this kaleidoc was built without LLVM: name a compiler with --cc".into());
-        }
-        None if arguments.jit => Toolchain::Jit(std::env::current_exe()?),
-        None => Toolchain::Kaleidoc(std::env::current_exe()?),
+        None if arguments.jit && !Backend::HAS_LLVM => return Err(needs_llvm("--jit").into()),
+        None if arguments.jit => Toolchain::Jit(kaleidoc),
+        None => Toolchain::Kaleidoc(kaleidoc),
     };
     if !toolchain.takes_level() && !arguments.levels.is_empty() {
         return Err("-O needs {level} in the command, as in --cc 'gcc -g -O{level}'".into());
     }
     let mut levels = arguments.levels.clone();
+    if levels.is_empty() && arguments.cc.is_none() && backend == Backend::Direct {
+        levels.push(Level::O0);
+    }
     levels.sort();
     levels.dedup();
     Ok(Runner {

@@ -2,29 +2,33 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::link_options::{LinkItem, LinkOptions};
 use super::output::{Product, default_name};
 use super::recipe::SourceForm;
-use super::{Error, Program, Recipe, parallel};
+use super::{Error, Program, Recipe, generate, needs_llvm, parallel};
+use crate::backend::{self, Backend, DebugOptions, Form, Job, Options, merge};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Language, Module};
-use crate::llvm::{self, Form, Job};
 use crate::source::FileId;
 
 /// A program without errors, ready for the back end.
 pub struct Build<'a> {
     pub program: &'a Program,
     /// For each module.
-    pub options: Vec<llvm::Options>,
+    pub options: Vec<Options>,
+    backend: Backend,
     threads: NonZeroUsize,
+    left_to_llvm: AtomicUsize,
 }
 
 impl<'a> Build<'a> {
     pub fn new(program: &'a Program, recipe: &Recipe) -> Result<Self, Error> {
+        generate::check_reach(recipe)?;
         let folder = std::env::current_dir().map_err(|error| Error::Read(".".into(), error))?;
         let for_module = |module: &Module| {
-            let mut debug = llvm::DebugOptions {
+            let mut debug = DebugOptions {
                 level: recipe.debug_level,
                 dwarf_version: recipe.dwarf_version,
                 producer: String::new(),
@@ -38,7 +42,7 @@ impl<'a> Build<'a> {
             let form = input.map_or(SourceForm::Plain, |input| input.form);
             debug.producer =
                 recipe.producer(module.language, form, &files, |path| debug.recorded_path(path));
-            llvm::Options {
+            Options {
                 target: recipe.target(),
                 opt_level: recipe.opt_level(),
                 debug,
@@ -46,8 +50,13 @@ impl<'a> Build<'a> {
                 runs_in_memory: false,
             }
         };
-        let threads = recipe.thread_count();
-        Ok(Self { program, options: program.modules.iter().map(for_module).collect(), threads })
+        Ok(Self {
+            program,
+            options: program.modules.iter().map(for_module).collect(),
+            backend: recipe.backend,
+            threads: recipe.thread_count(),
+            left_to_llvm: AtomicUsize::new(0),
+        })
     }
 
     /// One job for each module.
@@ -75,7 +84,23 @@ impl<'a> Build<'a> {
     }
 
     pub(super) fn compile(&self, jobs: &[Job]) -> Result<Vec<Vec<u8>>, Error> {
-        Ok(super::generate::objects(jobs, self.threads)?)
+        let generated = generate::objects(jobs, self.backend, self.threads)?;
+        self.left_to_llvm.fetch_add(generated.left_to_llvm, Ordering::Relaxed);
+        Ok(generated.objects)
+    }
+
+    /// For the direct back end, how many functions it has left to LLVM so far.
+    pub fn left_to_llvm(&self) -> Option<usize> {
+        (self.backend == Backend::Direct).then(|| self.left_to_llvm.load(Ordering::Relaxed))
+    }
+
+    /// `jobs` as one file of assembly or bitcode.
+    fn whole(&self, jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
+        #[cfg(feature = "llvm")]
+        if self.backend == Backend::Llvm {
+            return Ok(crate::llvm::whole(jobs, form)?);
+        }
+        Err(needs_llvm(if form == Form::Assembly { "-S" } else { "--emit" }))
     }
 
     /// With `output`, one file for the whole program. Without, one for each input, as `cc` does.
@@ -88,11 +113,11 @@ impl<'a> Build<'a> {
     ) -> Result<Vec<Product>, Error> {
         let join = |mut objects: Vec<Vec<u8>>| {
             objects.extend(runtime.map(Vec::from));
-            crate::backend::merge::join(objects)
+            merge::join(objects)
         };
         if let Some(output) = output {
             let contents = match form {
-                Some(form) => llvm::whole(&self.jobs(), form)?,
+                Some(form) => self.whole(&self.jobs(), form)?,
                 None => join(self.compile(&self.jobs())?)?,
             };
             return Ok(vec![Product::file(output, contents)]);
@@ -104,7 +129,7 @@ impl<'a> Build<'a> {
                 (objects.collect::<Result<Vec<_>, _>>()?, "o")
             }
             Some(form) => {
-                let contents = parallel::map(jobs, self.threads, |job| llvm::whole(&[job], form));
+                let contents = parallel::map(jobs, self.threads, |job| self.whole(&[job], form));
                 let contents = contents.into_iter().collect::<Result<_, _>>()?;
                 (contents, if form == Form::Assembly { "s" } else { "bc" })
             }
@@ -137,7 +162,7 @@ impl Error {
     /// The mistake in the program that this stands for, if it is one that has a place.
     pub fn into_diagnostic(self) -> Result<Diagnostic, Self> {
         match self {
-            Error::CodeGeneration(llvm::Error::Rejected { code, span, message }) => {
+            Error::CodeGeneration(backend::Error::Rejected { code, span, message }) => {
                 Ok(Diagnostic::error(code, span, message))
             }
             other => Err(other),

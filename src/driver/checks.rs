@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::build::Build;
 use super::link_options::LinkOptions;
 use super::system_compiler::joined;
-use super::{Error, Exports, Program, Recipe, SourceInput};
+use super::{Error, Exports, Program, Recipe, SourceInput, needs_llvm};
 use crate::c::MacroOption;
 use crate::ir::{CodeSettings, Linkage, Relocation, Target};
 
@@ -18,7 +18,7 @@ const RUNTIME: &str = include_str!("checks/runtime.c");
 pub const TAKE_FAILURE_SYMBOL: &str = "kaleidoc.check.take_failure";
 
 /// Where the LLVM that is linked in keeps its sanitizers' runtimes.
-const SANITIZER_FOLDER: &str = env!("KALEIDOC_SANITIZER_FOLDER");
+const SANITIZER_FOLDER: Option<&str> = option_env!("KALEIDOC_SANITIZER_FOLDER");
 
 /// Where a program runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +40,7 @@ pub fn runtime(recipe: &Recipe, home: Home) -> Result<Option<Vec<u8>>, Error> {
         }
     };
     let mut own = Recipe::new(vec![SourceInput::new("kaleidoc-check.c".into(), None)]);
+    own.backend = recipe.backend;
     own.c = crate::c::Options::new(recipe.target());
     own.c.macros.push(MacroOption::Define(definition));
     own.c.macros.push(MacroOption::Define(format!("MACHINE=\"{}\"", machine(recipe.target()))));
@@ -79,10 +80,10 @@ fn string_literal(path: &Path) -> String {
 
 /// What the linker needs for `-fsanitize=address`, ahead of all else. clang passes the same.
 pub fn sanitizer_arguments(target: Target, link: &LinkOptions) -> Result<Vec<OsString>, Error> {
+    let folder = SANITIZER_FOLDER.ok_or_else(|| needs_llvm("-fsanitize=address"))?;
     let machine = machine(target);
     let file = |name: &str, suffix: &str| {
-        let path =
-            PathBuf::from(format!("{SANITIZER_FOLDER}/libclang_rt.{name}-{machine}{suffix}"));
+        let path = PathBuf::from(format!("{folder}/libclang_rt.{name}-{machine}{suffix}"));
         match path.exists() {
             true => Ok(path.into_os_string()),
             false => Err(Error::Usage(format!(

@@ -1,16 +1,16 @@
-//! Runs the system's linker, and turns its complaints into ours.
+//! Runs a linker, and turns its complaints into ours.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::Stdio;
 
 use super::invocation::Invocation;
 use super::link_options::{LinkItem, LinkOptions};
 use super::system_compiler::{SystemCompiler, Transcript, as_operand, joined};
-use super::{Error, Program, checks, externs};
+use super::{Error, Program, checks, externs, wild};
 use crate::diagnostic::Diagnostic;
-use crate::llvm;
 
 /// Why the linker refused.
 #[derive(Debug, Default)]
@@ -53,9 +53,12 @@ pub fn link(
 ) -> Result<Result<Linked, LinkErrors>, Error> {
     let options = &invocation.link;
     let compiler = SystemCompiler::new(options, invocation.recipe.target())?;
+    let size = objects.compiled.iter().map(Vec::len).sum();
     let mut linker = Linker::new(&compiler, program, objects, options, output)?;
     if invocation.recipe.c.code.sanitizes_addresses {
         linker.runtimes.extend(checks::sanitizer_arguments(invocation.recipe.target(), options)?);
+    } else if options.is_ordinary() && linker.run_wild(size, invocation.recipe.thread_count())? {
+        return Ok(Ok(linker.outcome(Transcript::default())?));
     }
     let mut verdict = linker.run(&options.items)?;
     if verdict.as_ref().is_err_and(|refusal| !refusal.undefined.is_empty())
@@ -112,7 +115,6 @@ struct Linker<'a> {
     /// What comes before the program's own files.
     runtimes: Vec<OsString>,
     output: OsString,
-    adds_libm: bool,
 }
 
 impl<'a> Linker<'a> {
@@ -123,7 +125,6 @@ impl<'a> Linker<'a> {
         options: &'a LinkOptions,
         output: &Path,
     ) -> Result<Self, Error> {
-        let adds_libm = may_need_libm(&objects, options);
         let mut compiled = BTreeMap::new();
         for (module, object) in program.modules.iter().zip(objects.compiled) {
             let input = program.first_input(module).expect("each module comes from an input");
@@ -139,7 +140,7 @@ impl<'a> Linker<'a> {
         let folder = compiler.scratch("output");
         std::fs::create_dir(&folder).map_err(|error| Error::Write(folder.clone(), error))?;
         let output = folder.join(output.file_name().unwrap_or("a.out".as_ref())).into();
-        Ok(Self { compiler, options, compiled, assembled, runtimes, output, adds_libm })
+        Ok(Self { compiler, options, compiled, assembled, runtimes, output })
     }
 
     fn arguments(&self, items: &[LinkItem]) -> Result<Vec<OsString>, Error> {
@@ -147,15 +148,28 @@ impl<'a> Linker<'a> {
         let mut arguments = vec!["-o".into(), self.output.clone()];
         arguments.extend(options.is_verbose.then(|| "-v".into()));
         arguments.extend(options.uses_threads.then(|| "-pthread".into()));
-        for folder in &options.library_folders {
+        arguments.extend(self.folders(|rpath| vec!["-Xlinker".into(), rpath])?);
+        arguments.extend(self.inputs(items));
+        Ok(arguments)
+    }
+
+    /// Where libraries are looked for. `for_linker` gets a flag through to the linker itself.
+    fn folders(&self, for_linker: fn(OsString) -> Vec<OsString>) -> Result<Vec<OsString>, Error> {
+        let mut arguments = Vec::new();
+        for folder in &self.options.library_folders {
             arguments.push(joined("-L", as_operand(folder)));
-            if options.records_folders {
+            if self.options.records_folders {
                 let absolute = std::path::absolute(folder);
                 let absolute = absolute.map_err(|error| Error::Read(folder.clone(), error))?;
-                arguments.extend(["-Xlinker".into(), joined("-rpath=", absolute)]);
+                arguments.extend(for_linker(joined("-rpath=", absolute)));
             }
         }
-        arguments.extend(self.runtimes.iter().cloned());
+        Ok(arguments)
+    }
+
+    fn inputs(&self, items: &[LinkItem]) -> Vec<OsString> {
+        let options = self.options;
+        let mut arguments = self.runtimes.clone();
         arguments.extend(items.iter().filter_map(|item| match item {
             LinkItem::Source(input) => self.compiled.get(input).cloned(),
             LinkItem::Assembly(index) => Some(self.assembled[*index].clone()),
@@ -165,8 +179,30 @@ impl<'a> Linker<'a> {
             LinkItem::Library(name) => Some(joined("-l", name)),
             LinkItem::Word(word) => Some(word.clone()),
         }));
-        arguments.extend(self.adds_libm.then(|| "-lm".into()));
-        Ok(arguments)
+        arguments.extend((!options.omits_libc && !options.is_partial).then(|| "-lm".into()));
+        arguments
+    }
+
+    /// Whether Wild has done the link. `size` is that of our own objects.
+    fn run_wild(&self, size: usize, threads: NonZeroUsize) -> Result<bool, Error> {
+        let link = wild::Link {
+            output: &self.output,
+            folders: self.folders(|rpath| vec![rpath])?,
+            inputs: self.inputs(&self.options.items),
+            uses_threads: self.options.uses_threads,
+            size,
+            threads,
+        };
+        wild::try_link(self.compiler, link)
+    }
+
+    /// After a link that has succeeded.
+    fn outcome(&self, transcript: Transcript) -> Result<Linked, Error> {
+        let contents = match std::fs::read(&self.output) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
+            read => Some(read.map_err(|it| Error::Read(self.output.clone().into(), it))?),
+        };
+        Ok(Linked { contents, transcript })
     }
 
     fn run(&self, items: &[LinkItem]) -> Result<Result<Linked, Refusal>, Error> {
@@ -175,11 +211,7 @@ impl<'a> Linker<'a> {
         let (has_succeeded, transcript) =
             self.compiler.run(&self.arguments(items)?, Stdio::null())?;
         if has_succeeded {
-            let contents = match std::fs::read(&self.output) {
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
-                read => Some(read.map_err(|it| Error::Read(self.output.clone().into(), it))?),
-            };
-            return Ok(Ok(Linked { contents, transcript }));
+            return self.outcome(transcript).map(Ok);
         }
         if MISSING_PARTS.iter().any(|words| transcript.stderr.contains(words)) {
             let why = std::io::Error::other("part of its toolchain is missing");
@@ -187,16 +219,6 @@ impl<'a> Linker<'a> {
         }
         Ok(Err(Refusal::read(transcript.stderr)))
     }
-}
-
-/// Reading libm is a tenth of a small build. Another linker may have another C library than ours.
-fn may_need_libm(objects: &Objects, options: &LinkOptions) -> bool {
-    if options.omits_libc || options.is_partial {
-        return false;
-    }
-    let is_seen = |item: &LinkItem| matches!(item, LinkItem::Source(_));
-    let is_usual = options.linker.is_none() && options.sysroot.is_none();
-    !(is_usual && options.items.iter().all(is_seen) && llvm::need_only_libc(&objects.compiled))
 }
 
 impl Refusal {

@@ -1,24 +1,18 @@
 //! The pipeline: from files and options to IR, objects and executables.
 
-#[cfg(feature = "llvm")]
 pub mod assemble;
-#[cfg(feature = "llvm")]
 pub mod build;
-#[cfg(feature = "llvm")]
 pub mod checks;
 pub mod dependencies;
 #[cfg(feature = "llvm")]
 pub mod emit;
-#[cfg(feature = "llvm")]
 pub mod externs;
 pub mod flags;
-#[cfg(feature = "llvm")]
 mod generate;
 pub mod invocation;
 #[cfg(feature = "llvm")]
 pub mod jit;
 mod limits;
-#[cfg(feature = "llvm")]
 pub mod link;
 pub mod link_options;
 pub mod output;
@@ -28,9 +22,11 @@ mod program;
 pub mod recipe;
 mod requirements;
 pub mod system_compiler;
+mod wild;
 
 use std::path::PathBuf;
 
+pub use generate::needs_llvm;
 pub use program::{Exports, Program, read_source};
 pub use recipe::{Recipe, SourceInput};
 pub use requirements::requirements;
@@ -56,7 +52,6 @@ pub enum Error {
     /// The options do not go together.
     #[error("{0}")]
     Usage(String),
-    #[cfg(feature = "llvm")]
     #[error(transparent)]
-    CodeGeneration(#[from] crate::llvm::Error),
+    CodeGeneration(#[from] crate::backend::Error),
 }

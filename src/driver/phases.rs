@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 pub struct Phases {
     lap_started: Instant,
     laps: Vec<(&'static str, Duration)>,
+    /// With the direct back end, how many functions it left to LLVM.
+    pub left_to_llvm: Option<usize>,
 }
 
 impl Phases {
     pub fn start() -> Self {
-        Self { lap_started: Instant::now(), laps: Vec::new() }
+        Self { lap_started: Instant::now(), laps: Vec::new(), left_to_llvm: None }
     }
 
     /// Counts the time since the last lap towards `name`.

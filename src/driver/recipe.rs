@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::{FlagReader, Topic, Words, language_by_name};
 use super::invocation::Stage;
+use crate::backend::Backend;
 use crate::c;
 use crate::diagnostic::{Diagnostic, WarningFlags};
 use crate::ir::{DebugLevel, Language, OptLevel, Target};
@@ -55,6 +56,7 @@ pub struct Recipe {
     pub c: c::Options,
     pub recorded_flags: Vec<RecordedFlag>,
     pub quiet_results: bool,
+    pub backend: Backend,
     pub debug_level: DebugLevel,
     pub dwarf_version: u8,
     /// `-fdebug-prefix-map`.
@@ -71,6 +73,7 @@ impl Recipe {
             c: c::Options::new(Target::HOST),
             recorded_flags: Vec::new(),
             quiet_results: false,
+            backend: Backend::default(),
             debug_level: DebugLevel::None,
             dwarf_version: 5,
             prefix_map: Vec::new(),
@@ -121,6 +124,9 @@ impl Recipe {
         let release = env!("CARGO_PKG_VERSION");
         let fixed = [PRODUCER, release, level, debug, "--target", self.target().triple()];
         let mut words = fixed.map(OsString::from).to_vec();
+        if self.backend != Backend::Llvm {
+            words.extend(["--backend", self.backend.name()].map(OsString::from));
+        }
         if language == Language::C {
             words.extend(self.recorded_flags.iter().flat_map(|flag| match flag {
                 RecordedFlag::Plain(words) => words.clone(),

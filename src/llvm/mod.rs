@@ -10,7 +10,6 @@ mod debug_info;
 mod ffi;
 mod function;
 mod globals;
-mod imports;
 pub mod inspect;
 mod intrinsic;
 pub mod jit;
@@ -30,21 +29,12 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-pub use crate::backend::{DebugOptions, Error, Job, Options};
+pub use crate::backend::{DebugOptions, Error, Form, Job, Options};
 use crate::backend::{lifetimes, locations, names, partition};
-pub use imports::need_only_libc;
 use machine::Machine;
 pub use machine::check_processors;
 use partition::Unit;
 use unit::Destination;
-
-/// What [`whole`] can write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Assembly,
-    LlvmIr,
-    Bitcode,
-}
 
 impl Job<'_> {
     /// The optimised LLVM module for one of the job's units.

@@ -13,11 +13,9 @@ use super::locations::{self, Style};
 use super::machine::Machine;
 use super::partition::Unit;
 use super::{Error, Job, attributes, ffi, function, pipeline};
-use crate::backend::storage::RUNTIME_SECTION;
+use crate::backend::storage::{RUNTIME_SECTION, function_visibility};
 use crate::ir::abi::Convention;
-use crate::ir::{
-    self, DebugLevel, FunctionId, GlobalId, LandingId, Numbering, Signature, Visibility,
-};
+use crate::ir::{self, DebugLevel, FunctionId, GlobalId, LandingId, Numbering, Signature};
 use crate::source::FileId;
 
 /// What an LLVM module is made for.
@@ -211,8 +209,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             // LLVM must not take the program's `sin` for the one it knows.
             flag("nobuiltin");
         }
-        let is_hidden = is_defined && self.job.options.hide_functions && function.symbol != "main";
-        let visibility = if is_hidden { Visibility::Hidden } else { function.placement.visibility };
+        let visibility = function_visibility(self.job, function);
         self.set_visibility(value.as_global_value(), function.linkage, visibility);
         if function.linkage == ir::Linkage::Weak && !is_defined {
             value.set_linkage(Linkage::ExternalWeak);

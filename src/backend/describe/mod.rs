@@ -12,7 +12,7 @@ use std::os::unix::ffi::OsStringExt;
 
 use rustc_hash::FxHashMap;
 
-pub use self::blocks::LexicalBlocks;
+pub use self::blocks::{LexicalBlockId, LexicalBlocks};
 pub use self::writer::*;
 use super::Job;
 use crate::ir::{DebugLevel, Function, Linkage};

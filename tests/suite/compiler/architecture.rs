@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::support::{checkout, files_in};
 
 /// What each module may import besides `support`. `cli` and `api` may import anything.
-const IMPORTS: [(&str, &[&str]); 17] = [
+const IMPORTS: [(&str, &[&str]); 18] = [
     ("support", &[]),
     ("source", &[]),
     ("diagnostic", &["source"]),
@@ -13,6 +13,7 @@ const IMPORTS: [(&str, &[&str]); 17] = [
     ("kaleidoscope", &["source", "diagnostic", "ir"]),
     ("c", &["source", "diagnostic", "ir"]),
     ("backend", &["source", "ir"]),
+    ("direct", &["source", "ir", "backend"]),
     ("llvm", &["source", "ir", "backend"]),
     ("annotate", &["source", "diagnostic", "ir", "backend", "llvm"]),
     ("interpret", &["source", "ir"]),
@@ -31,6 +32,7 @@ const IMPORTS: [(&str, &[&str]); 17] = [
             "kaleidoscope",
             "c",
             "backend",
+            "direct",
             "llvm",
             "annotate",
             "verify",

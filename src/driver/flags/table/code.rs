@@ -15,6 +15,15 @@ pub const CODE: &[Flag] = &[
         Action(set_opt_level),
     ),
     flag(
+        &["--backend <NAME>", "--backend=<NAME>"],
+        "What makes the code: llvm, or direct for the fastest builds at -O0 on x86-64",
+        Action(|reader, given| {
+            let backend = clap::ValueEnum::from_str(given.string()?, false);
+            let backend = backend.map_err(|_| given.bad_value("it must be llvm or direct"))?;
+            set(&mut reader.invocation.recipe.backend, backend)
+        }),
+    ),
+    flag(
         &["-j[ ]<N>"],
         "Compile on N threads; one for each core by default",
         Action(|reader, given| {
