@@ -27,11 +27,6 @@ def amalgamation(cache: Path) -> Path:
     return built("sqlite", "gcc", "-O0", cache).folder / "sqlite3.c"
 
 
-def workloads(name: str, compilers: list[str], level: str, cache: Path) -> dict[str, list[Step]]:
-    """The run of each compiler's build."""
-    return runs(name, [built(name, compiler, level, cache) for compiler in compilers])
-
-
 def runs(name: str, builds: list[Build]) -> dict[str, list[Step]]:
     """All of the builds must print the same."""
     if len({tuple(build.output(SCALE)) for build in builds}) != 1:

@@ -57,10 +57,11 @@ class Auditor:
     def source(self, subject: Subject) -> Path:
         return Archive(self.cache).source(subject.program.package, subject.program.version)
 
-    def executable(self, subject: Subject, compiler: str, level: str) -> Path:
+    def executable(self, subject: Subject, compiler: str, level: str, *flags: str) -> Path:
         is_ours = compiler == "kaleidoc"
         path = self.kaleidoc if is_ours else shutil.which(compiler)
-        build = Build(subject.program, str(path), level, self.cache, self.jobs or Build.jobs)
+        jobs = self.jobs or Build.jobs
+        build = Build(subject.program, str(path), level, self.cache, jobs, flags)
         # kaleidoc may have changed since.
         if not build.is_made() or is_ours and not self.keeps_builds:
             build.make(self.source(subject))

@@ -15,6 +15,14 @@ pub const KALEIDOC: &str = env!("CARGO_BIN_EXE_kaleidoc");
 #[cfg(feature = "llvm")]
 pub const LEVELS: [&str; 5] = ["-O0", "-Og", "-O1", "-O2", "-O3"];
 
+/// It stands in for a level, since that back end has only one.
+#[cfg(feature = "llvm")]
+pub const DIRECT: &str = "--backend=direct";
+
+/// Every way to make code for this machine.
+#[cfg(feature = "llvm")]
+pub const BUILDS: [&str; 6] = [DIRECT, "-O0", "-Og", "-O1", "-O2", "-O3"];
+
 /// A path in the checkout.
 pub fn checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -1,7 +1,7 @@
 //! kaleidoc's own builds keep the promise.
 
 use super::{Audit, generate, with_files};
-use crate::support::{Sandbox, checkout, files_in};
+use crate::support::{DIRECT, Sandbox, checkout, files_in};
 
 #[track_caller]
 fn check_exact(level: &str, programs: &[String], sandbox: &Sandbox) {
@@ -21,6 +21,11 @@ fn generated_programs_unoptimised() {
 }
 
 #[test]
+fn generated_programs_from_the_direct_back_end() {
+    check_generated(DIRECT, "48");
+}
+
+#[test]
 fn generated_programs_optimised_for_debugging() {
     check_generated("-Og", "24");
 }
@@ -30,15 +35,17 @@ fn generated_programs_in_the_rest_of_c() {
     let sandbox = Sandbox::new();
     let programs = generate(&sandbox, &["--full", "--count", "8", "--first-seed", "2"]);
     let (crashing, ending): (Vec<_>, _) = programs.into_iter().partition(|it| it.contains("crash"));
-    for level in ["-O0", "-Og"] {
+    for level in [DIRECT, "-O0", "-Og"] {
         check_exact(level, &ending, &sandbox);
     }
-    sandbox.kaleidoc(&["audit", "--native", "-Og", &crashing[0]]).success();
+    for level in [DIRECT, "-Og"] {
+        sandbox.kaleidoc(&["audit", "--native", level, &crashing[0]]).success();
+    }
 }
 
 #[test]
 fn generated_programs_with_data() {
-    for (level, first_seed) in [("-O0", "0"), ("-Og", "8")] {
+    for (level, first_seed) in [("-O0", "0"), ("-Og", "8"), (DIRECT, "16")] {
         let sandbox = Sandbox::new();
         let programs = generate(&sandbox, &["--data", "--count", "8", "--first-seed", first_seed]);
         check_exact(level, &programs, &sandbox);
@@ -50,7 +57,7 @@ fn generated_programs_with_data() {
 fn known_traps() {
     let files = ["ks", "c"].into_iter().flat_map(|it| files_in("tests/suite/audit/traps", it));
     let programs: Vec<_> = files.map(|path| path.display().to_string()).collect();
-    for level in ["-O0", "-Og"] {
+    for level in [DIRECT, "-O0", "-Og"] {
         check_exact(level, &programs, &Sandbox::new());
     }
 }

@@ -1,12 +1,12 @@
 //! Objects link with those of gcc and clang in both directions, and follow each target's rules.
 
-use crate::support::{KALEIDOC, Sandbox, checkout};
+use crate::support::{DIRECT, KALEIDOC, Sandbox, checkout};
 
 #[test]
 fn either_half_of_a_program_can_come_from_another_compiler() {
     let sandbox = Sandbox::new();
     // Optimised, clang relies on its caller to widen narrow arguments.
-    let builds = [("gcc", "-O2"), ("clang-22", "-O2"), (KALEIDOC, "-O0"), (KALEIDOC, "-O2")];
+    let builds = [("gcc", "-O2"), ("clang-22", "-O2"), (KALEIDOC, "-O0"), (KALEIDOC, "-O2"), (KALEIDOC, DIRECT)];
     for (number, (compiler, level)) in builds.into_iter().enumerate() {
         for half in ["caller", "callee"] {
             let source = checkout(&format!("tests/c/abi/{half}.c"));
@@ -21,7 +21,7 @@ fn either_half_of_a_program_can_come_from_another_compiler() {
         sandbox.run(sandbox.path("a.out"), &[]).success()
     };
     let expected = run(0, 0);
-    for (theirs, ours) in [(0, 2), (0, 3), (1, 2), (1, 3)] {
+    for (theirs, ours) in [(0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4)] {
         assert_eq!(run(theirs, ours), expected, "{theirs} calls {ours}");
         assert_eq!(run(ours, theirs), expected, "{ours} calls {theirs}");
     }
@@ -70,6 +70,6 @@ fn a_packed_long_double_is_not_padded_on_the_stack_of_aarch64() {
 #[test]
 fn random_aggregates_and_variadic_arguments_pass_both_ways_on_every_target() {
     let script = checkout("scripts/abi");
-    let said = Sandbox::new().run(script, &["1", "--levels", "0", "2", "--kaleidoc", KALEIDOC]);
+    let said = Sandbox::new().run(script, &["1", "--levels", "direct", "0", "2", "--kaleidoc", KALEIDOC]);
     assert_eq!(said.success().stdout, "3 of 3 programs agree with gcc\n");
 }

@@ -1,13 +1,13 @@
 //! Valid programs print what gcc's build prints, and end as it does.
 
 use super::{generator, run_with_gcc, run_with_kaleidoc};
-use crate::support::{Sandbox, checkout, files_in};
+use crate::support::{DIRECT, Sandbox, checkout, files_in};
 
 #[track_caller]
 fn assert_behaves_as_with_gcc(sandbox: &Sandbox, source: &str, gcc_flags: &[&str]) {
     let expected = run_with_gcc(sandbox, source, gcc_flags);
     assert!(expected.status.is_some() && !expected.stdout.is_empty(), "{source}: {expected:?}");
-    for level in ["-O0", "-O2"] {
+    for level in [DIRECT, "-O0", "-O2"] {
         let actual = run_with_kaleidoc(sandbox, source, &["-g", level]);
         assert_eq!(actual, expected, "{source} at {level}");
         let verdict = sandbox.kaleidoc(&["verify", "by-kaleidoc"]).success().stdout;
@@ -35,7 +35,7 @@ fn gnu_programs_behave_as_with_gcc() {
         let source = path.to_str().unwrap();
         sandbox.run("gcc", &["-w", source, "-o", "by-gcc", "-lm"]).success();
         let expected = sandbox.run(sandbox.path("by-gcc"), &[]).success();
-        for level in ["-O0", "-Og", "-O2"] {
+        for level in [DIRECT, "-O0", "-Og", "-O2"] {
             let actual = run_with_kaleidoc(&sandbox, source, &["-g", "-Werror", level]);
             assert_eq!(actual, expected, "{source} at {level}");
             sandbox.kaleidoc(&["verify", "by-kaleidoc"]).success();

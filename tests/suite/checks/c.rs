@@ -1,7 +1,7 @@
 //! The checks on C.
 
 use super::sandbox_with;
-use crate::support::{Output, Sandbox, assert_contains, files_in};
+use crate::support::{DIRECT, Output, Sandbox, assert_contains, files_in};
 
 /// A line of `tests/checks/faults.c`.
 struct Case {
@@ -41,7 +41,7 @@ fn expect_report(output: Output, Case { line, kind, label }: &Case) {
 
 #[test]
 fn each_check_fires_on_its_fault_and_not_on_the_near_miss() {
-    for level in ["-O0", "-Og", "-O2"] {
+    for level in [DIRECT, "-O0", "-Og", "-O2"] {
         let sandbox = build(&["--check=all", level]);
         let run = |line: &str, bad| sandbox.run(sandbox.path("a.out"), &[line, bad]);
         for case in cases(&sandbox) {

@@ -1,13 +1,13 @@
 //! The checks on Kaleidoscope.
 
-use crate::support::{LEVELS, Sandbox, assert_contains};
+use crate::support::{BUILDS, Sandbox, assert_contains};
 
 #[test]
 fn a_nan_is_traced_to_where_it_is_made() {
     let sandbox = Sandbox::new();
     sandbox
         .write("a.ks", "def leg(c a)\n  sqrt(c * c - a * a) + 1;\nprintd(leg(5, 3));\nleg(3, 5)");
-    for level in LEVELS {
+    for level in BUILDS {
         sandbox.kaleidoc(&["--check", "--quiet-results", level, "a.ks"]).success();
         let built = sandbox.run(sandbox.path("a.out"), &[]).expect_status(1);
         let report = "a.ks:2:3: error: this makes a NaN [--check=nan]\n  |\n\

@@ -10,6 +10,7 @@ mod data;
 mod debug_values;
 mod debuggable_code;
 mod diagnostics;
+mod direct;
 mod docs;
 mod dwarf;
 mod ir;

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::{build_and_run, with_file};
-use crate::support::LEVELS;
+use crate::support::BUILDS;
 use crate::support::{Sandbox, files_in};
 
 #[test]
@@ -16,7 +16,7 @@ fn programs_print_what_their_comments_say() {
             .collect();
         assert!(!expected.is_empty(), "{path:?} expects nothing");
         let sandbox = with_file("program.ks", source);
-        for level in LEVELS {
+        for level in BUILDS {
             assert_eq!(
                 build_and_run(&sandbox, &[level, "program.ks"]),
                 expected,
@@ -33,7 +33,7 @@ fn examples_print_the_same_at_every_level() {
         .filter(|path| path.parent().unwrap().ends_with("examples"))
     {
         let sandbox = Sandbox::new();
-        let outputs = LEVELS
+        let outputs = BUILDS
             .map(|level| build_and_run(&sandbox, &[level, "-Werror", path.to_str().unwrap()]));
         assert!(
             outputs[0].contains("Evaluated to")

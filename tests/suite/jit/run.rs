@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use super::{executable, repl};
-use crate::support::{KALEIDOC, LEVELS, Sandbox, assert_contains, checkout, files_in};
+use crate::support::{KALEIDOC, BUILDS, Sandbox, assert_contains, checkout, files_in};
 
 #[test]
 fn every_example_gives_the_same_output_three_ways() {
@@ -14,7 +14,7 @@ fn every_example_gives_the_same_output_three_ways() {
     for path in files_in("examples", "ks").into_iter().filter(|path| !path.starts_with(&mixed)) {
         let (name, text) = (path.to_str().unwrap(), std::fs::read(&path).unwrap());
         let expected = executable(&sandbox, &[name]).success();
-        for level in LEVELS {
+        for level in BUILDS {
             assert_eq!(sandbox.kaleidoc(&["run", "-g", level, name]), expected, "{name} {level}");
             assert_eq!(repl(&sandbox, &[level], &text), expected, "{name} {level}");
         }
@@ -100,7 +100,7 @@ fn link_errors_are_those_of_the_executable() {
 fn endless_recursion_is_reported_at_every_level() {
     let sandbox = Sandbox::new();
     sandbox.write("a.ks", "def next(x) x + 1;\ndef f(x) sin(f(next(x)));\nprintd(7) : f(0)");
-    for level in LEVELS {
+    for level in BUILDS {
         let output = sandbox.kaleidoc(&["run", level, "a.ks"]).expect_status(139);
         assert_contains(&output.stderr, &["a.ks:2:5: error: stack overflow in the program"]);
         assert_eq!(output.stdout, "7.000000\n");
