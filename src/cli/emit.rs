@@ -5,9 +5,8 @@ use std::path::Path;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::annotate;
 use crate::driver::Recipe;
-use crate::driver::emit::{self, Emit, Emitted, Request};
+use crate::driver::emit::{self, Emit, Emitted, Request, View};
 use crate::ir::OptLevel;
 
 #[derive(clap::Args)]
@@ -105,7 +104,7 @@ impl EmitOptions {
             return Ok(None);
         };
         let has_colour = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
-        let view = annotate::Options {
+        let view = View {
             functions: self.functions.clone(),
             hide_metadata: self.hide_metadata,
             colour: has_colour && output.is_none_or(|path| path == "-"),

@@ -7,7 +7,6 @@ mod compile;
 mod completions;
 mod debug;
 mod diagnostic_options;
-#[cfg_attr(not(feature = "llvm"), path = "emit_without_llvm.rs")]
 mod emit;
 mod flags;
 mod man;

@@ -95,12 +95,12 @@ impl<'a> Build<'a> {
     }
 
     /// `jobs` as one file of assembly or bitcode.
-    fn whole(&self, jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
+    pub(super) fn whole(&self, jobs: &[Job], form: Form) -> Result<Vec<u8>, Error> {
         #[cfg(feature = "llvm")]
         if self.backend == Backend::Llvm {
             return Ok(crate::llvm::whole(jobs, form)?);
         }
-        Err(needs_llvm(if form == Form::Assembly { "-S" } else { "--emit" }))
+        Err(needs_llvm(if form == Form::Assembly { "-S" } else { "--emit llvm-bc" }))
     }
 
     /// With `output`, one file for the whole program. Without, one for each input, as `cc` does.

@@ -57,8 +57,10 @@ pub fn link(
     let mut linker = Linker::new(&compiler, program, objects, options, output)?;
     if invocation.recipe.c.code.sanitizes_addresses {
         linker.runtimes.extend(checks::sanitizer_arguments(invocation.recipe.target(), options)?);
-    } else if options.is_ordinary() && linker.run_wild(size, invocation.recipe.thread_count())? {
-        return Ok(Ok(linker.outcome(Transcript::default())?));
+    } else if wild::can_link(options)
+        && let Some(executable) = linker.run_wild(size, invocation.recipe.thread_count())?
+    {
+        return Ok(Ok(Linked { contents: Some(executable), transcript: Transcript::default() }));
     }
     let mut verdict = linker.run(&options.items)?;
     if verdict.as_ref().is_err_and(|refusal| !refusal.undefined.is_empty())
@@ -148,22 +150,15 @@ impl<'a> Linker<'a> {
         let mut arguments = vec!["-o".into(), self.output.clone()];
         arguments.extend(options.is_verbose.then(|| "-v".into()));
         arguments.extend(options.uses_threads.then(|| "-pthread".into()));
-        arguments.extend(self.folders(|rpath| vec!["-Xlinker".into(), rpath])?);
-        arguments.extend(self.inputs(items));
-        Ok(arguments)
-    }
-
-    /// Where libraries are looked for. `for_linker` gets a flag through to the linker itself.
-    fn folders(&self, for_linker: fn(OsString) -> Vec<OsString>) -> Result<Vec<OsString>, Error> {
-        let mut arguments = Vec::new();
-        for folder in &self.options.library_folders {
+        for folder in &options.library_folders {
             arguments.push(joined("-L", as_operand(folder)));
-            if self.options.records_folders {
+            if options.records_folders {
                 let absolute = std::path::absolute(folder);
                 let absolute = absolute.map_err(|error| Error::Read(folder.clone(), error))?;
-                arguments.extend(for_linker(joined("-rpath=", absolute)));
+                arguments.extend(["-Xlinker".into(), joined("-rpath=", absolute)]);
             }
         }
+        arguments.extend(self.inputs(items));
         Ok(arguments)
     }
 
@@ -183,26 +178,14 @@ impl<'a> Linker<'a> {
         arguments
     }
 
-    /// Whether Wild has done the link. `size` is that of our own objects.
-    fn run_wild(&self, size: usize, threads: NonZeroUsize) -> Result<bool, Error> {
-        let link = wild::Link {
-            output: &self.output,
-            folders: self.folders(|rpath| vec![rpath])?,
-            inputs: self.inputs(&self.options.items),
-            uses_threads: self.options.uses_threads,
-            size,
-            threads,
-        };
-        wild::try_link(self.compiler, link)
-    }
-
-    /// After a link that has succeeded.
-    fn outcome(&self, transcript: Transcript) -> Result<Linked, Error> {
-        let contents = match std::fs::read(&self.output) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
-            read => Some(read.map_err(|it| Error::Read(self.output.clone().into(), it))?),
-        };
-        Ok(Linked { contents, transcript })
+    /// `size` is that of our own objects.
+    fn run_wild(&self, size: usize, threads: NonZeroUsize) -> Result<Option<Vec<u8>>, Error> {
+        let inputs = self.inputs(&self.options.items);
+        let uses_threads = self.options.uses_threads;
+        wild::link(
+            self.compiler,
+            wild::Link { output: &self.output, inputs, uses_threads, size, threads },
+        )
     }
 
     fn run(&self, items: &[LinkItem]) -> Result<Result<Linked, Refusal>, Error> {
@@ -211,7 +194,11 @@ impl<'a> Linker<'a> {
         let (has_succeeded, transcript) =
             self.compiler.run(&self.arguments(items)?, Stdio::null())?;
         if has_succeeded {
-            return self.outcome(transcript).map(Ok);
+            let contents = match std::fs::read(&self.output) {
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
+                read => Some(read.map_err(|it| Error::Read(self.output.clone().into(), it))?),
+            };
+            return Ok(Ok(Linked { contents, transcript }));
         }
         if MISSING_PARTS.iter().any(|words| transcript.stderr.contains(words)) {
             let why = std::io::Error::other("part of its toolchain is missing");

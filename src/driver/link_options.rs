@@ -45,11 +45,6 @@ impl LinkOptions {
         self.words().next().is_none()
     }
 
-    /// Whether it asks for an executable of the usual kind, and nothing of how that is linked.
-    pub fn is_ordinary(&self) -> bool {
-        self.is_plain() && self.linker.is_none() && self.sysroot.is_none() && !self.is_verbose
-    }
-
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.items.iter().filter_map(|item| match item {
             LinkItem::File(path) => Some(path.as_path()),

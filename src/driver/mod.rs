@@ -4,7 +4,6 @@ pub mod assemble;
 pub mod build;
 pub mod checks;
 pub mod dependencies;
-#[cfg(feature = "llvm")]
 pub mod emit;
 pub mod externs;
 pub mod flags;

@@ -19,7 +19,6 @@ mod strings;
 mod symbols;
 mod types;
 
-#[cfg(feature = "llvm")]
 pub use print::{print_ast, print_tokens};
 
 use crate::diagnostic::Diagnostic;

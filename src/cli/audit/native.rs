@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::{Arguments, as_operand, level_in, named_files};
 use crate::audit::native::{self, Named, NativeAuditor, Sampling, is_executable};
+use crate::backend::Backend;
 use crate::cli::{self, terminal};
 use crate::debugger::Debugger;
 use crate::debugger::build::Template;
@@ -23,7 +24,8 @@ pub struct Options {
     /// Hold the build against the same program at -O0, and not against the interpreter
     ///
     /// The files form one program, of any size. Or they are two executables: the reference, built
-    /// with -O0 -g, and then the one to audit. The level is -Og unless -O says otherwise.
+    /// with -O0 -g, and then the one to audit. The level is -Og unless -O says otherwise,
+    /// and --backend direct is held against LLVM's -O0.
     #[arg(long, conflicts_with_all = ["max_statements", "first"])]
     pub native: bool,
     /// The program's standard input [default: kaleidoc's own, unless that is a terminal]
@@ -153,13 +155,20 @@ fn build(
     let command = compiler.command(&no_inputs, Path::new(""));
     let words = command.get_args().chain(invocation.flags.iter().map(AsRef::as_ref));
     let levels = words.filter_map(|word| word.to_str()?.strip_prefix("-O"));
-    let level = levels.filter(|level| *level != "{level}").last().unwrap_or("g");
-    let build_at = |level: &str, output| {
+    let backend = invocation.recipe.backend;
+    let usual = if backend == Backend::Direct && arguments.cc.is_none() { "0" } else { "g" };
+    let level = levels.filter(|level| *level != "{level}").last().unwrap_or(usual);
+    let build_at = |level: &str, backend: Backend, output| {
         let compiler = compiler.fill("{level}", level);
-        let words = command_line(&compiler, invocation, level, arguments.cc.is_some());
+        let mut words = command_line(&compiler, invocation, level, arguments.cc.is_some());
+        words
+            .extend(arguments.cc.is_none().then(|| format!("--backend={}", backend.name()).into()));
         compiler.run(&words, output, Duration::from_secs(arguments.timeout.into()))
     };
-    let outcomes = rayon::join(|| build_at("0", reference), || build_at(level, subject));
+    let outcomes = rayon::join(
+        || build_at("0", Backend::default(), reference),
+        || build_at(level, backend, subject),
+    );
     outcomes.0.and(outcomes.1).map_err(|error| format!("cannot build it: {error}"))?;
     Ok(level_in([format!("-O{level}").as_ref()]).unwrap_or_default())
 }

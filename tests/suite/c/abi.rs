@@ -6,7 +6,13 @@ use crate::support::{DIRECT, KALEIDOC, Sandbox, checkout};
 fn either_half_of_a_program_can_come_from_another_compiler() {
     let sandbox = Sandbox::new();
     // Optimised, clang relies on its caller to widen narrow arguments.
-    let builds = [("gcc", "-O2"), ("clang-22", "-O2"), (KALEIDOC, "-O0"), (KALEIDOC, "-O2"), (KALEIDOC, DIRECT)];
+    let builds = [
+        ("gcc", "-O2"),
+        ("clang-22", "-O2"),
+        (KALEIDOC, "-O0"),
+        (KALEIDOC, "-O2"),
+        (KALEIDOC, DIRECT),
+    ];
     for (number, (compiler, level)) in builds.into_iter().enumerate() {
         for half in ["caller", "callee"] {
             let source = checkout(&format!("tests/c/abi/{half}.c"));
@@ -70,6 +76,7 @@ fn a_packed_long_double_is_not_padded_on_the_stack_of_aarch64() {
 #[test]
 fn random_aggregates_and_variadic_arguments_pass_both_ways_on_every_target() {
     let script = checkout("scripts/abi");
-    let said = Sandbox::new().run(script, &["1", "--levels", "direct", "0", "2", "--kaleidoc", KALEIDOC]);
+    let said =
+        Sandbox::new().run(script, &["1", "--levels", "direct", "0", "2", "--kaleidoc", KALEIDOC]);
     assert_eq!(said.success().stdout, "3 of 3 programs agree with gcc\n");
 }

@@ -1,6 +1,6 @@
 //! gdb and lldb print the same values and types for our build as for clang's.
 
-use crate::support::{KALEIDOC, Sandbox, checkout};
+use crate::support::{DIRECT, KALEIDOC, Sandbox, checkout};
 
 const VALUES: &str = "plain small byte shorter word natural wide widest longest single ratio grid \
     grid[1][2] constant_row rows no_row name greeting nothing constant_nothing opaque text shape \
@@ -57,14 +57,17 @@ const SAMPLES: [Sample; 2] = [
 /// What `debugger` prints after the stop, for the build by `compiler`, without addresses.
 fn transcript(
     sample: &Sample,
-    compiler: &str,
+    [compiler, level]: [&str; 2],
     debugger: &str,
     arguments: impl Fn(usize) -> Vec<String>,
 ) -> Vec<String> {
     let sandbox = Sandbox::new();
     let source = std::fs::read_to_string(checkout("tests/c/types").join(sample.file)).unwrap();
     let line = source.lines().position(|line| line.ends_with("// stop")).unwrap() + 1;
-    sandbox.write("types.c", source).run(compiler, &["-g", "types.c", "-o", "types"]).success();
+    sandbox
+        .write("types.c", source)
+        .run(compiler, &["-g", level, "types.c", "-o", "types"])
+        .success();
     let arguments = arguments(line);
     let output = sandbox.run(debugger, &arguments.iter().map(String::as_str).collect::<Vec<_>>());
     let (_, answers) = output.stdout.split_once("BEGIN\n").expect(&output.stderr);
@@ -81,9 +84,11 @@ fn transcript(
 
 fn assert_same_as_clang(debugger: &str, arguments: impl Fn(&Sample, usize) -> Vec<String>) {
     for sample in &SAMPLES {
-        let [theirs, ours] = ["clang-22", KALEIDOC]
-            .map(|it| transcript(sample, it, debugger, |line| arguments(sample, line)).join("\n"));
-        snapbox::assert_data_eq!(ours, snapbox::Data::text(theirs).raw());
+        let said = |build| transcript(sample, build, debugger, |line| arguments(sample, line));
+        let theirs = snapbox::Data::text(said(["clang-22", "-O0"]).join("\n")).raw();
+        for level in ["-O0", DIRECT] {
+            snapbox::assert_data_eq!(said([KALEIDOC, level]).join("\n"), theirs.clone());
+        }
     }
 }
 

@@ -39,7 +39,7 @@ fn assert_same_as_clang(ask: impl Fn(&Sandbox, usize) -> String) {
     };
     let expected = answers("clang-22", "-O0");
     assert_contains(&expected, &["-34359738368", "1180591620717411303424"]);
-    for level in ["-O0", "-Og"] {
+    for level in [crate::support::DIRECT, "-O0", "-Og"] {
         snapbox::assert_data_eq!(answers(KALEIDOC, level), snapbox::Data::text(&expected).raw());
     }
 }

@@ -7,7 +7,8 @@ use crate::support::{DIRECT, Sandbox, assert_contains, checkout};
 /// Builds with `-g`, and gives how many functions were left to LLVM.
 #[track_caller]
 fn left_to_llvm(sandbox: &Sandbox, arguments: &[&str]) -> String {
-    let phases = sandbox.kaleidoc(&[&[DIRECT, "-g", "--time-phases"], arguments].concat()).success();
+    let phases =
+        sandbox.kaleidoc(&[&[DIRECT, "-g", "--time-phases"], arguments].concat()).success();
     let row = phases.stderr.lines().find_map(|line| line.strip_prefix("left to LLVM"));
     row.expect(&phases.stderr).trim().to_owned()
 }
@@ -41,7 +42,7 @@ fn what_needs_llvm_is_refused_by_name() {
         ("-Og", "-Og needs LLVM"),
         ("-Os", "-Os needs LLVM"),
         ("-S", "-S needs LLVM"),
-        ("--emit=llvm-ir", "--emit needs LLVM"),
+        ("--emit=llvm-ir", "any --emit but tokens, ast and ir needs LLVM"),
         ("--target=aarch64-linux-gnu", "code for aarch64-unknown-linux-gnu needs LLVM"),
         ("--backend=gcc", "it must be llvm or direct"),
     ];
@@ -62,7 +63,8 @@ fn the_bytes_depend_on_neither_the_threads_nor_the_run() {
             sandbox.read("a.out")
         });
         assert!(builds.iter().all(|build| *build == builds[0]), "{source}");
-        let units = sandbox.run("readelf", &["--debug-dump=info", "--dwarf-depth=1", "a.out"]).stdout;
+        let units =
+            sandbox.run("readelf", &["--debug-dump=info", "--dwarf-depth=1", "a.out"]).stdout;
         assert!(units.matches("DW_TAG_compile_unit").count() > 1, "{source}");
     }
 }
@@ -91,7 +93,8 @@ fn gdb_knows_macros_and_thread_locals() {
     let sandbox = with_file("a.c", source);
     for version in ["-gdwarf-4", "-gdwarf-5"] {
         sandbox.kaleidoc(&[DIRECT, version, "-g3", "a.c"]).success();
-        let commands = ["break 6", "run", "print LIMIT", "print mine", "print (long) &wide % 64 + wide"];
+        let commands =
+            ["break 6", "run", "print LIMIT", "print mine", "print (long) &wide % 64 + wide"];
         let mut arguments: Vec<_> = commands.into_iter().flat_map(|it| ["-ex", it]).collect();
         arguments.extend(["-batch", "-nx", "a.out"]);
         let said = sandbox.run("gdb", &arguments).stdout;
@@ -150,7 +153,10 @@ fn wild_links_unless_a_flag_is_meant_for_another_linker() {
     assert!(!is_by_wild(&["-fuse-ld=bfd"]) && !is_by_wild(&["-Wl,-z,now"]));
     // Only the system's linker has gcc's plugin.
     sandbox.write("b.c", "int other(void) { return 7; }");
-    sandbox.write("a.c", "int other(void); int unused(void) { return 1; } int main(void) { return other(); }");
+    sandbox.write(
+        "a.c",
+        "int other(void); int unused(void) { return 1; } int main(void) { return other(); }",
+    );
     sandbox.run("gcc", &["-flto", "-c", "b.c"]).success();
     assert!(!is_by_wild(&["b.o"]));
     sandbox.run(sandbox.path("a.out"), &[]).expect_status(7);

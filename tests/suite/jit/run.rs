@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use super::{executable, repl};
-use crate::support::{KALEIDOC, BUILDS, Sandbox, assert_contains, checkout, files_in};
+use crate::support::{BUILDS, KALEIDOC, Sandbox, assert_contains, checkout, files_in};
 
 #[test]
 fn every_example_gives_the_same_output_three_ways() {
