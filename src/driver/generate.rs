@@ -48,21 +48,16 @@ fn lacks_llvm(what: &str) -> String {
 }
 
 pub fn objects(jobs: &[Job], backend: Backend, threads: NonZeroUsize) -> Result<Generated, Error> {
+    #[cfg(feature = "llvm")]
+    jobs.iter().try_for_each(|&job| llvm::check_processors(job))?;
     let partition = |&job: &Job| match backend {
         Backend::Llvm => Ok(partition::split(job)),
         Backend::Direct => split_between_back_ends(job),
     };
     let partitions = jobs.iter().map(partition).collect::<Result<Vec<_>, _>>()?;
-    let mut left_to_llvm = 0;
-    for (&job, partition) in jobs.iter().zip(&partitions) {
-        let mut for_llvm =
-            partition.units.iter().filter(|it| it.backend == Backend::Llvm).peekable();
-        if for_llvm.peek().is_some() {
-            #[cfg(feature = "llvm")]
-            llvm::check_processors(job)?;
-        }
-        left_to_llvm += for_llvm.map(|unit| unit.functions.len()).sum::<usize>();
-    }
+    let units = partitions.iter().flat_map(|partition| &partition.units);
+    let for_llvm = units.filter(|unit| unit.backend == Backend::Llvm);
+    let left_to_llvm = for_llvm.map(|unit| unit.functions.len()).sum();
     Ok(Generated {
         objects: workers::objects::<Generators>(jobs, &partitions, threads)?,
         left_to_llvm,

@@ -13,13 +13,14 @@ use std::ffi::CString;
 use std::ops::Range;
 use std::rc::Rc;
 
-use inkwell::targets::{InitializationConfig, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use signal_hook::low_level::signal_name;
 
 use self::object::{Object, Role};
 use super::ffi::orc::{self, Call, Orc, Runner, SharedLibrary, SystemLibraries};
 pub use super::ffi::orc::{Recovery, take_interrupt};
+use super::machine;
+use crate::ir::Target;
 use inputs::Library;
 pub use inputs::{Inputs, Search};
 
@@ -101,8 +102,7 @@ impl Jit {
         recovery: Recovery,
         open: impl FnOnce() -> Result<Inputs, String>,
     ) -> Result<Self, String> {
-        let config = InitializationConfig { disassembler: false, ..Default::default() };
-        Target::initialize_native(&config)?;
+        machine::register(Target::HOST.architecture);
         // It notes which libraries are kaleidoc's own, so it comes before the user's.
         let runner =
             Runner::new(recovery).map_err(|error| format!("cannot make a stack: {error}"))?;

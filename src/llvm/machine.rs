@@ -255,11 +255,15 @@ fn check_processor(job: Job, own_features: &[String]) -> Result<(), Error> {
     }))
 }
 
-/// Registers only the back end that is asked for, since each costs start-up time.
 fn initialise(architecture: Architecture, level: OptLevel) {
     static OPTIONS: Once = Once::new();
-    static BACK_ENDS: [Once; 3] = [const { Once::new() }; 3];
     OPTIONS.call_once(|| ffi::set_llvm_options(&pipeline::llvm_options(level)));
+    register(architecture);
+}
+
+/// Registers only the back end that is asked for, since each costs start-up time.
+pub fn register(architecture: Architecture) {
+    static BACK_ENDS: [Once; 3] = [const { Once::new() }; 3];
     let config = InitializationConfig { disassembler: false, ..Default::default() };
     BACK_ENDS[architecture as usize].call_once(|| match architecture {
         Architecture::X86_64 => Target::initialize_x86(&config),
