@@ -46,7 +46,9 @@ pub fn list_undescribed(program: &Program, units: &[UnitView], findings: &mut Fi
     for symbol in program.elf.function_symbols() {
         // Start-up code has reserved names, though so has all of C++.
         let is_start_up = symbol.name.starts_with('_') && !symbol.name.starts_with("_Z");
-        if !is_start_up && addresses::find(&described, symbol.address).is_none() {
+        // mold and Wild name their stubs.
+        let is_stub = symbol.name.ends_with("$plt");
+        if !is_start_up && !is_stub && addresses::find(&described, symbol.address).is_none() {
             let name = display_name(symbol.name.as_bytes());
             findings.skip([Rule::LineCoverage], "functions have no debug information", &name);
         }

@@ -114,7 +114,7 @@ fn a_shared_library_lets_the_program_replace_its_symbols() {
     sandbox.write("main.c", program);
     sandbox.kaleidoc(&[DIRECT, "-shared", "library.c", "-o", "libsum.so"]).success();
     for flags in [&[][..], &["-fno-pie", "-no-pie"]] {
-        let arguments = [&[DIRECT, "main.c", "libsum.so"], flags].concat();
+        let arguments = [&[DIRECT, "main.c", "./libsum.so"], flags].concat();
         assert_eq!(build_and_run(&sandbox, &arguments), "65\n");
     }
 }

@@ -56,7 +56,9 @@ fn libm_is_read_only_when_something_may_need_it() {
         ("foreign.ks wave.c", true, 1.0),
         ("foreign.ks wave.o", true, 1.0),
     ] {
-        sandbox.run("sh", &["-c", &format!("PATH=$PWD:$PATH \"$0\" {inputs}"), KALEIDOC]).success();
+        // A folder of libraries leaves the link to `cc`.
+        let command = format!("PATH=$PWD:$PATH \"$0\" -L. {inputs}");
+        sandbox.run("sh", &["-c", &command, KALEIDOC]).success();
         assert_eq!(sandbox.read("arguments").ends_with(b" -lm\n"), has_libm, "{inputs}");
         assert_eq!(run_a_out(&sandbox), format!("Evaluated to {value:.6}\n"));
     }
