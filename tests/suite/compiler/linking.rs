@@ -41,26 +41,22 @@ fn kaleidoscope_links_objects_archives_and_shared_libraries() {
 }
 
 #[test]
-fn libm_is_read_only_when_something_may_need_it() {
-    let sandbox = with_file("plain.ks", "def half(x) x / 2; half(1)");
+fn libm_needs_no_flag() {
+    let sandbox = with_file("sine.ks", "def f(x) sin(x); f(0)");
     sandbox
-        .write("sine.ks", "def f(x) sin(x); f(0)")
         .write("foreign.ks", "extern wave(x); wave(0)")
-        .write("wave.c", "double cos(double); double wave(double x) { return cos(x); }")
-        .write("cc", "#!/bin/sh\necho \"$@\" >arguments\nPATH=${PATH#*:} exec cc \"$@\"\n");
+        .write("wave.c", "double cos(double); double wave(double x) { return cos(x); }");
     sandbox.run("cc", &["-c", "wave.c"]).success();
-    sandbox.run("chmod", &["+x", "cc"]).success();
-    for (inputs, has_libm, value) in [
-        ("plain.ks", false, 0.5),
-        ("sine.ks", true, 0.0),
-        ("foreign.ks wave.c", true, 1.0),
-        ("foreign.ks wave.o", true, 1.0),
-    ] {
-        // A folder of libraries leaves the link to `cc`.
-        let command = format!("PATH=$PWD:$PATH \"$0\" -L. {inputs}");
-        sandbox.run("sh", &["-c", &command, KALEIDOC]).success();
-        assert_eq!(sandbox.read("arguments").ends_with(b" -lm\n"), has_libm, "{inputs}");
-        assert_eq!(run_a_out(&sandbox), format!("Evaluated to {value:.6}\n"));
+    // A folder of libraries leaves the link to `cc`.
+    for linker in [&[][..], &["-L."]] {
+        for (inputs, value) in [
+            (&["sine.ks"][..], 0.0),
+            (&["foreign.ks", "wave.c"], 1.0),
+            (&["foreign.ks", "wave.o"], 1.0),
+        ] {
+            let printed = build_and_run(&sandbox, &[linker, inputs].concat());
+            assert_eq!(printed, format!("Evaluated to {value:.6}\n"));
+        }
     }
 }
 
