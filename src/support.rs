@@ -1,5 +1,6 @@
 //! Small tools that every module may use, and that know nothing of compilers.
 
+pub mod activity;
 mod files;
 mod text;
 

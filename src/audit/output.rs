@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::debugger::process::Child;
 use crate::interpret::Exit;
-use crate::report::{Case, Finding, diff};
+use crate::report::{Case, Finding, Version, diff};
 
 const CASE: &str = "output";
 pub const DIFF_LINES: usize = 20;
@@ -43,7 +43,10 @@ fn findings(program: &Path, expected: &Exit, limit: Duration) -> std::io::Result
         let expected = comparable(expected);
         let seen = comparable(&std::fs::read(path)?);
         if expected != seen {
-            let diff = diff(("interpreter", &expected), ("program", &seen));
+            let diff = diff(
+                Version { heading: "interpreter", text: &expected },
+                Version { heading: "program", text: &seen },
+            );
             findings.push(Finding {
                 detail: Some(diff.split_inclusive('\n').take(DIFF_LINES).collect()),
                 ..Finding::error("wrong-output", format!("the program's standard {name} differs"))

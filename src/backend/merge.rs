@@ -12,6 +12,7 @@ use object::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Error;
+use crate::ir::linking::{Claim, Outcome};
 
 type Input<'data> = ElfFile64<'data, LittleEndian>;
 
@@ -232,11 +233,20 @@ impl<'a> Joined<'a> {
 
 /// Makes `known` what a linker would make of it and `new`.
 fn resolve(known: &mut write::Symbol, new: write::Symbol) {
-    let strength = |it: &write::Symbol| (!it.is_undefined(), !it.weak, !it.is_common());
-    if known.is_common() && new.is_common() {
-        known.size = known.size.max(new.size);
-        known.value = known.value.max(new.value);
-    } else if strength(&new) > strength(known) {
+    let claim = |it: &write::Symbol| match it.section {
+        SymbolSection::Undefined => None,
+        SymbolSection::Common => Some(Claim::Common { size: it.size }),
+        _ => Some(if it.weak { Claim::Weak } else { Claim::Strong }),
+    };
+    // A common symbol's value is its alignment, and it needs the most that any asks for.
+    let alignment = (known.is_common() && new.is_common()).then(|| known.value.max(new.value));
+    let replaces = match claim(&new) {
+        Some(new) => new.against(claim(known)) == Outcome::Wins,
+        // What stays undefined is weak only if all its uses are.
+        None => known.is_undefined() && known.weak && !new.weak,
+    };
+    if replaces {
         *known = new;
     }
+    known.value = alignment.unwrap_or(known.value);
 }

@@ -76,6 +76,16 @@ impl Unit {
         self.words_in_assembly.contains(symbol)
     }
 
+    /// Its first function and its last, for a message.
+    pub fn summary(&self, module: &Module) -> String {
+        let name = |id: FunctionId| &module.functions[id].name;
+        match self.functions[..] {
+            [] => "data".to_owned(),
+            [only] => name(only).clone(),
+            [first, .., last] => format!("{} ... {}", name(first), name(last)),
+        }
+    }
+
     pub fn static_locals(&self, function: FunctionId) -> &[GlobalId] {
         self.static_locals.get(&function).map_or(&[], Vec::as_slice)
     }

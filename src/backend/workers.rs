@@ -8,6 +8,7 @@ use std::thread;
 use super::merge::Merger;
 use super::partition::{Partition, Unit};
 use super::{Error, Job};
+use crate::support::activity;
 
 /// Fewer operations than this do not repay another thread and its target machine.
 const OPERATIONS_PER_THREAD: usize = 1_000;
@@ -73,6 +74,8 @@ fn run<W: Worker>(tasks: &[Task], threads: NonZeroUsize) -> Result<(), Error> {
 
 impl Task<'_> {
     fn compile(&self, worker: &mut impl Worker) -> Result<(), Error> {
+        // LLVM's passes do not say which of the unit's functions they are at.
+        let _activity = activity::begin("compiling", &self.unit.summary(self.job.module));
         let object = worker.object(self.job, self.unit)?;
         self.merger.lock().expect("no thread has panicked").add(self.number, object)
     }

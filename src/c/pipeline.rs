@@ -12,6 +12,7 @@ use super::{Translation, flow};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Module;
 use crate::source::FileId;
+use crate::support::activity;
 
 /// Enough that passing a batch on costs little, and few enough that it stays in the cache.
 const NODES_PER_BATCH: usize = 4096;
@@ -130,6 +131,8 @@ impl Consumer {
             let earlier = unit.diagnostics.len();
             unit.diagnostics.append(&mut item.diagnostics);
             if let Some(definition) = unit.check(item, &batch.ast, names) {
+                let name = &unit.output.functions[definition.function].name;
+                let _activity = activity::begin("lowering", name);
                 let context = Context {
                     tree: &unit.tree,
                     types: &mut unit.types,

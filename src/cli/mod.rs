@@ -9,6 +9,7 @@ mod debug;
 mod diagnostic_options;
 mod emit;
 mod flags;
+mod internal_error;
 mod man;
 mod questions;
 #[cfg(feature = "llvm")]
@@ -130,7 +131,12 @@ fn run_command() -> Result {
 /// Runs kaleidoc with this process's arguments, and returns its exit status.
 pub fn run_command_line() -> ExitCode {
     crate::debugger::process::allow_signal_handler();
-    ExitCode::from(match run_command() {
+    internal_error::install_handlers();
+    // Unwinding removes the temporary files.
+    let Ok(outcome) = std::panic::catch_unwind(run_command) else {
+        return ExitCode::from(internal_error::EXIT_STATUS);
+    };
+    ExitCode::from(match outcome {
         Ok(Outcome::Success) => 0,
         Ok(Outcome::Findings) => 1,
         Ok(Outcome::Trouble) => 2,

@@ -10,7 +10,7 @@ use super::{Outcome, terminal};
 use crate::diagnostic::closest;
 use crate::report::Report;
 use crate::support::write_atomically;
-use crate::verify::{self, Baseline, Library, Policy, Rule, SourceMap, Summary, Tier};
+use crate::verify::{self, BadBaseline, Baseline, Library, Policy, Rule, SourceMap, Summary, Tier};
 
 /// Check the DWARF in ELF files from any compiler
 ///
@@ -67,12 +67,30 @@ pub struct Arguments {
 #[derive(Clone)]
 struct Rules(Vec<Rule>);
 
-fn parse_rules(word: &str) -> Result<Rules, String> {
+#[derive(Debug, thiserror::Error)]
+enum NoSuchRule {
+    #[error("there is no such rule; did you mean `{0}`?")]
+    Misspelt(&'static str),
+    #[error("there is no such rule; see --list-rules")]
+    Unknown,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BaselineError {
+    #[error("cannot read {}: {}; --save-baseline makes one", .0.display(), .1)]
+    Unreadable(PathBuf, std::io::Error),
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Bad(PathBuf, BadBaseline),
+    #[error("cannot write {}: {binary} has nothing to summarise", .path.display())]
+    NoSummary { path: PathBuf, binary: String },
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Unwritable(PathBuf, std::io::Error),
+}
+
+fn parse_rules(word: &str) -> Result<Rules, NoSuchRule> {
     Rule::named(word).map(Rules).ok_or_else(|| {
-        match closest(word, Rule::ALL.iter().flat_map(|rule| rule.names())) {
-            Some(meant) => format!("there is no such rule; did you mean `{meant}`?"),
-            None => "there is no such rule; see --list-rules".to_owned(),
-        }
+        let meant = closest(word, Rule::ALL.iter().flat_map(|rule| rule.names()));
+        meant.map_or(NoSuchRule::Unknown, NoSuchRule::Misspelt)
     })
 }
 
@@ -109,29 +127,27 @@ pub(super) fn run(arguments: Arguments) -> super::Result {
         verdicts.into_iter().map(|verdict| (verdict.suite, verdict.summary)).unzip();
     let report = Report { command: "verify", suites };
     let saved = arguments.save_baseline.map(|path| save_baseline(&path, &report, summaries));
-    arguments.report.deliver_with(&report, saved.and_then(Result::err))
+    arguments.report.deliver_with(&report, saved.and_then(Result::err).map(|it| it.to_string()))
 }
 
 fn save_baseline(
     path: &Path,
     report: &Report,
     summaries: Vec<Option<Summary>>,
-) -> Result<(), String> {
-    let unwritten = |why: &dyn std::fmt::Display| format!("cannot write {}: {why}", path.display());
+) -> Result<(), BaselineError> {
     let named = report.suites.iter().zip(summaries).map(|(suite, summary)| match summary {
         Some(summary) => Ok((suite.name.clone(), summary)),
-        None => Err(unwritten(&format!("{} has nothing to summarise", suite.name))),
+        None => Err(BaselineError::NoSummary { path: path.into(), binary: suite.name.clone() }),
     });
     let baseline = Baseline::new(named.collect::<Result<_, _>>()?);
-    write_atomically(path, baseline.to_json().as_bytes(), 0o666).map_err(|error| unwritten(&error))
+    write_atomically(path, baseline.to_json().as_bytes(), 0o666)
+        .map_err(|error| BaselineError::Unwritable(path.into(), error))
 }
 
-fn read_baseline(path: &Path) -> Result<Baseline, String> {
-    let bytes =
-        crate::source::read(path).map_err(|error| format!("{error}; --save-baseline makes one"));
-    bytes
-        .and_then(|bytes| Baseline::parse(&bytes))
-        .map_err(|why| format!("cannot read {}: {why}", path.display()))
+fn read_baseline(path: &Path) -> Result<Baseline, BaselineError> {
+    let bytes = crate::source::read(path);
+    let bytes = bytes.map_err(|error| BaselineError::Unreadable(path.into(), error))?;
+    Baseline::parse(&bytes).map_err(|error| BaselineError::Bad(path.into(), error))
 }
 
 fn rule_list() -> String {

@@ -17,12 +17,20 @@ pub struct Template {
     words: Vec<OsString>,
 }
 
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadTemplate {
+    #[error("the command has an unclosed quote")]
+    UnclosedQuote,
+    #[error("the command is empty")]
+    Empty,
+}
+
 impl std::str::FromStr for Template {
-    type Err = &'static str;
+    type Err = BadTemplate;
 
     fn from_str(command: &str) -> std::result::Result<Self, Self::Err> {
-        let words = shlex::split(command).ok_or("the command has an unclosed quote")?;
-        if words.is_empty() { Err("the command is empty") } else { Ok(Self::new(words)) }
+        let words = shlex::split(command).ok_or(BadTemplate::UnclosedQuote)?;
+        if words.is_empty() { Err(BadTemplate::Empty) } else { Ok(Self::new(words)) }
     }
 }
 

@@ -16,12 +16,14 @@ use self::dwarf::Dwarf;
 use self::elf::ObjectFile;
 use crate::backend::partition::Unit;
 use crate::backend::{Error, Job};
+use crate::support::activity;
 
 /// The ELF object of a unit that has no [`Obstacle`].
 pub fn object(job: Job, unit: &Unit) -> Result<Vec<u8>, Error> {
     let mut file = ObjectFile::new(job, unit);
     let mut dwarf = Dwarf::new(job, unit);
     for &id in &unit.functions {
+        let _activity = activity::begin("at the function", &job.module.functions[id].name);
         let code = function::generate(job, unit, id)?;
         let start = file.add_function(id, &code);
         dwarf.add_function(id, start, &code);

@@ -45,7 +45,7 @@ fn open(recovery: Recovery, recipe: &Recipe, link: &LinkOptions) -> Result<Jit, 
         })?;
         Ok(inputs)
     };
-    Jit::new(recovery, open_inputs).map_err(Error::Usage)
+    Ok(Jit::new(recovery, open_inputs)?)
 }
 
 /// A program that is ready to run.
@@ -78,7 +78,7 @@ pub fn load(
     objects.extend(assembled);
     match Postmortem::link(&mut jit, recipe, objects, &["main"])? {
         Ok((postmortem, entries)) => Ok(Ok(Loaded { jit, main: entries[0], postmortem })),
-        Err(LinkError::Other(message)) => Err(Error::Usage(message)),
+        Err(LinkError::Load(error)) => Err(error.into()),
         Err(LinkError::Symbols { undefined, defined_twice }) => Ok(Err(super::link::explain(
             program,
             Refusal { undefined, defined_twice, ..Refusal::default() },

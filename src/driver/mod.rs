@@ -53,4 +53,7 @@ pub enum Error {
     Usage(String),
     #[error(transparent)]
     CodeGeneration(#[from] crate::backend::Error),
+    #[cfg(feature = "llvm")]
+    #[error(transparent)]
+    Load(#[from] crate::llvm::jit::LoadError),
 }

@@ -10,6 +10,7 @@ use crate::ir::{self, Language, OptLevel};
 use crate::kaleidoscope;
 use crate::source::expansions::Expansions;
 use crate::source::{self, FileId, SourceFile, Sources};
+use crate::support::activity;
 
 /// What diagnostics and debuggers call standard input.
 pub(super) const STANDARD_INPUT: &str = "<stdin>";
@@ -183,6 +184,7 @@ impl Program {
         let c_inputs = inputs.filter(|(_, input)| input.language == Language::C).collect();
         let results =
             parallel::map(c_inputs, recipe.thread_count(), |((sources, &(file, _)), input)| {
+                let _activity = activity::begin("reading", &input.path.to_string_lossy());
                 (file, job(sources, file, &recipe.c_options(input)))
             });
         self.sources = Sources::join(parts);

@@ -18,15 +18,17 @@ use crate::verify::requirements::*;
 const LAST_COLUMN: u32 = u16::MAX as u32;
 
 /// Runs the front end again as `producer` records.
-pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, String> {
-    let recipe = Recipe::from_producer(producer).ok_or("its options are not understood")?;
+pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, NotRecompiled> {
+    let recipe = Recipe::from_producer(producer).ok_or(NotRecompiled::UnknownOptions)?;
     // Exporting changes only which warnings there are.
     let program = Program::lower(&recipe, read, Exports::No, c::describe)
-        .map_err(|error| error.to_string())?;
+        .map_err(|error| NotRecompiled::Unread(error.into()))?;
     if let Some(error) = program.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-        let (path, at) =
-            (program.path(error.primary.span.file), program.sources.position(error.primary.span));
-        return Err(format!("{}:{}: {}", path.display(), at.line, error.message));
+        return Err(NotRecompiled::Mistake {
+            path: program.path(error.primary.span.file).into(),
+            line: program.sources.position(error.primary.span).line,
+            message: error.message.clone(),
+        });
     }
     let places = Places::new(&program, counts_characters(producer));
     let (mut functions, mut statics) = (Vec::new(), Vec::new());

@@ -6,6 +6,7 @@ use super::libc::Library;
 use super::memory::{Memory, Storage};
 use super::value::Value;
 use super::{Address, Fault};
+use crate::ir::linking::{Claim, Outcome};
 use crate::ir::{
     self, BlockId, Body, Data, Definitions, Function, FunctionId, Global, GlobalId, LandingId,
     Linkage, Module, Scalar, Symbol,
@@ -52,7 +53,7 @@ struct Linker<'a, 'm> {
     memory: &'m mut Memory,
     code: FxHashMap<Address, Code<'a>>,
     /// The definitions that other modules can see.
-    exports: FxHashMap<&'a str, (Linkage, Address)>,
+    exports: FxHashMap<&'a str, (Claim, Address)>,
 }
 
 pub fn link<'a>(
@@ -148,19 +149,11 @@ impl<'a> Linker<'a, '_> {
     }
 
     fn export(&mut self, symbol: &'a str, linkage: Linkage, address: Address) -> Result<(), Fault> {
-        let gives_way = match (self.exports.get(symbol), linkage) {
-            (_, Linkage::Internal) | (Some(_), Linkage::Weak) => true,
-            (Some((Linkage::External, _)), Linkage::External) => {
-                return Err(Fault::Link(format!("`{symbol}` is defined twice")));
-            }
-            (Some((Linkage::External, _)), _) => true,
-            (Some(&(Linkage::Common, other)), Linkage::Common) => {
-                self.memory.size(other) >= self.memory.size(address)
-            }
-            _ => false,
-        };
-        if !gives_way {
-            self.exports.insert(symbol, (linkage, address));
+        let Some(claim) = Claim::of(linkage, self.memory.size(address)) else { return Ok(()) };
+        match claim.against(self.exports.get(symbol).map(|&(earlier, _)| earlier)) {
+            Outcome::Wins => drop(self.exports.insert(symbol, (claim, address))),
+            Outcome::GivesWay => {}
+            Outcome::Clashes => return Err(Fault::Link(format!("`{symbol}` is defined twice"))),
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Places the members of a struct or union, as gcc does on each target.
 
-use super::{Architecture, Bits, Layout, Member, StructDefinition, Target};
+use super::{Architecture, Bits, Layout, Member, StructDefinition, Target, TypeId};
 
 /// A member that has no offset yet. Of its [`Bits`], only the width is known.
 pub struct Field {
@@ -57,6 +57,16 @@ pub fn lay_out(
     let align = natural_align.max(arrangement.align.unwrap_or(1));
     let size = end.checked_next_multiple_of(8 * align)? / 8;
     Some(StructDefinition { members, layout: Layout { size, align }, natural_align })
+}
+
+/// The offsets of members that have no attributes and are no bit-fields, and the layout of their
+/// struct. Every target agrees on those. `None` if its size in bits overflows.
+pub fn lay_out_plain(layouts: impl Iterator<Item = Layout>) -> Option<(Vec<u64>, Layout)> {
+    let member =
+        Member { name: String::new(), span: None, ty: TypeId::VOID, offset: 0, bits: None };
+    let field = |layout| Field { member: member.clone(), layout, align: None, is_packed: false };
+    let whole = lay_out(layouts.map(field).collect(), Arrangement::default(), Target::HOST)?;
+    Some((whole.members.iter().map(|member| member.offset).collect(), whole.layout))
 }
 
 /// The bits that a member takes, and the alignment in bytes that it asks of its struct.

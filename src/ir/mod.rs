@@ -14,6 +14,7 @@ pub mod checks;
 mod dominators;
 mod intrinsic;
 pub mod layout;
+pub mod linking;
 pub mod math;
 mod numbering;
 mod op;

@@ -40,20 +40,23 @@ impl Target {
     }
 }
 
-impl FromStr for Target {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the targets are x86_64-, aarch64- and riscv64-linux-gnu")]
+pub struct UnknownTarget;
 
-    fn from_str(triple: &str) -> Result<Self, String> {
-        let refusal = || "the targets are x86_64-, aarch64- and riscv64-linux-gnu".to_owned();
+impl FromStr for Target {
+    type Err = UnknownTarget;
+
+    fn from_str(triple: &str) -> Result<Self, UnknownTarget> {
         let mut parts = triple.split('-');
         let architecture = match parts.next() {
             Some("x86_64" | "amd64") => Architecture::X86_64,
             Some("aarch64" | "arm64") => Architecture::AArch64,
             Some("riscv64" | "riscv64gc") => Architecture::RiscV64,
-            _ => return Err(refusal()),
+            _ => return Err(UnknownTarget),
         };
         let is_linux =
             parts.all(|part| matches!(part, "unknown" | "pc" | "linux" | "gnu" | "musl"));
-        if is_linux { Ok(Target { architecture }) } else { Err(refusal()) }
+        if is_linux { Ok(Target { architecture }) } else { Err(UnknownTarget) }
     }
 }

@@ -5,6 +5,10 @@
 //! the C library. So a program never meets kaleidoc's own symbols, and what is missing is known by
 //! name before anything is linked.
 
+// Running the user's program in this process is this module's job, and cannot be made safe.
+#![allow(unsafe_code)]
+
+mod error;
 mod inputs;
 mod object;
 
@@ -16,11 +20,13 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use signal_hook::low_level::signal_name;
 
+pub use self::error::LoadError;
 use self::object::{Object, Role};
 use super::ffi::orc::{self, Call, Orc, Runner, SharedLibrary, SystemLibraries};
 pub use super::ffi::orc::{Recovery, take_interrupt};
 use super::machine;
 use crate::ir::Target;
+use crate::ir::linking::{Claim, Outcome};
 use inputs::Library;
 pub use inputs::{Inputs, Search};
 
@@ -32,12 +38,12 @@ pub enum LinkError {
         undefined: Vec<String>,
         defined_twice: Vec<String>,
     },
-    Other(String),
+    Load(LoadError),
 }
 
-impl From<String> for LinkError {
-    fn from(message: String) -> Self {
-        Self::Other(message)
+impl<E: Into<LoadError>> From<E> for LinkError {
+    fn from(error: E) -> Self {
+        Self::Load(error.into())
     }
 }
 
@@ -100,12 +106,11 @@ impl Jit {
     /// `open` gives the objects and libraries to link with.
     pub fn new(
         recovery: Recovery,
-        open: impl FnOnce() -> Result<Inputs, String>,
-    ) -> Result<Self, String> {
+        open: impl FnOnce() -> Result<Inputs, LoadError>,
+    ) -> Result<Self, LoadError> {
         machine::register(Target::HOST.architecture);
         // It notes which libraries are kaleidoc's own, so it comes before the user's.
-        let runner =
-            Runner::new(recovery).map_err(|error| format!("cannot make a stack: {error}"))?;
+        let runner = Runner::new(recovery).map_err(LoadError::NoStack)?;
         let (known, code, functions, constructors, destructors) = Default::default();
         Ok(Self {
             orc: Orc::new()?,
@@ -155,7 +160,7 @@ impl Jit {
             self.known.extend(object.defined.drain(..).map(|symbol| symbol.name));
         }
         let wanted = marks.iter().map(String::as_str).chain(entries.iter().copied());
-        let mut addresses = self.orc.look_up(wanted).map_err(explain)?.into_iter();
+        let mut addresses = self.orc.look_up(wanted)?.into_iter();
         for object in objects {
             let mut sections = Vec::new();
             for section in object.sections {
@@ -169,7 +174,8 @@ impl Jit {
             self.linked.push(LinkedObject { bytes: object.bytes.into(), sections });
         }
         for (call, function) in calls.iter().zip(&mut addresses) {
-            call.library.bind(call.slot, function);
+            // The slot is for a symbol that the loader could not find, and ORC frees no code.
+            unsafe { call.library.bind(call.slot, function) };
         }
         Ok(addresses.map(Entry).collect())
     }
@@ -182,21 +188,23 @@ impl Jit {
         entries: &[&str],
     ) -> Result<Vec<(String, usize)>, LinkError> {
         let (mut imports, mut undefined, mut defined_twice) = (Vec::new(), Vec::new(), Vec::new());
-        let mut is_strong: FxHashMap<String, bool> = FxHashMap::default();
+        let mut claims: FxHashMap<String, Claim> = FxHashMap::default();
         let mut wanted: Vec<_> = entries.iter().map(|&entry| (entry.to_owned(), false)).collect();
         let mut seen = 0;
         loop {
             for object in &objects[std::mem::replace(&mut seen, objects.len())..] {
                 for symbol in &object.defined {
-                    let is_strong = is_strong.entry(symbol.name.clone()).or_default();
-                    if !symbol.is_weak && std::mem::replace(is_strong, true) {
-                        defined_twice.push(symbol.name.clone());
+                    let claim = if symbol.is_weak { Claim::Weak } else { Claim::Strong };
+                    match claim.against(claims.get(&symbol.name).copied()) {
+                        Outcome::Wins => drop(claims.insert(symbol.name.clone(), claim)),
+                        Outcome::GivesWay => {}
+                        Outcome::Clashes => defined_twice.push(symbol.name.clone()),
                     }
                 }
                 wanted.extend(object.undefined.iter().map(|it| (it.name.clone(), it.is_weak)));
             }
             let Some((symbol, is_weak)) = wanted.pop() else { break };
-            if self.known.contains(&symbol) || is_strong.contains_key(&symbol) {
+            if self.known.contains(&symbol) || claims.contains_key(&symbol) {
                 continue;
             }
             match self.find(&symbol) {
@@ -207,7 +215,7 @@ impl Jit {
             }
         }
         // A member that came later may have brought a definition with it.
-        imports.retain(|(symbol, _)| !is_strong.contains_key(symbol));
+        imports.retain(|(symbol, _)| !claims.contains_key(symbol));
         imports.sort();
         imports.dedup();
         undefined.sort();
@@ -270,7 +278,8 @@ impl Jit {
         let constructors = &in_order(&mut self.constructors);
         let destructors = &in_order(&mut self.destructors);
         let call = Call { main: entry.0, arguments, constructors, destructors, code: &self.code };
-        match self.runner.call(&call) {
+        // Only `link` makes an `Entry` or records a section, and the user has asked to run the code.
+        match unsafe { self.runner.call(&call) } {
             orc::Ending::Returned(status) => Ok(status),
             orc::Ending::Interrupted => Err(Failure::Interrupted),
             orc::Ending::Crashed(signal) => Err(Failure::Crashed(signal)),
@@ -297,12 +306,4 @@ impl Jit {
         let most = counts.into_iter().max_by_key(|&(_, count)| count);
         most.map(|(symbol, _)| symbol).or_else(|| function_at(instruction))
     }
-}
-
-fn explain(error: String) -> String {
-    let advice = match error.contains("out of range") {
-        true => "\nCompile objects for the JIT with -fPIC.",
-        false => "",
-    };
-    format!("cannot link in memory: {error}{advice}")
 }

@@ -31,6 +31,7 @@ use inkwell::targets::FileType;
 
 pub use crate::backend::{DebugOptions, Error, Form, Job, Options};
 use crate::backend::{lifetimes, locations, names, partition};
+pub use ffi::on_fatal_error;
 use machine::Machine;
 pub use machine::check_processors;
 use partition::Unit;

@@ -17,6 +17,7 @@ use crate::backend::storage::{RUNTIME_SECTION, function_visibility};
 use crate::ir::abi::Convention;
 use crate::ir::{self, DebugLevel, FunctionId, GlobalId, LandingId, Numbering, Signature};
 use crate::source::FileId;
+use crate::support::activity;
 
 /// What an LLVM module is made for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,6 +109,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
         let defined = unit.functions.iter().map(|&id| (id, false));
         for (id, is_import) in defined.chain(unit.imports.iter().map(|&id| (id, true))) {
             let function = &program.functions[id];
+            let _activity = activity::begin("at the function", &function.name);
             let value = self.function(id);
             let body = function.body.as_ref().expect("a unit holds only definitions");
             let style = Style::of(self.job.sources, function, self.job.options.opt_level);

@@ -222,10 +222,16 @@ impl Summary {
     }
 }
 
-/// A unified diff of two texts, each given with its heading.
-pub fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> String {
-    let lines = similar::TextDiff::from_lines(old, new);
-    lines.unified_diff().missing_newline_hint(false).header(old_name, new_name).to_string()
+/// One side of a [`diff`].
+pub struct Version<'a> {
+    pub heading: &'a str,
+    pub text: &'a str,
+}
+
+/// In the unified format.
+pub fn diff(old: Version, new: Version) -> String {
+    let lines = similar::TextDiff::from_lines(old.text, new.text);
+    lines.unified_diff().missing_newline_hint(false).header(old.heading, new.heading).to_string()
 }
 
 pub fn pretty_json(value: &impl Serialize) -> String {

@@ -35,23 +35,28 @@ struct Function {
     variables: BTreeMap<String, Vec<u64>>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum BadBaseline {
+    #[error("it is not a baseline ({0})")]
+    Malformed(#[from] serde_json::Error),
+    #[error("it has version {0}, and only {VERSION} is known")]
+    Version(u64),
+}
+
 impl Baseline {
     pub fn new(binaries: BTreeMap<String, Summary>) -> Self {
         Self { version: VERSION, binaries }
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, BadBaseline> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u64,
         }
         let text = encoding_rs::UTF_8.decode(bytes).0;
-        let not_baseline = |error| format!("it is not a baseline ({error})");
-        match serde_json::from_str(&text).map_err(not_baseline)? {
-            Versioned { version: VERSION } => serde_json::from_str(&text).map_err(not_baseline),
-            Versioned { version } => {
-                Err(format!("it has version {version}, and only {VERSION} is known"))
-            }
+        match serde_json::from_str(&text)? {
+            Versioned { version: VERSION } => Ok(serde_json::from_str(&text)?),
+            Versioned { version } => Err(BadBaseline::Version(version)),
         }
     }
 
@@ -88,7 +93,10 @@ impl Baseline {
             let site = Site { function: Some(name.to_owned()), ..Site::default() };
             let (old, new) = (old.text(key), new.map(|new| new.text(key)).unwrap_or_default());
             let finding = findings.error(Rule::Regression, site, format!("{key} {loss}"));
-            finding.detail = Some(report::diff(("baseline", &old), ("now", &new)));
+            finding.detail = Some(report::diff(
+                report::Version { heading: "baseline", text: &old },
+                report::Version { heading: "now", text: &new },
+            ));
         }
     }
 }

@@ -31,7 +31,7 @@ mod structure;
 use std::borrow::Cow;
 use std::path::Path;
 
-pub use baseline::{Baseline, Summary};
+pub use baseline::{BadBaseline, Baseline, Summary};
 pub use completeness::requirements;
 pub use dwarf::counts_characters;
 use dwarf::{Program, SplitFiles};

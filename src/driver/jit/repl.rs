@@ -139,7 +139,8 @@ impl Repl {
 
     /// The LLVM IR of one function, beside its source.
     pub fn annotated_ir(&mut self, name: &str) -> Result<String, emit::Failure> {
-        let module = self.session.module_of(self.sources(), name).map_err(Error::Usage)?;
+        let module = self.session.module_of(self.sources(), name);
+        let module = module.map_err(|error| Error::Usage(error.to_string()))?;
         let written = module.definitions().filter(|(_, it, _)| it.span.is_some());
         let functions = written.map(|(_, it, _)| it.name.clone()).collect();
         self.program.modules = vec![module];
@@ -212,14 +213,14 @@ fn add(sources: &mut Sources, path: &Path, bytes: Vec<u8>) -> Span {
 
 /// The session checks its own calls, so these concern the objects and libraries.
 fn refusal(error: LinkError) -> Error {
-    Error::Usage(match error {
-        LinkError::Other(message) => message,
+    match error {
+        LinkError::Load(error) => error.into(),
         LinkError::Symbols { undefined, defined_twice } => {
             let undefined = undefined.iter().map(|symbol| {
                 format!("an object or library uses `{symbol}`, which no other one defines")
             });
             let twice = defined_twice.iter().map(|it| format!("`{it}` is defined in two inputs"));
-            undefined.chain(twice).collect::<Vec<_>>().join("\n")
+            Error::Usage(undefined.chain(twice).collect::<Vec<_>>().join("\n"))
         }
-    })
+    }
 }

@@ -1,7 +1,7 @@
 //! The types that a program writes: annotations, and the definitions of structs.
 
 use super::*;
-use crate::ir::Layout;
+use crate::ir::layout::lay_out_plain;
 use crate::kaleidoscope::types::{BUILT_IN, Field, Struct};
 use crate::support::with_stack;
 
@@ -136,16 +136,14 @@ impl Resolver<'_> {
         let members = written.unwrap_or_default();
         let field_types = self.members(tree, members, Role::Field);
         let is_broken = members.is_empty() || field_types.contains(&Ty::Error);
-        let mut whole = Layout { size: 0, align: 1 };
-        let mut fields = Vec::new();
-        for (&member, ty) in members.iter().zip(field_types) {
-            let layout = self.declarations.types.layout(ty).expect("a field has a fixed size");
-            let offset = whole.size.next_multiple_of(layout.align);
-            whole = Layout { size: offset + layout.size, align: whole.align.max(layout.align) };
+        let types = &self.declarations.types;
+        let layouts = field_types.iter().map(|&ty| types.layout(ty).expect("its size is fixed"));
+        let (offsets, whole) = lay_out_plain(layouts).expect("each field is within the limit");
+        let field = |((&member, ty), offset)| {
             let span = tree.bindings[member];
-            fields.push(Field { name: self.sources.text(span).into(), span, ty, offset });
-        }
-        whole.size = whole.size.next_multiple_of(whole.align);
+            Field { name: self.sources.text(span).into(), span, ty, offset }
+        };
+        let fields: Vec<_> = members.iter().zip(field_types).zip(offsets).map(field).collect();
         let is_too_large = whole.size > MAX_FIXED_SIZE;
         if is_too_large {
             self.fail(too_large(span));

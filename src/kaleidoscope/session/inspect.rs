@@ -15,6 +15,17 @@ use crate::kaleidoscope::types::BUILT_IN;
 use crate::kaleidoscope::{library, lower, print, symbols};
 use crate::source::{Sources, Span};
 
+#[derive(Debug, thiserror::Error)]
+#[error("`{name}` has no definition{}", hint(.meant))]
+pub struct NoDefinition {
+    name: String,
+    meant: Option<String>,
+}
+
+fn hint(meant: &Option<String>) -> String {
+    meant.as_ref().map_or_else(String::new, |meant| format!("; did you mean `{meant}`?"))
+}
+
 impl Session {
     /// The functions that have a definition.
     pub fn defined_names(&self) -> impl Iterator<Item = &str> {
@@ -63,11 +74,10 @@ impl Session {
     }
 
     /// A module that defines the function `name` and only declares those that it calls.
-    pub fn module_of(&self, sources: &Sources, name: &str) -> Result<Module, String> {
+    pub fn module_of(&self, sources: &Sources, name: &str) -> Result<Module, NoDefinition> {
         let Some((function, entry)) = self.defined(name) else {
-            let hint = closest(name, self.defined_names());
-            let hint = hint.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
-            return Err(format!("`{}` has no definition{hint}", abbreviate(name)));
+            let meant = closest(name, self.defined_names()).map(str::to_owned);
+            return Err(NoDefinition { name: abbreviate(name).into(), meant });
         };
         let checked = self.checked(sources, entry);
         let mut output = Output::new(vec![checked.item.span.file], self.has_errors_to_catch);

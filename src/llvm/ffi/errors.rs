@@ -1,10 +1,11 @@
 //! Collects the errors that LLVM finds in a program. Left alone, it prints them and ends the process.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::OnceLock;
 
 use inkwell::llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef};
-use inkwell::llvm_sys::{LLVMDiagnosticSeverity, core};
+use inkwell::llvm_sys::{LLVMDiagnosticSeverity, core, error_handling};
 
 thread_local! {
     /// A context is used only on the thread that made it.
@@ -25,6 +26,18 @@ pub(in crate::llvm) fn collect_errors(context: LLVMContextRef) {
         }
     }
     unsafe { core::LLVMContextSetDiagnosticHandler(context, Some(remember), std::ptr::null_mut()) }
+}
+
+/// Has `handler` called in place of LLVM's own report of an error that it cannot go on from.
+pub fn on_fatal_error(handler: fn(&str) -> !) {
+    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
+    extern "C" fn pass_on(reason: *const c_char) {
+        let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
+        HANDLER.get().expect("it is set before LLVM is told")(&reason)
+    }
+    if HANDLER.set(handler).is_ok() {
+        unsafe { error_handling::LLVMInstallFatalErrorHandler(Some(pass_on)) }
+    }
 }
 
 /// The first error on this thread since the last call.

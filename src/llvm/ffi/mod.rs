@@ -1,5 +1,5 @@
 //! Safe wrappers over LLVM's C API, for what inkwell lacks or gets wrong. All of the crate's
-//! `unsafe` is in this module.
+//! `unsafe` is here, but for the JIT's calls of the three functions that run the user's code.
 //!
 //! Unless a comment says more, a call is sound because its handles come from inkwell values that
 //! are alive for the call, and each string or slice is passed with its own length.

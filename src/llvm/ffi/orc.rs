@@ -15,10 +15,22 @@ use inkwell::llvm_sys::orc2::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use guard::{Call, Ending, Recovery, Runner, take_interrupt};
-pub use library::{SharedLibrary, SystemLibraries};
+pub use library::{LoaderError, SharedLibrary, SystemLibraries};
+
+/// ORC's own words.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct OrcError(String);
+
+impl OrcError {
+    /// Whether a relocation could not reach its symbol.
+    pub fn is_out_of_range(&self) -> bool {
+        self.0.contains("out of range")
+    }
+}
 
 /// What went wrong while linking. A failed lookup says only that it failed.
-static LINK_ERRORS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+static LINK_ERRORS: Mutex<Vec<OrcError>> = Mutex::new(Vec::new());
 
 /// One namespace of linked objects. It is never freed: the program's `atexit` handlers run after
 /// ours have returned, and a debugger loses its breakpoints when code goes.
@@ -32,7 +44,7 @@ type Addresses = FxHashMap<LLVMOrcSymbolStringPoolEntryRef, usize>;
 
 impl Orc {
     /// The host's back end must have been initialised.
-    pub fn new() -> Result<Self, String> {
+    pub fn new() -> Result<Self, OrcError> {
         extern "C" fn remember(_: *mut c_void, error: LLVMErrorRef) {
             LINK_ERRORS.lock().expect("no holder panics").extend(check(error).err());
         }
@@ -49,7 +61,7 @@ impl Orc {
     }
 
     /// Gives names to addresses outside the linked objects.
-    pub fn define(&self, symbols: &[(String, usize)]) -> Result<(), String> {
+    pub fn define(&self, symbols: &[(String, usize)]) -> Result<(), OrcError> {
         if symbols.is_empty() {
             return Ok(());
         }
@@ -67,7 +79,7 @@ impl Orc {
     }
 
     /// Adds an ELF object. It is linked when one of its symbols is first looked up.
-    pub fn add_object(&self, name: &str, bytes: &[u8]) -> Result<(), String> {
+    pub fn add_object(&self, name: &str, bytes: &[u8]) -> Result<(), OrcError> {
         let name = c_string(name);
         unsafe {
             let start = bytes.as_ptr().cast();
@@ -77,8 +89,11 @@ impl Orc {
     }
 
     /// The address of each symbol, hidden or not.
-    pub fn look_up<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<Vec<usize>, String> {
-        type Sender = mpsc::Sender<Result<Addresses, String>>;
+    pub fn look_up<'a>(
+        &self,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<usize>, OrcError> {
+        type Sender = mpsc::Sender<Result<Addresses, OrcError>>;
         extern "C" fn deliver(
             error: LLVMErrorRef,
             pairs: LLVMOrcCSymbolMapPairs,
@@ -134,7 +149,7 @@ fn c_string(name: &str) -> CString {
 }
 
 /// Consumes an error.
-fn check(error: LLVMErrorRef) -> Result<(), String> {
+fn check(error: LLVMErrorRef) -> Result<(), OrcError> {
     if error.is_null() {
         return Ok(());
     }
@@ -142,6 +157,6 @@ fn check(error: LLVMErrorRef) -> Result<(), String> {
         let message = LLVMGetErrorMessage(error);
         let text = CStr::from_ptr(message).to_string_lossy().into_owned();
         LLVMDisposeErrorMessage(message);
-        Err(text)
+        Err(OrcError(text))
     }
 }

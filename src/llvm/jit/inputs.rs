@@ -8,6 +8,7 @@ use object::read::elf::{ElfFile64, Sym};
 use object::{LittleEndian as LE, Object as _, RelocationTarget};
 use rustc_hash::FxHashMap;
 
+use super::error::{Flaw, LoadError};
 use super::object::Object;
 use crate::llvm::ffi::orc::SharedLibrary;
 
@@ -52,16 +53,16 @@ pub struct Search<'a> {
 }
 
 impl Inputs {
-    pub fn add_file(&mut self, path: &Path, search: &Search) -> Result<(), String> {
+    pub fn add_file(&mut self, path: &Path, search: &Search) -> Result<(), LoadError> {
         self.file(path, search, 0)
     }
 
     /// Adds what `-lNAME` means.
-    pub fn add_library(&mut self, name: &str, search: &Search) -> Result<(), String> {
+    pub fn add_library(&mut self, name: &str, search: &Search) -> Result<(), LoadError> {
         self.library(name, search, 0)
     }
 
-    fn library(&mut self, name: &str, search: &Search, depth: usize) -> Result<(), String> {
+    fn library(&mut self, name: &str, search: &Search, depth: usize) -> Result<(), LoadError> {
         let files = match name.strip_prefix(':') {
             Some(file) => vec![file.to_owned()],
             None => vec![format!("lib{name}.so"), format!("lib{name}.a")],
@@ -69,33 +70,37 @@ impl Inputs {
         match search.find(&files) {
             Some(path) => self.file(&path, search, depth),
             None if ALWAYS_LOADED.contains(&name) => Ok(()),
-            None => Err(format!("cannot find the library `{name}`: name its folder with -L")),
+            None => Err(LoadError::NoLibrary(name.to_owned())),
         }
     }
 
-    fn file(&mut self, path: &Path, search: &Search, depth: usize) -> Result<(), String> {
+    fn file(&mut self, path: &Path, search: &Search, depth: usize) -> Result<(), LoadError> {
         let name = path.display();
-        let bytes = std::fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-        let refusal = |reason: &dyn std::fmt::Display| format!("cannot load {name}: {reason}");
+        let bytes =
+            std::fs::read(path).map_err(|error| LoadError::Unreadable(path.into(), error))?;
+        let refusal = |flaw: Flaw| flaw.of(&name);
         if bytes.starts_with(&object::archive::MAGIC)
             || bytes.starts_with(&object::archive::THIN_MAGIC)
         {
-            let archive = Archive::read(path, bytes).map_err(|error| refusal(&error))?;
+            let archive = Archive::read(path, bytes).map_err(refusal)?;
             self.libraries.push(Library::Archive(archive));
         } else if !bytes.starts_with(b"\x7fELF") {
             let entries = script_entries(&String::from_utf8_lossy(&bytes));
             if entries.is_empty() {
-                return Err(refusal(&"it is not an object, a library or a linker script"));
+                return Err(refusal(Flaw::UnknownKind));
             } else if depth == MAX_SCRIPT_DEPTH {
-                return Err(refusal(&"linker scripts name one another without end"));
+                return Err(refusal(Flaw::EndlessScripts));
             }
             entries.iter().try_for_each(|entry| self.entry(entry, path, search, depth + 1))?;
         } else if is_shared(&bytes) {
             // Without a slash, the loader would search for the name.
-            let library = SharedLibrary::open(&Path::new(".").join(path));
-            let library = library.map_err(|error| refusal(&error))?;
+            let path = Path::new(".").join(path);
+            // The user has named it as part of the program.
+            let library = unsafe { SharedLibrary::open(&path) };
+            let library = library.map_err(|error| refusal(error.into()))?;
             self.libraries.push(Library::Shared(library));
-            self.calls.extend(outgoing_calls(library, &bytes).map_err(|error| refusal(&error))?);
+            self.calls
+                .extend(outgoing_calls(library, &bytes).map_err(|error| refusal(error.into()))?);
         } else {
             self.objects.push(Object::read(name.to_string(), bytes)?);
         }
@@ -109,7 +114,7 @@ impl Inputs {
         script: &Path,
         search: &Search,
         depth: usize,
-    ) -> Result<(), String> {
+    ) -> Result<(), LoadError> {
         if let Some(name) = entry.strip_prefix("-l") {
             return self.library(name, search, depth);
         }
@@ -168,11 +173,11 @@ impl Search<'_> {
 }
 
 impl Archive {
-    fn read(path: &Path, bytes: Vec<u8>) -> Result<Self, Box<dyn std::error::Error>> {
+    fn read(path: &Path, bytes: Vec<u8>) -> Result<Self, Flaw> {
         let archive = ArchiveFile::parse(bytes.as_slice())?;
         let symbols = archive.symbols()?;
         if symbols.is_none() && archive.members().next().is_some() {
-            return Err("it has no index; run `ranlib` on it".into());
+            return Err(Flaw::NoIndex);
         }
         let mut members = FxHashMap::default();
         for symbol in symbols.into_iter().flatten() {
@@ -187,8 +192,8 @@ impl Archive {
     }
 
     /// The member that defines `symbol`, which one must.
-    pub fn member(&self, symbol: &str) -> Result<Object, String> {
-        let extract = || -> Result<_, Box<dyn std::error::Error>> {
+    pub fn member(&self, symbol: &str) -> Result<Object, LoadError> {
+        let extract = || -> Result<_, Flaw> {
             let member = ArchiveFile::parse(self.bytes.as_slice())?.member(self.members[symbol])?;
             let name = String::from_utf8_lossy(member.name());
             let bytes = match member.is_thin() {
@@ -197,8 +202,7 @@ impl Archive {
             };
             Ok((format!("{}({name})", self.path.display()), bytes))
         };
-        let (name, bytes) =
-            extract().map_err(|error| format!("cannot load {}: {error}", self.path.display()))?;
+        let (name, bytes) = extract().map_err(|flaw| flaw.of(self.path.display()))?;
         Object::read(name, bytes)
     }
 }

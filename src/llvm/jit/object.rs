@@ -6,6 +6,8 @@ use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
 use object::read::elf::{ElfFile64, FileHeader, SectionHeader, Sym};
 use object::{LittleEndian as LE, Object as _, ObjectKind, pod};
 
+use super::error::{Flaw, LoadError};
+
 /// Where `.init_array` comes among the `.init_array.N`.
 const LAST_PRIORITY: u32 = u32::MAX;
 
@@ -47,19 +49,19 @@ pub enum Role {
 }
 
 impl Object {
-    pub fn read(name: String, bytes: Vec<u8>) -> Result<Self, String> {
+    pub fn read(name: String, bytes: Vec<u8>) -> Result<Self, LoadError> {
         let (defined, undefined, sections) = Default::default();
         let mut object = Self { name, bytes: Vec::new(), defined, undefined, sections };
         match object.describe(&bytes) {
             Ok(()) => Ok(Self { bytes, ..object }),
-            Err(reason) => Err(format!("cannot load {}: {reason}", object.name)),
+            Err(flaw) => Err(flaw.of(object.name)),
         }
     }
 
-    fn describe(&mut self, bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+    fn describe(&mut self, bytes: &[u8]) -> Result<(), Flaw> {
         let file = ElfFile64::<LE>::parse(bytes)?;
         if file.kind() != ObjectKind::Relocatable || file.architecture() != HOST {
-            return Err("it is not an object file for this machine".into());
+            return Err(Flaw::OtherMachine);
         }
         let (sections, symbols) = (file.elf_section_table(), file.elf_symbol_table());
         for (index, header) in sections.enumerate().filter(|(_, it)| it.sh_size(LE) > 0) {
@@ -76,8 +78,7 @@ impl Object {
         for (index, symbol) in symbols.enumerate() {
             let name = String::from_utf8_lossy(symbols.symbol_name(LE, symbol)?).into_owned();
             if symbol.st_type() == elf::STT_TLS {
-                let advice = "put it in a shared library, or build an executable";
-                return Err(format!("`{name}` is thread-local; {advice}").into());
+                return Err(Flaw::ThreadLocal(name));
             }
             if symbol.st_type() == elf::STT_FUNC
                 && let Some(home) = symbols.symbol_section(LE, symbol, index)?
@@ -100,17 +101,17 @@ impl Object {
 
     /// Adds a symbol at the end of each of [`Self::sections`], and gives their names. ORC tells the
     /// address of nothing but a symbol; at the start, a debugger could take one for a function's.
-    pub fn mark_sections(&mut self, first_number: usize) -> Result<Vec<String>, String> {
+    pub fn mark_sections(&mut self, first_number: usize) -> Result<Vec<String>, LoadError> {
         let names = (first_number..).map(|number| format!("kaleidoc.end.{number}"));
         let names: Vec<_> = names.take(self.sections.len()).collect();
         match self.append_symbols(&names) {
             Ok(()) => Ok(names),
-            Err(reason) => Err(format!("cannot load {}: {reason}", self.name)),
+            Err(flaw) => Err(flaw.of(&self.name)),
         }
     }
 
     /// Longer copies of the symbol and string tables go at the end, so nothing else moves.
-    fn append_symbols(&mut self, names: &[String]) -> Result<(), Box<dyn std::error::Error>> {
+    fn append_symbols(&mut self, names: &[String]) -> Result<(), Flaw> {
         let bytes = self.bytes.as_slice();
         let header = FileHeader64::<LE>::parse(bytes)?;
         let sections = header.sections(LE, bytes)?;
@@ -123,7 +124,7 @@ impl Object {
             let mut symbol = Sym64::<LE>::default();
             symbol.st_name.set(LE, strings.len() as u32);
             symbol.set_st_info(elf::STB_GLOBAL, elf::STT_NOTYPE);
-            symbol.st_shndx.set(LE, elf::SymbolSection(index.ok_or("it has too many sections")?));
+            symbol.st_shndx.set(LE, elf::SymbolSection(index.ok_or(Flaw::TooManySections)?));
             symbol.st_value.set(LE, section.size as u64);
             symbols.extend(pod::bytes_of(&symbol));
             strings.extend(name.bytes().chain([0]));

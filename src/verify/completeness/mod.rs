@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use gimli::constants::*;
 use rayon::prelude::*;
-use requirements::{Declaration, Function, Place, Requirements, Stop};
+use requirements::{Declaration, Function, NotRecompiled, Place, Requirements, Stop};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dwarf::{Compiler, Die, Language, Location as Home, Program, Row, UnitView};
@@ -27,7 +27,7 @@ use crate::report::Location;
 const ON_ROWS: [Rule; 2] = [Rule::LinesCollapsed, Rule::RowOutsideFunction];
 
 /// What each compilation requires, by its producer and folder.
-pub struct Prepared(BTreeMap<(String, PathBuf), Result<Requirements, String>>);
+pub struct Prepared(BTreeMap<(String, PathBuf), Result<Requirements, NotRecompiled>>);
 
 /// Runs the front end again. It takes longer than all the rules, so it does not wait for decoding.
 pub fn prepare(elf: &Elf, options: &Options) -> Prepared {
@@ -75,7 +75,7 @@ fn check_compilation(units: &[UnitView], prepared: &Prepared, options: &Options)
     }
     let required = match prepared.0.get(&(first.producer.text.clone(), first.folder.clone())) {
         Some(Ok(required)) => required,
-        Some(Err(why)) => return skipped("the source cannot be compiled again", why),
+        Some(Err(why)) => return skipped("the source cannot be compiled again", &why.to_string()),
         None => return skipped("the front end was not run", &first.name),
     };
     let paths: Vec<_> = required.files.iter().map(|path| locate(path)).collect();

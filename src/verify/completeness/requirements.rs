@@ -6,7 +6,17 @@ use std::path::{Path, PathBuf};
 pub type ReadSource<'a> = &'a (dyn Fn(&Path) -> std::io::Result<Vec<u8>> + Sync);
 
 /// Given a unit's `DW_AT_producer`, says what its source requires, or why that cannot be told.
-pub type FindRequirements = fn(&str, ReadSource) -> Result<Requirements, String>;
+pub type FindRequirements = fn(&str, ReadSource) -> Result<Requirements, NotRecompiled>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum NotRecompiled {
+    #[error("its options are not understood")]
+    UnknownOptions,
+    #[error(transparent)]
+    Unread(Box<dyn std::error::Error + Send + Sync>),
+    #[error("{}:{line}: {message}", .path.display())]
+    Mistake { path: PathBuf, line: u32, message: String },
+}
 
 #[derive(Debug, Default)]
 pub struct Requirements {

@@ -3,6 +3,7 @@
 use gimli::constants::*;
 use gimli::{DieReference, Operation};
 
+use super::flaw::Flaw;
 use super::tree::Decoder;
 use super::{Entry, Operand, Target};
 use crate::verify::elf::Reader;
@@ -81,7 +82,7 @@ impl<'a> Decoder<'_, 'a> {
         entry: &mut Entry,
         name: DwAt,
         expression: Expression<'a>,
-    ) -> Result<Storage, String> {
+    ) -> Result<Storage, Flaw> {
         let bytes = expression.0.slice();
         let depth = starts_empty(entry.tag, name).then_some(0);
         let mut stack = Stack { depth, is_blank: true, is_finished: false, has_pieces: false };
@@ -98,14 +99,14 @@ impl<'a> Decoder<'_, 'a> {
                     self.unit.gap(Rule::LocationExpression, "a vendor's operation is unknown");
                     return Ok(Storage::Elsewhere);
                 }
-                Err(error) => return Err(format!("is malformed at byte {at}: {error}")),
+                Err(error) => return Err(Flaw::Malformed { at, error }),
             };
             // GCC writes this before its operand in location lists, and has for many releases.
             if matches!(operation, Operation::TLS) && at == 0 && !rest.is_empty() {
                 self.unit.gap(Rule::LocationExpression, "GCC misorders a thread-local address");
                 return Ok(Storage::Elsewhere);
             }
-            stack.apply(&operation).map_err(|problem| format!("{problem} {opcode}"))?;
+            stack.apply(&operation).map_err(|problem| Flaw::OutOfPlace { problem, opcode })?;
             self.check_operands(entry, name, opcode, &operation)?;
             let named = self.note_operands(entry, name, opcode, &operation)?;
             storage = match (at, &bytes[at..]) {
@@ -129,13 +130,13 @@ impl<'a> Decoder<'_, 'a> {
             }
         }
         if stack.depth == Some(0) && !stack.is_blank && !stack.is_finished {
-            return Err("leaves no result".to_owned());
+            return Err(Flaw::NoResult);
         }
         if stack.has_pieces && !stack.is_blank {
-            return Err("has a location after its last DW_OP_piece".to_owned());
+            return Err(Flaw::AfterLastPiece);
         }
         if !jumps.is_empty() && !self.are_boundaries(&jumps, expression) {
-            return Err("branches to where no operation starts".to_owned());
+            return Err(Flaw::StrayBranch);
         }
         Ok(storage)
     }
@@ -147,7 +148,7 @@ impl<'a> Decoder<'_, 'a> {
         name: DwAt,
         opcode: DwOp,
         operation: &Operation<Reader<'a>>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Flaw> {
         let is_typed = matches!(
             opcode,
             DW_OP_const_type | DW_OP_regval_type | DW_OP_deref_type | DW_OP_xderef_type
@@ -159,13 +160,12 @@ impl<'a> Decoder<'_, 'a> {
             | Operation::TypedLiteral { base_type, .. }
                 if is_typed && base_type.0 == 0 =>
             {
-                Err(format!("has a {opcode} with no type"))
+                Err(Flaw::NoType(opcode))
             }
             Operation::Deref { base_type, size, .. }
                 if base_type.0 == 0 && !(1..=address_size).contains(&size) =>
             {
-                let problem =
-                    format!("has a {opcode} of {size} bytes, but an address has {address_size}");
+                let problem = Flaw::BadSize { opcode, size, address_size };
                 // LLVM writes this for an argument loaded as a vector, whatever the front end does.
                 if !matches!(name, DW_AT_call_value | DW_AT_GNU_call_site_value) {
                     return Err(problem);
@@ -177,10 +177,10 @@ impl<'a> Decoder<'_, 'a> {
             Operation::EntryValue { expression }
                 if expression.is_empty() || self.is_in_entry_value =>
             {
-                Err(format!("has a {opcode} of no register or value"))
+                Err(Flaw::EmptyEntryValue(opcode))
             }
             Operation::PushObjectAddress if self.is_in_entry_value => {
-                Err(format!("has a {opcode} within a DW_OP_entry_value"))
+                Err(Flaw::InEntryValue(opcode))
             }
             Operation::EntryValue { expression } => {
                 self.is_in_entry_value = true;
@@ -199,10 +199,10 @@ impl<'a> Decoder<'_, 'a> {
         name: DwAt,
         opcode: DwOp,
         operation: &Operation<Reader<'a>>,
-    ) -> Result<Storage, String> {
+    ) -> Result<Storage, Flaw> {
         let target = match *operation {
             Operation::FrameOffset { .. } if name == DW_AT_frame_base => {
-                return Err("depends on itself".to_owned());
+                return Err(Flaw::Circular);
             }
             Operation::FrameOffset { offset } => {
                 entry.flags.needs_frame_base |= name == DW_AT_location;
@@ -214,9 +214,7 @@ impl<'a> Decoder<'_, 'a> {
             Operation::Address { address } => return Ok(Storage::Static(address)),
             Operation::AddressIndex { index } | Operation::ConstantIndex { index } => {
                 let address = self.source.address(index);
-                return address
-                    .map(Storage::Static)
-                    .map_err(|_| "reads past .debug_addr".to_owned());
+                return address.map(Storage::Static).map_err(|_| Flaw::PastAddresses);
             }
             Operation::Deref { base_type: offset, .. }
             | Operation::RegisterOffset { base_type: offset, .. }

@@ -6,6 +6,7 @@ mod attributes;
 mod classes;
 mod die;
 mod expression;
+mod flaw;
 mod lines;
 mod lists;
 mod load;

@@ -72,13 +72,20 @@ pub fn read_regular(path: &Path) -> std::io::Result<Vec<u8>> {
     std::fs::read(path)
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum BadElf {
+    #[error("it is not an ELF file")]
+    OtherFormat,
+    #[error("it is truncated or corrupt ({0})")]
+    Corrupt(#[from] object::Error),
+}
+
 impl Elf {
-    pub fn parse(bytes: &[u8]) -> Result<Elf, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Elf, BadElf> {
         if !bytes.starts_with(&elf::ELFMAG) {
-            return Err("it is not an ELF file".to_owned());
+            return Err(BadElf::OtherFormat);
         }
-        let file = object::File::parse(bytes)
-            .map_err(|error| format!("it is truncated or corrupt ({error})"))?;
+        let file = object::File::parse(bytes)?;
         let is_little = file.is_little_endian();
         let mut this = Elf {
             architecture: file.architecture(),

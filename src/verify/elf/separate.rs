@@ -8,31 +8,46 @@ use super::{Elf, read_regular};
 
 const SYSTEM_FOLDER: &str = "/usr/lib/debug";
 
-/// The debug file of `binary`, which lies at `path`; or words that say why there is none.
-pub fn find(path: &Path, binary: &Elf) -> Result<Elf, String> {
+/// Why a binary without DWARF has no debug file either.
+#[derive(Debug, thiserror::Error)]
+pub enum NoDebugFile {
+    #[error("compile with -g, and do not strip it")]
+    Unnamed,
+    #[error("it holds split DWARF, which is checked through the binary that names it")]
+    Split,
+    #[error("its debug file {} was not found", .0.display())]
+    Missing(PathBuf),
+    #[error("its debug file {} is from another build", .0.display())]
+    Stale(PathBuf),
+    #[error("its debug file {} has none either", .0.display())]
+    Empty(PathBuf),
+}
+
+/// The debug file of `binary`, which lies at `path`.
+pub fn find(path: &Path, binary: &Elf) -> Result<Elf, NoDebugFile> {
     if let Some(debug_file) = by_build_id(binary) {
         return Ok(debug_file);
     }
     let Some((name, checksum)) = &binary.debug_link else {
         return Err(if binary.section(".debug_info.dwo").is_empty() {
-            "compile with -g, and do not strip it".to_owned()
+            NoDebugFile::Unnamed
         } else {
-            "it holds split DWARF, which is checked through the binary that names it".to_owned()
+            NoDebugFile::Split
         });
     };
     let name = Path::new(OsStr::from_bytes(name));
-    let mut problem = "was not found";
+    let mut problem = NoDebugFile::Missing(name.into());
     for place in folders(path).map(|folder| folder.join(name)) {
         let Ok(bytes) = read_regular(&place) else { continue };
         match Elf::parse(&bytes) {
-            _ if crc32fast::hash(&bytes) != *checksum => problem = "is from another build",
+            _ if crc32fast::hash(&bytes) != *checksum => problem = NoDebugFile::Stale(name.into()),
             Ok(debug_file) if debug_file.has_dwarf() => {
                 return Ok(Elf { separate_path: Some(place), ..debug_file });
             }
-            _ => problem = "has none either",
+            _ => problem = NoDebugFile::Empty(name.into()),
         }
     }
-    Err(format!("its debug file {} {problem}", name.display()))
+    Err(problem)
 }
 
 fn by_build_id(binary: &Elf) -> Option<Elf> {

@@ -42,13 +42,13 @@ const IMPORTS: [(&str, &[&str]); 18] = [
 ];
 
 /// Words that only one part of the tree may use.
-const RESERVED: [(&str, &str); 6] = [
-    ("inkwell::", "llvm"),
-    ("unsafe ", "llvm/ffi"),
-    ("println!", "cli"),
-    ("print!", "cli"),
-    ("process::exit", "cli"),
-    ("anstream::stdout", "cli"),
+const RESERVED: [(&str, &[&str]); 6] = [
+    ("inkwell::", &["llvm"]),
+    ("unsafe ", &["llvm/ffi", "llvm/jit"]),
+    ("println!", &["cli"]),
+    ("print!", &["cli"]),
+    ("process::exit", &["cli"]),
+    ("anstream::stdout", &["cli"]),
 ];
 
 /// Each file's path below `src`, and its code without comments and unit tests.
@@ -111,8 +111,11 @@ fn modules_import_only_what_they_may_know() {
 #[test]
 fn llvm_unsafe_and_the_terminal_each_have_one_home() {
     for (path, code) in sources() {
-        for (word, home) in RESERVED {
-            assert!(path.starts_with(home) || !code.contains(word), "{path} uses {word}");
+        for (word, homes) in RESERVED {
+            assert!(
+                homes.iter().any(|home| path.starts_with(home)) || !code.contains(word),
+                "{path} uses {word}"
+            );
         }
     }
 }

@@ -13,6 +13,7 @@ mod diagnostics;
 mod direct;
 mod docs;
 mod dwarf;
+mod internal_errors;
 mod ir;
 mod linking;
 mod lints;

@@ -138,7 +138,12 @@ impl Runner {
     }
 
     /// Makes the call, and then writes out what the program has left in its buffers.
-    pub fn call(&self, call: &Call) -> Ending {
+    ///
+    /// # Safety
+    ///
+    /// Each address and range in `call` must be what its field says, in code that stays linked. That
+    /// code runs in this process, so the caller must trust it as it would an executable.
+    pub unsafe fn call(&self, call: &Call) -> Ending {
         // A context is plain data, and neither moves once it has been filled in.
         let (mut caller, mut program): (ucontext_t, ucontext_t) = unsafe { (zeroed(), zeroed()) };
         let (caller, ending, is_code_disabled) = (&raw mut caller, None.into(), false.into());

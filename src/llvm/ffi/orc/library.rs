@@ -6,18 +6,29 @@ use std::path::Path;
 
 use super::c_string;
 
+/// The dynamic loader's own words.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct LoaderError(String);
+
 #[derive(Clone, Copy)]
 pub struct SharedLibrary(*mut c_void);
 
 impl SharedLibrary {
     /// Loads a library and runs its constructors. Libraries that are loaded later see its symbols,
     /// and the functions that it calls need not exist until it calls them.
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let path = CString::new(path.as_os_str().as_bytes()).map_err(|error| error.to_string())?;
+    ///
+    /// # Safety
+    ///
+    /// Its code runs in this process, so the caller must trust it as it would an executable.
+    pub unsafe fn open(path: &Path) -> Result<Self, LoaderError> {
+        let path = CString::new(path.as_os_str().as_bytes());
+        let path = path.map_err(|error| LoaderError(error.to_string()))?;
         let handle = unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_GLOBAL) };
         if handle.is_null() {
             // After a failure there is a message.
-            return Err(unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy().into_owned());
+            let message = unsafe { CStr::from_ptr(libc::dlerror()) };
+            return Err(LoaderError(message.to_string_lossy().into_owned()));
         }
         Ok(Self(handle))
     }
@@ -28,9 +39,13 @@ impl SharedLibrary {
         (!address.is_null()).then_some(address as usize)
     }
 
-    /// Makes the library's calls through the slot at `offset` go to `function`. The slot must be
-    /// one that the loader has left for later, which is why it can still be written.
-    pub fn bind(&self, offset: u64, function: usize) {
+    /// Makes the library's calls through the slot at `offset` go to `function`.
+    ///
+    /// # Safety
+    ///
+    /// The slot must be one that the loader has left for later, which is why it can still be
+    /// written. `function` must be the address of code that stays linked.
+    pub unsafe fn bind(&self, offset: u64, function: usize) {
         // A link map starts with the address at which the library was loaded.
         let mut link_map: *const usize = std::ptr::null();
         unsafe {
@@ -49,10 +64,14 @@ impl SharedLibrary {
 pub struct SystemLibraries([SharedLibrary; 2]);
 
 impl SystemLibraries {
-    pub fn open() -> Result<Self, String> {
+    pub fn open() -> Result<Self, LoaderError> {
         // Both need the C library, so it is searched with them.
-        let open = |name| SharedLibrary::open(Path::new(name));
-        Ok(Self([open("libm.so.6")?, open("libgcc_s.so.1")?]))
+        Ok(Self([Self::open_one("libm.so.6")?, Self::open_one("libgcc_s.so.1")?]))
+    }
+
+    fn open_one(name: &'static str) -> Result<SharedLibrary, LoaderError> {
+        // The system's own libraries are trusted.
+        unsafe { SharedLibrary::open(Path::new(name)) }
     }
 
     /// Where the libraries themselves have `symbol`.
@@ -74,7 +93,7 @@ impl SystemLibraries {
             // Only its address is used, and C++ needs that within 2 GiB of the code. Ours is not.
             "__dso_handle" => self.original("__cxa_atexit"),
             _ if symbol.starts_with("__atomic_") => {
-                SharedLibrary::open(Path::new("libatomic.so.1")).ok()?.find(symbol)
+                Self::open_one("libatomic.so.1").ok()?.find(symbol)
             }
             _ => self.original(symbol).and(SharedLibrary::find_anywhere(symbol)),
         }
