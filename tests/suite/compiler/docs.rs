@@ -1,29 +1,45 @@
 //! Runs the commands in the README and the manual, and holds their output against what is shown.
 //!
-//! In a `console` block each `$` line is a command. `...` stands for any lines and `[..]` for any
-//! text in a line. A page's commands share a folder that has `examples`, `debug-fixtures` and
-//! `tests/toy`.
+//! In a `console` block each `$` line is a command, and `...` stands for any lines. In one that opens
+//! with `console numbers-vary`, a number of several digits stands for any. A page's commands share a
+//! folder that has `examples`, `debug-fixtures` and `tests/toy`.
 
 use std::path::Path;
 
 use crate::support::{KALEIDOC, Output, Sandbox, checkout, files_in, search_path};
 
-/// Each command of a page, with the output shown under it.
-fn transcript(page: &str) -> Vec<(String, String)> {
-    let mut commands: Vec<(String, String)> = Vec::new();
-    for block in page.split("```console\n").skip(1) {
+/// A command, and the pattern of the output that is shown under it.
+struct Example {
+    command: String,
+    output: String,
+}
+
+fn examples(page: &str) -> Vec<Example> {
+    let mut examples: Vec<Example> = Vec::new();
+    for block in page.split("```console").skip(1) {
+        let (note, block) = block.split_once('\n').unwrap();
         for line in block.lines().take_while(|line| *line != "```") {
-            match (line.strip_prefix("$ "), commands.last_mut()) {
-                (Some(command), _) => commands.push((command.to_owned(), String::new())),
-                (None, Some((command, _))) if command.ends_with('\\') => {
-                    *command += &format!("\n{line}")
-                }
-                (None, Some((_, output))) => *output += &format!("{line}\n"),
-                (None, None) => panic!("output before any command: {line}"),
+            assert!(!line.contains("[..]"), "a wildcard where readers expect output: {line}");
+            if let Some(command) = line.strip_prefix("$ ") {
+                examples.push(Example { command: command.to_owned(), output: String::new() });
+                continue;
+            }
+            let example = examples.last_mut().expect("a block starts with a command");
+            match note {
+                _ if example.command.ends_with('\\') => example.command += &format!("\n{line}"),
+                " numbers-vary" => example.output += &format!("{}\n", with_any_numbers(line)),
+                "" => example.output += &format!("{line}\n"),
+                _ => panic!("an unknown kind of block: {note}"),
             }
         }
     }
-    commands
+    examples
+}
+
+fn with_any_numbers(line: &str) -> String {
+    let words = line.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() == b.is_ascii_alphanumeric());
+    let is_number = |word: &[u8]| word.len() > 1 && word[0].is_ascii_digit();
+    words.map(|word| if is_number(word) { "[..]" } else { str::from_utf8(word).unwrap() }).collect()
 }
 
 /// Tabs and spaces at the ends of lines do not survive editors.
@@ -35,7 +51,7 @@ fn tidy(text: &str) -> String {
 }
 
 fn pages() -> Vec<std::path::PathBuf> {
-    [checkout("README.md")].into_iter().chain(files_in("docs", "md")).collect()
+    [checkout("README.md"), checkout("CONTRIBUTING.md")].into_iter().chain(files_in("docs", "md")).collect()
 }
 
 #[test]
@@ -48,7 +64,7 @@ fn commands_print_what_the_docs_show() {
         let mut copy = sandbox.command("cp");
         copy.args(["-r", "--parents", "examples", "debug-fixtures", "tests/toy"]);
         Output::of(copy.arg(sandbox.path("")).current_dir(checkout(""))).success();
-        for (command, shown) in transcript(&std::fs::read_to_string(&page).unwrap()) {
+        for Example { command, output } in examples(&std::fs::read_to_string(&page).unwrap()) {
             println!("{}: $ {command}", page.display());
             let mut shell = sandbox.command("bash");
             shell
@@ -57,7 +73,7 @@ fn commands_print_what_the_docs_show() {
                 .env("HOME", sandbox.path(""));
             snapbox::Assert::new()
                 .normalize_paths(false)
-                .eq(tidy(&Output::of(&mut shell).stdout), tidy(&shown));
+                .eq(tidy(&Output::of(&mut shell).stdout), tidy(&output));
             count += 1;
         }
     }
