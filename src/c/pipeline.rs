@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use super::ast::Ast;
-use super::check::Unit;
+use super::check::Environment;
 use super::lower::{Context, lower, merge_stops_of_macros};
 use super::names::Names;
 use super::parse::{Item, Parser};
@@ -35,7 +35,7 @@ struct Producer<'a> {
 
 /// The stages after it.
 struct Consumer {
-    unit: Unit,
+    env: Environment,
     names: Names,
     goal: Goal,
 }
@@ -50,23 +50,23 @@ pub enum Goal {
 }
 
 pub fn run(preprocessor: Preprocessor, file: FileId, goal: Goal) -> Translation {
-    let unit = Unit::new(preprocessor.options);
+    let env = Environment::new(preprocessor.options);
     let mut producer =
         Producer { parser: Parser::new(preprocessor), names_sent: 0, is_done: false };
-    let mut consumer = Consumer { unit, names: Names::default(), goal };
+    let mut consumer = Consumer { env, names: Names::default(), goal };
     let mut first = producer.fill(Batch::default());
     if producer.is_done {
         consumer.consume(&mut first);
     } else {
         consumer = run_side_by_side(&mut producer, consumer, first);
     }
-    let Consumer { mut unit, names, .. } = consumer;
+    let Consumer { mut env, names, .. } = consumer;
     let mut preprocessor = producer.parser.preprocessor;
-    unit.diagnostics.append(&mut preprocessor.diagnostics);
+    env.diagnostics.append(&mut preprocessor.diagnostics);
     let (module, diagnostics) = if preprocessor.is_halted() {
-        (None, unit.diagnostics)
+        (None, env.diagnostics)
     } else {
-        let (module, diagnostics) = unit.finish(file, &names, &preprocessor.pragmas.symbols);
+        let (module, diagnostics) = env.finish(file, &names, &preprocessor.pragmas.symbols);
         let with_macros = || Module { macros: preprocessor.macro_events(), ..module };
         ((goal != Goal::Diagnostics).then(with_macros), diagnostics)
     };
@@ -125,40 +125,35 @@ impl Producer<'_> {
 
 impl Consumer {
     fn consume(&mut self, batch: &mut Batch) {
-        let Self { unit, names, goal } = self;
+        let Self { env, names, goal } = self;
         names.extend_from(&batch.new_names, 0);
         for item in &mut batch.items {
-            let earlier = unit.diagnostics.len();
-            unit.diagnostics.append(&mut item.diagnostics);
-            if let Some(definition) = unit.check(item, &batch.ast, names) {
-                let name = &unit.output.functions[definition.function].name;
+            let earlier = env.diagnostics.len();
+            env.diagnostics.append(&mut item.diagnostics);
+            if let Some(definition) = env.check(item, &batch.ast, names) {
+                let name = &env.output.functions[definition.function].name;
                 let _activity = activity::begin("lowering", name);
                 let context = Context {
-                    tree: &unit.tree,
-                    types: &mut unit.types,
+                    tree: &env.tree,
+                    types: &mut env.types,
                     names,
-                    output: &mut unit.output,
-                    signed_overflow_wraps: unit.dialect.signed_overflow_wraps,
+                    output: &mut env.output,
+                    signed_overflow_wraps: env.dialect.signed_overflow_wraps,
                 };
                 let mut lowered = lower(&definition, context);
                 if *goal != Goal::Description {
-                    flow::warn(
-                        &definition,
-                        &lowered,
-                        &unit.output.functions,
-                        &mut unit.diagnostics,
-                    );
+                    flow::warn(&definition, &lowered, &env.output.functions, &mut env.diagnostics);
                 }
-                unit.output.lowered.insert(definition.function);
+                env.output.lowered.insert(definition.function);
                 if *goal != Goal::Diagnostics {
                     merge_stops_of_macros(&mut lowered.body);
-                    unit.output.functions[definition.function].body = Some(lowered.body);
+                    env.output.functions[definition.function].body = Some(lowered.body);
                 }
             }
             if item.admits_extensions {
-                unit.diagnostics.extract_if(earlier.., |it| it.code == "extension").for_each(drop);
+                env.diagnostics.extract_if(earlier.., |it| it.code == "extension").for_each(drop);
             }
-            unit.diagnostics[earlier..]
+            env.diagnostics[earlier..]
                 .sort_by_key(|it| (it.primary.span.file, it.primary.span.start));
         }
     }

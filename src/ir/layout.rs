@@ -83,7 +83,7 @@ fn plain_slot(field: &Field, free: u64, pack: Option<u64>) -> Option<Slot> {
 }
 
 fn bit_field_slot(field: &Field, length: u64, free: u64, pack: Option<u64>) -> Option<Slot> {
-    let unit = 8 * field.layout.align;
+    let alignment = 8 * field.layout.align;
     // `int : 0` aligns what follows, however tightly the struct is packed.
     if length == 0 {
         let align = field.layout.align.max(field.align.unwrap_or(1));
@@ -92,9 +92,9 @@ fn bit_field_slot(field: &Field, length: u64, free: u64, pack: Option<u64>) -> O
     let limit = pack.unwrap_or(u64::MAX);
     let asked = field.align.map(|align| align.min(limit));
     let mut start = free.checked_next_multiple_of(asked.map_or(1, |align| 8 * align))?;
-    let straddles = start % unit + length > 8 * field.layout.size;
+    let straddles = start % alignment + length > 8 * field.layout.size;
     if straddles && !field.is_packed && pack.is_none() {
-        start = start.checked_next_multiple_of(unit)?;
+        start = start.checked_next_multiple_of(alignment)?;
     }
     let usual = if field.is_packed && pack.is_none() { 1 } else { field.layout.align.min(limit) };
     Some(Slot { start, length, align: usual.max(asked.unwrap_or(1)) })

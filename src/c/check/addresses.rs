@@ -8,7 +8,7 @@ impl Checker<'_> {
     /// `value` is what a function returns.
     pub(super) fn check_returned_address(&mut self, value: NodeId, span: Span) {
         let Some(local) = self.local_behind(value) else { return };
-        let name = self.unit.tree.locals[local].name;
+        let name = self.env.tree.locals[local].name;
         let subject = name.map_or("a compound literal".to_owned(), |name| self.quote(name.name));
         let message = format!("this returns the address of {subject}, which ends with the call");
         let mut warning = RETURN_LOCAL_ADDR.at(span, message);
@@ -20,14 +20,14 @@ impl Checker<'_> {
 
     /// The variable or compound literal that `pointer` points into.
     fn local_behind(&self, mut pointer: NodeId) -> Option<LocalId> {
-        let locals = &self.unit.tree.locals;
+        let locals = &self.env.tree.locals;
         while self.class(pointer).is_pointer() {
             pointer = match self.node(pointer).kind {
                 NodeKind::Convert(base)
                 | NodeKind::Displace(base, _)
                 | NodeKind::Offset { base, .. } => base,
                 NodeKind::Local(id) => {
-                    return self.unit.types.is_variable(locals[id].ty).then_some(id);
+                    return self.env.types.is_variable(locals[id].ty).then_some(id);
                 }
                 NodeKind::AddressOf(object) => {
                     return match self.node(object).kind {
@@ -57,14 +57,14 @@ impl Checker<'_> {
         let kinds = operands.map(|it| &self.ast.expressions[it].kind);
         let is_array = |kind: &ExpressionKind| {
             let ExpressionKind::Name(name) = *kind else { return false };
-            let meaning = self.unit.symbols.get(name).map(|symbol| symbol.meaning);
+            let meaning = self.env.symbols.get(name).map(|symbol| symbol.meaning);
             let Some(Meaning::Local { ty, .. } | Meaning::Static(_, ty) | Meaning::Linked(_, ty)) =
                 meaning
             else {
                 return false;
             };
             // The linker's symbols are declared as arrays of no length, and only have addresses.
-            matches!(self.unit.types.class(ty), Class::Array(_, extent) if extent != Extent::Unknown)
+            matches!(self.env.types.class(ty), Class::Array(_, extent) if extent != Extent::Unknown)
         };
         if kinds.iter().any(|kind| matches!(kind, ExpressionKind::String(_))) {
             let warning =
@@ -80,7 +80,7 @@ impl Checker<'_> {
     pub(super) fn check_measured(&mut self, operand: ExpressionId, span: Span) {
         if let ExpressionKind::Name(name) = self.ast.expressions[operand].kind
             && let Some(Symbol { meaning: Meaning::Local { id, .. }, span: declared, .. }) =
-                self.unit.symbols.get(name)
+                self.env.symbols.get(name)
             && !self.is_in_prototype
             && self.function.as_ref().is_some_and(|it| it.array_parameters.contains(&id))
         {

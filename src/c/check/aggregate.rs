@@ -29,17 +29,17 @@ impl Checker<'_> {
     /// The type that a tag names. One that `is_defined` here is new unless this scope has it.
     pub(super) fn known_tag(&self, tag: Identifier, is_defined: bool) -> Option<TypeId> {
         if !is_defined {
-            return Some(self.unit.tags.get(tag.name)?.ty);
+            return Some(self.env.tags.get(tag.name)?.ty);
         }
-        let Tag { ty, provenance } = self.unit.tags.get_innermost(tag.name)?;
+        let Tag { ty, provenance } = self.env.tags.get_innermost(tag.name)?;
         let is_taken_over =
-            self.unit.types.layout(ty).is_some() && self.may_take_over(tag.name, provenance);
+            self.env.types.layout(ty).is_some() && self.may_take_over(tag.name, provenance);
         (!is_taken_over).then_some(ty)
     }
 
     pub(super) fn bind_tag(&mut self, tag: Option<Identifier>, ty: TypeId) {
         if let Some(tag) = tag {
-            self.unit.tags.bind(tag.name, Tag { ty, provenance: self.item.provenance });
+            self.env.tags.bind(tag.name, Tag { ty, provenance: self.item.provenance });
         }
     }
 
@@ -50,23 +50,23 @@ impl Checker<'_> {
     ) -> Checked<TypeId> {
         let StructSpecifier { is_union, ref tagged, .. } = *specifier;
         let known = tagged.tag.and_then(|tag| match tagged.body {
-            None if stands_alone => self.unit.tags.get_innermost(tag.name).map(|it| it.ty),
+            None if stands_alone => self.env.tags.get_innermost(tag.name).map(|it| it.ty),
             _ => self.known_tag(tag, tagged.body.is_some()),
         });
         let ty = known.unwrap_or_else(|| {
-            let id = self.unit.types.ir.structs.push(ir::Struct {
+            let id = self.env.types.ir.structs.push(ir::Struct {
                 is_union,
                 tag: tagged.tag.map(|tag| self.names[tag.name].to_owned()),
                 span: Some(tagged.span),
                 is_local: self.function.is_some(),
                 definition: None,
             });
-            let ty = self.unit.types.intern(Type::Struct(id));
+            let ty = self.env.types.intern(Type::Struct(id));
             self.bind_tag(tagged.tag, ty);
             ty
         });
-        let id = match self.unit.types.class(ty) {
-            Class::Struct(id) if self.unit.types.is_union(ty) == is_union => id,
+        let id = match self.env.types.class(ty) {
+            Class::Struct(id) if self.env.types.is_union(ty) == is_union => id,
             _ => {
                 return self.wrong_tag(
                     tagged.tag?,
@@ -80,7 +80,7 @@ impl Checker<'_> {
                 self.facts_of(id).is_damaged = true;
                 return self.tag_clash(tagged.tag?, ty, "redefinition", "is already defined");
             }
-            self.unit.types.ir.structs[id].span = Some(tagged.span);
+            self.env.types.ir.structs[id].span = Some(tagged.span);
             self.facts_of(id).is_damaged = tagged.has_syntax_error;
             self.define_struct(id, specifier, body);
         }
@@ -93,8 +93,8 @@ impl Checker<'_> {
         known: TypeId,
         wanted: &str,
     ) -> Checked<T> {
-        let kind = match self.unit.types.class(known) {
-            Class::Struct(_) if self.unit.types.is_union(known) => "a union",
+        let kind = match self.env.types.class(known) {
+            Class::Struct(_) if self.env.types.is_union(known) => "a union",
             Class::Struct(_) => "a struct",
             _ => "an enum",
         };
@@ -108,7 +108,7 @@ impl Checker<'_> {
         code: &'static str,
         problem: &str,
     ) -> Checked<T> {
-        let types = &self.unit.types.ir;
+        let types = &self.env.types.ir;
         let earlier = match types[known] {
             Type::Struct(id) => types.structs[id].span?,
             Type::Enum(id) => types.enums[id].span,
@@ -129,7 +129,7 @@ impl Checker<'_> {
         self.check_flexible_members(&draft.fields, is_union);
         self.facts_of(id).aligns = draft.fields.iter().map(|it| it.member_align(pack)).collect();
         let arrangement = Arrangement { is_union, align: traits.align, pack };
-        let laid_out = lay_out(draft.fields, arrangement, self.unit.types.target);
+        let laid_out = lay_out(draft.fields, arrangement, self.env.types.target);
         let definition =
             laid_out.filter(|it| it.layout.size <= MAX_TYPE_SIZE).unwrap_or_else(|| {
                 self.complain("too-large", tagged.span, "this struct is too large");
@@ -138,15 +138,15 @@ impl Checker<'_> {
                 let layout = Layout { size: 1, align: 1 };
                 ir::StructDefinition { members: Vec::new(), layout, natural_align: 1 }
             });
-        self.unit.types.ir.structs[id].definition = Some(definition);
+        self.env.types.ir.structs[id].definition = Some(definition);
         if traits.is_transparent && is_union {
-            self.unit.types.transparent_unions.insert(id);
+            self.env.types.transparent_unions.insert(id);
         }
     }
 
     fn check_flexible_members(&mut self, fields: &[Field], is_union: bool) {
         let is_misplaced = |&(position, field): &(usize, &Field)| {
-            self.unit.types.layout(field.member.ty).is_none()
+            self.env.types.layout(field.member.ty).is_none()
                 && (is_union || position == 0 || position + 1 < fields.len())
         };
         let misplaced = fields.iter().enumerate().find(is_misplaced);
@@ -188,14 +188,14 @@ impl Checker<'_> {
         let span = declarator.name.map_or(declarator.span, |name| name.span);
         let Base { ty, traits } = self.base_for(base, declarator);
         let ty = self.derive(ty, declarator, 0)?;
-        if self.unit.types.class(ty).is_function() {
+        if self.env.types.class(ty).is_function() {
             return self.fail("invalid-type", span, "a member cannot be a function");
         }
-        if self.unit.types.is_variably_modified(ty) {
+        if self.env.types.is_variably_modified(ty) {
             return self.refuse(span, "members with a variable length are");
         }
-        let is_flexible = matches!(self.unit.types.class(ty), Class::Array(_, Extent::Unknown));
-        if !is_flexible && self.unit.types.layout(ty).is_none() {
+        let is_flexible = matches!(self.env.types.class(ty), Class::Array(_, Extent::Unknown));
+        if !is_flexible && self.env.types.layout(ty).is_none() {
             let subject = declarator.name.map_or("this member".into(), |it| self.quote(it.name));
             self.complete(ty, span, &subject)?;
         }
@@ -219,7 +219,7 @@ impl Checker<'_> {
         traits: &Traits,
     ) -> Checked<Bits> {
         self.forbid_alignas(traits, "a bit-field");
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let widest = match types.class(ty) {
             Class::BOOL => 1,
             Class::Integer(width, _) if !types.qualifiers(ty).has(Qualifiers::ATOMIC) => {
@@ -248,7 +248,7 @@ impl Checker<'_> {
     ) -> Checked<()> {
         let span = specifiers.span;
         let ty = base.ty?;
-        let inner = match (&specifiers.base, self.unit.types.class(ty)) {
+        let inner = match (&specifiers.base, self.env.types.class(ty)) {
             (BaseType::Struct(it), Class::Struct(inner)) if it.tagged.tag.is_none() => inner,
             _ => {
                 self.warn("empty-declaration", PEDANTIC_DEFAULT, span, "this declares no member");
@@ -278,7 +278,7 @@ impl Checker<'_> {
 
     fn add_field(&mut self, draft: &mut Draft, member: ir::Member, traits: &Traits) -> Checked<()> {
         let ty = member.ty;
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let layout = types.layout(ty).unwrap_or(Layout { size: 0, align: types.align(ty)? });
         let mut has_const_member = types.is_const(ty);
         let class = types.class(types.innermost(ty));

@@ -90,14 +90,14 @@ impl Checker<'_> {
     /// A binary expression. It loops over the left operands, so `a + b + ...` can be any length.
     pub(super) fn chain(&mut self, mut id: ExpressionId) -> Checked<NodeId> {
         let expressions = &self.ast.expressions;
-        let waiting = self.unit.spine.len();
+        let waiting = self.env.spine.len();
         while let ExpressionKind::Binary(_, left, _) = expressions[id].kind {
-            self.unit.spine.push(id);
+            self.env.spine.push(id);
             id = left;
         }
         let mut result = self.value(id);
-        while self.unit.spine.len() > waiting
-            && let Some(id) = self.unit.spine.pop()
+        while self.env.spine.len() > waiting
+            && let Some(id) = self.env.spine.pop()
             && let ast::Expression { kind: ExpressionKind::Binary(operator, left, right), span } =
                 expressions[id]
         {
@@ -142,7 +142,7 @@ impl Checker<'_> {
         right: TypeId,
     ) -> Option<TypeId> {
         use BinaryOp::*;
-        let types = &mut self.unit.types;
+        let types = &mut self.env.types;
         let is_fit = match op {
             Add | Subtract | Multiply | Divide => Class::is_arithmetic,
             _ => Class::is_integer,
@@ -157,10 +157,10 @@ impl Checker<'_> {
     /// multiply an infinite part by zero.
     #[inline]
     pub(super) fn operand_for(&mut self, operand: NodeId, mut ty: TypeId) -> NodeId {
-        if let Class::Complex(precision) = self.unit.types.class(ty)
+        if let Class::Complex(precision) = self.env.types.class(ty)
             && self.class(operand).is_real()
         {
-            ty = self.unit.types.floating(precision);
+            ty = self.env.types.floating(precision);
         }
         self.convert(operand, ty)
     }
@@ -177,8 +177,8 @@ impl Checker<'_> {
         };
         let left = self.operand_for(left, ty);
         let right = self.operand_for(right, ty);
-        let class = self.unit.types.class(ty);
-        let scalar = self.unit.types.scalar(ty);
+        let class = self.env.types.class(ty);
+        let scalar = self.env.types.scalar(ty);
         let folded = match (self.node(left).kind, self.node(right).kind, class) {
             (NodeKind::Integer(a), NodeKind::Integer(b), _) => {
                 match fold::integers(op, scalar, class.signedness(), a, b) {
@@ -202,7 +202,7 @@ impl Checker<'_> {
             Undefined::Overflow(bits) => Some(NodeKind::Integer(bits)),
             _ => None,
         };
-        let is_defined = value.is_some() && self.unit.dialect.signed_overflow_wraps;
+        let is_defined = value.is_some() && self.env.dialect.signed_overflow_wraps;
         if value.is_none() && self.evaluation.wants_constant() {
             return self.fail("not-constant", span, problem.description());
         }

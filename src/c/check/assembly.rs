@@ -10,7 +10,7 @@ const MAX_OPERANDS: usize = 30;
 impl Checker<'_> {
     pub(super) fn assembly_outside_functions(&mut self, text: ExpressionId) {
         if let Some(words) = self.words(text) {
-            self.unit.assembly.push((words, self.span_of(text)));
+            self.env.assembly.push((words, self.span_of(text)));
         }
     }
 
@@ -26,7 +26,7 @@ impl Checker<'_> {
                 format!("an `asm` has at most {MAX_OPERANDS} operands"),
             );
         }
-        let has_dialects = self.unit.types.target.architecture == Architecture::X86_64;
+        let has_dialects = self.env.types.target.architecture == Architecture::X86_64;
         let template = match written.is_extended {
             true => {
                 Template { rest: &text, names: &names, has_dialects, parts: Vec::new() }.parse()
@@ -105,12 +105,12 @@ impl Checker<'_> {
         if is_aggregate && !is_in_memory {
             // A register holds its bytes.
             let size = self.complete(ty, span, "this operand")?.size;
-            let integer = self.unit.types.integer_of_size(size, ir::Signedness::Unsigned);
+            let integer = self.env.types.integer_of_size(size, ir::Signedness::Unsigned);
             let integer = integer.filter(|_| size <= Scalar::I64.size());
             let integer =
                 integer.or_else(|| self.refuse(span, "a struct of this size in a register is"))?;
             let address = self.address_as(node, integer);
-            self.unit.tree.nodes[address].access.is_unaligned = true;
+            self.env.tree.nodes[address].access.is_unaligned = true;
             node = self.dereference(address, span)?;
         }
         if !is_output && !is_in_memory {
@@ -129,7 +129,7 @@ impl Checker<'_> {
     }
 
     fn allows_only_memory(&self, constraint: &str) -> bool {
-        let letters = match self.unit.types.target.architecture {
+        let letters = match self.env.types.target.architecture {
             Architecture::X86_64 => "moV<>",
             Architecture::AArch64 => "moV<>Q",
             Architecture::RiscV64 => "moV<>A",

@@ -30,7 +30,7 @@ impl Checker<'_> {
         ty: TypeId,
         purpose: Purpose,
     ) -> Checked<NodeId> {
-        let misfit = match (self.unit.types.class(ty), self.class(value)) {
+        let misfit = match (self.env.types.class(ty), self.class(value)) {
             (to, from) if to.is_arithmetic() && from.is_arithmetic() => None,
             (Class::Struct(to), Class::Struct(from)) if to == from => None,
             (Class::BOOL, Class::Pointer(_)) => None,
@@ -51,12 +51,12 @@ impl Checker<'_> {
         if let Some(Misfit { severity, switch, reason }) = misfit {
             self.tolerate(self.mismatch(value, ty, purpose, severity).label(reason), switch);
         }
-        Some(self.convert(value, self.unit.types.unqualified(ty)))
+        Some(self.convert(value, self.env.types.unqualified(ty)))
     }
 
     /// The arguments are what the two pointers point to.
     fn pointer_misfit(&self, to: TypeId, from: TypeId) -> Option<Misfit> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let classes = [types.class(to), types.class(from)];
         let is_atomic = |ty| types.qualifiers(ty).has(Qualifiers::ATOMIC);
         let is_alike = types.are_alike(to, from) && is_atomic(to) == is_atomic(from);
@@ -81,7 +81,7 @@ impl Checker<'_> {
 
     /// The member of a transparent union that an argument is meant for.
     fn transparent_member(&self, value: NodeId, union: TypeId, purpose: Purpose) -> Option<TypeId> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         if purpose != Purpose::Argument || !types.is_transparent(union) {
             return None;
         }
@@ -128,7 +128,7 @@ impl Checker<'_> {
             _ if !is_lvalue => ("not-an-lvalue", "is a value, not an object"),
             Class::Array(..) => ("not-an-lvalue", "is an array"),
             Class::Vector(_) => return self.refuse(span, "values of vector types are"),
-            _ if self.unit.types.is_const(ty) => ("read-only", "is `const`"),
+            _ if self.env.types.is_const(ty) => ("read-only", "is `const`"),
             Class::Struct(id) if self.facts_of(id).has_const_member => {
                 ("read-only", "has a `const` member")
             }
@@ -180,7 +180,7 @@ impl Checker<'_> {
         gives_old: bool,
         span: Span,
     ) -> Checked<NodeId> {
-        let ty = self.unit.types.unqualified(self.node(target).ty);
+        let ty = self.env.types.unqualified(self.node(target).ty);
         let mut update = Update { op, target, operand, working: ty, stride: 0, gives_old };
         let is_additive = matches!(op, BinaryOp::Add | BinaryOp::Subtract);
         if is_additive && self.class(target).is_pointer() && self.class(operand).is_integer() {
@@ -189,7 +189,7 @@ impl Checker<'_> {
             update.stride = steps.stride;
         } else {
             let current = match self.node(target).kind {
-                NodeKind::BitField(_, bits) => self.unit.types.of_bit_field(ty, bits.width),
+                NodeKind::BitField(_, bits) => self.env.types.of_bit_field(ty, bits.width),
                 _ => ty,
             };
             let Some(working) = self.operation_type(op, current, self.node(operand).ty) else {

@@ -203,7 +203,7 @@ impl Checker<'_> {
             match name.strip_prefix('f').unwrap_or(name) {
                 "0" | "O0" => behaviour.is_unoptimised = true,
                 "no-stack-protector" => behaviour.no_stack_protector = true,
-                "wrapv" | "no-strict-overflow" if self.unit.dialect.signed_overflow_wraps => {}
+                "wrapv" | "no-strict-overflow" if self.env.dialect.signed_overflow_wraps => {}
                 "wrapv" | "trapv" | "no-strict-overflow" | "no-delete-null-pointer-checks" => {
                     return self
                         .refuse(self.span_of(option), &format!("`optimize(\"{name}\")` is"));
@@ -257,26 +257,26 @@ impl Checker<'_> {
 
     /// Applies the attributes that make another type of `base`: `mode` and `vector_size`.
     pub(super) fn reshaped(&mut self, mut base: TypeId, traits: &Traits) -> Checked<TypeId> {
-        let qualifiers = self.unit.types.qualifiers(base);
+        let qualifiers = self.env.types.qualifiers(base);
         if let Some(mode) = traits.mode {
             base = self.with_mode(base, mode)?;
         }
         if let Some((size, span)) = traits.vector_size {
-            let element = self.unit.types.unqualified(base);
-            let length = size / self.unit.types.scalar(element).size();
-            let is_valid = self.unit.types.class(element).is_real() && size.is_power_of_two();
+            let element = self.env.types.unqualified(base);
+            let length = size / self.env.types.scalar(element).size();
+            let is_valid = self.env.types.class(element).is_real() && size.is_power_of_two();
             if !is_valid || length == 0 {
                 let message = "a vector holds numbers, and their count is a power of two";
                 return self.fail("invalid-attribute", span, message);
             }
-            base = self.unit.types.intern(Type::Vector { element, length });
+            base = self.env.types.intern(Type::Vector { element, length });
         }
-        Some(self.unit.types.qualified(base, qualifiers))
+        Some(self.env.types.qualified(base, qualifiers))
     }
 
     pub(super) fn with_mode(&mut self, base: TypeId, mode: Identifier) -> Checked<TypeId> {
         let name = bare(&self.names[mode.name]);
-        let types = &mut self.unit.types;
+        let types = &mut self.env.types;
         let size = match name {
             "QI" | "byte" => 1,
             "HI" => 2,
@@ -308,7 +308,7 @@ impl Checker<'_> {
 
     /// `_Alignas` on a variable or member of type `ty` can only raise its alignment.
     pub(super) fn check_alignas(&mut self, ty: TypeId, traits: &Traits) {
-        let is_lowered = traits.align.is_some() && traits.align < self.unit.types.align(ty);
+        let is_lowered = traits.align.is_some() && traits.align < self.env.types.align(ty);
         if let Some(span) = traits.alignas.filter(|_| is_lowered) {
             let message = format!("`_Alignas` cannot lower the alignment of {}", self.describe(ty));
             self.complain("invalid-attribute", span, message);

@@ -23,8 +23,8 @@ impl Checker<'_> {
         let is_last = self.last_member == Some(array);
         let kind = &self.ast.expressions[written].kind;
         let is_indirect = matches!(kind, ExpressionKind::Member { through_pointer: true, .. });
-        let is_byte = |element| self.unit.types.layout(element).is_some_and(|it| it.size == 1);
-        match self.unit.types.class(ty) {
+        let is_byte = |element| self.env.types.layout(element).is_some_and(|it| it.size == 1);
+        match self.env.types.class(ty) {
             // Before C99, these were the ways to write a flexible array member.
             Class::Array(_, Extent::Fixed(0)) => None,
             Class::Array(_, Extent::Fixed(1)) if is_last => None,
@@ -46,12 +46,12 @@ impl Checker<'_> {
         usage: ElementUse,
         span: Span,
     ) -> NodeId {
-        let Class::Array(element, extent) = self.unit.types.class(ty) else { return index };
+        let Class::Array(element, extent) = self.env.types.class(ty) else { return index };
         if self.evaluation != Evaluation::AtRunTime || self.function.is_none() {
             return index;
         }
         // A row that is not subscripted decays, so `grid[n]` is an address too.
-        let decays = matches!(self.unit.types.class(element), Class::Array(..));
+        let decays = matches!(self.env.types.class(element), Class::Array(..));
         let allows_end = usage == ElementUse::Address || decays && usage == ElementUse::Other;
         if let (Some(constant), Extent::Fixed(length)) = (self.known_integer(index), extent) {
             if (0..i128::from(length) + i128::from(allows_end)).contains(&constant) {
@@ -63,7 +63,7 @@ impl Checker<'_> {
                 self.lint(ARRAY_BOUNDS.at(span, message).help(help));
             }
         }
-        if !self.unit.checks_bounds {
+        if !self.env.checks_bounds {
             return index;
         }
         let length = match extent {
@@ -73,9 +73,9 @@ impl Checker<'_> {
             }
             _ => return index,
         };
-        let long = self.unit.types.long;
+        let long = self.env.types.long;
         let operands = [index, length].map(|it| self.convert(it, long));
-        let operands = self.unit.tree.argument_lists.push(operands.into());
+        let operands = self.env.tree.argument_lists.push(operands.into());
         self.add(NodeKind::Intrinsic(Intrinsic::Index { allows_end }, operands), long, span)
     }
 }

@@ -33,9 +33,7 @@ impl Checker<'_> {
             return self.builtin_call(builtin, name.name, arguments, span);
         }
         let function = match name {
-            Some(name) if self.unit.symbols.get(name.name).is_none() => {
-                self.undeclared_callee(name)
-            }
+            Some(name) if self.env.symbols.get(name.name).is_none() => self.undeclared_callee(name),
             _ => self.value(callee),
         };
         let values: Vec<_> = arguments.iter().map(|&argument| self.value(argument)).collect();
@@ -56,9 +54,9 @@ impl Checker<'_> {
         else {
             return None;
         };
-        let function = &self.unit.output.functions[id];
-        let is_own = self.unit.output.lowered.contains(&id);
-        let name = match self.unit.types.class(ty) {
+        let function = &self.env.output.functions[id];
+        let is_own = self.env.output.lowered.contains(&id);
+        let name = match self.env.types.class(ty) {
             _ if is_own || function.linkage == ir::Linkage::Internal => {
                 return None;
             }
@@ -66,12 +64,12 @@ impl Checker<'_> {
             Class::Floating(Precision::Float) => function.name.strip_suffix('f')?,
             _ => return None,
         };
-        let arguments = self.unit.tree.argument_lists[arguments].iter();
+        let arguments = self.env.tree.argument_lists[arguments].iter();
         let arguments: Vec<_> =
             arguments.map(|&it| self.known_float(it)?.to_double()).collect::<Option<_>>()?;
         let result = ir::math::call(name, &arguments).filter(|result| result.is_finite())?;
         let result = Real::from_bits(result.to_bits().into(), ir::Scalar::F64);
-        Some(self.add(NodeKind::Float(result.rounded(self.unit.types.scalar(ty))), ty, span))
+        Some(self.add(NodeKind::Float(result.rounded(self.env.types.scalar(ty))), ty, span))
     }
 
     /// `function` is a pointer. It was written as `name`, if it has one.
@@ -83,7 +81,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<NodeId> {
         let signature = match self.class(function) {
-            Class::Pointer(pointee) => self.unit.types.signature(pointee).cloned(),
+            Class::Pointer(pointee) => self.env.types.signature(pointee).cloned(),
             _ => None,
         };
         let Some(Signature { parameters, result, variadic, is_prototyped }) = signature else {
@@ -99,8 +97,8 @@ impl Checker<'_> {
             let parameter = parameters.get(position).copied();
             arguments.extend(value.and_then(|value| self.argument(value, parameter)));
         }
-        let result = self.unit.types.unqualified(result);
-        if self.unit.types.class(result) != Class::Void {
+        let result = self.env.types.unqualified(result);
+        if self.env.types.class(result) != Class::Void {
             self.passable(result, span, "the result")?;
         }
         if arguments.len() < given {
@@ -108,7 +106,7 @@ impl Checker<'_> {
         }
         let named = if is_prototyped { variadic.then_some(parameters.len()) } else { Some(given) };
         let named = named.map(|count| count as u32);
-        let arguments = self.unit.tree.argument_lists.push(arguments);
+        let arguments = self.env.tree.argument_lists.push(arguments);
         Some(self.add(NodeKind::Call { callee: function, arguments, named }, result, span))
     }
 
@@ -120,7 +118,7 @@ impl Checker<'_> {
                 return self.require_scalar(value);
             }
             self.passable(ty, span, "this argument")?;
-            let promoted = self.unit.types.promoted_as_argument(ty);
+            let promoted = self.env.types.promoted_as_argument(ty);
             return Some(self.convert(value, promoted));
         };
         self.passable(parameter, span, "this parameter")?;
@@ -129,7 +127,7 @@ impl Checker<'_> {
 
     /// Checks that a value of the type can be an argument or a result.
     pub(super) fn passable(&mut self, ty: TypeId, span: Span, subject: &str) -> Checked<()> {
-        match self.unit.types.class(ty) {
+        match self.env.types.class(ty) {
             Class::Vector(_) => self.refuse(span, "values of vector types are"),
             Class::Struct(id) if self.facts_of(id).has_vector => {
                 self.refuse(span, "passing a struct that holds a vector is")
@@ -163,7 +161,7 @@ impl Checker<'_> {
             count(arity.least, "argument"),
         );
         let error = Diagnostic::error("argument-count", span, message);
-        self.report(match name.and_then(|name| self.unit.symbols.get(name)) {
+        self.report(match name.and_then(|name| self.env.symbols.get(name)) {
             Some(symbol) => error.related(symbol.span, "it is declared here"),
             None => error,
         })

@@ -17,12 +17,12 @@ impl Checker<'_> {
         let is_number = if is_equality { Class::is_arithmetic } else { Class::is_real };
         let ty = match (self.class(left), self.class(right)) {
             (a, b) if is_number(a) && is_number(b) => {
-                self.unit.types.common(self.node(left).ty, self.node(right).ty)
+                self.env.types.common(self.node(left).ty, self.node(right).ty)
             }
             (Class::Pointer(_), Class::Pointer(_) | Class::Integer(..))
             | (Class::Integer(..), Class::Pointer(_)) => {
                 self.check_compared_pointers(left, right, span);
-                self.unit.types.void_pointer
+                self.env.types.void_pointer
             }
             _ => {
                 let symbol = BinaryOperator::Compare(predicate).symbol();
@@ -71,7 +71,7 @@ impl Checker<'_> {
         if self.is_null_pointer_constant(left) || self.is_null_pointer_constant(right) {
             return;
         }
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let switch = match (self.class(left), self.class(right)) {
             (Class::Pointer(a), Class::Pointer(b)) => {
                 let is_void = |ty| types.class(ty) == Class::Void;

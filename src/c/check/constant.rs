@@ -27,8 +27,8 @@ impl Checker<'_> {
     /// A later declaration can still make a symbol weak, so only a constant counts on it.
     fn is_never_null(&self, symbol: ir::Symbol) -> bool {
         let linkage = match symbol {
-            ir::Symbol::Global(id) => self.unit.output.globals[id].linkage,
-            ir::Symbol::Function(id) => self.unit.output.functions[id].linkage,
+            ir::Symbol::Global(id) => self.env.output.globals[id].linkage,
+            ir::Symbol::Function(id) => self.env.output.functions[id].linkage,
             ir::Symbol::Landing(..) => ir::Linkage::Internal,
         };
         linkage == ir::Linkage::Internal
@@ -70,7 +70,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_null_pointer_constant(&self, value: NodeId) -> bool {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         matches!(self.node(value).kind, NodeKind::Integer(0))
             && match self.class(value) {
                 Class::Pointer(to) => {
@@ -82,7 +82,7 @@ impl Checker<'_> {
 
     /// The bytes or the address that a scalar stands for, if it is constant.
     pub(super) fn constant_data(&self, value: NodeId) -> Option<Data> {
-        let scalar = self.unit.types.scalar(self.node(value).ty);
+        let scalar = self.env.types.scalar(self.node(value).ty);
         let bytes = |bits: u128| Data::Bytes(bits.to_le_bytes()[..scalar.size() as usize].to_vec());
         match self.node(value).kind {
             NodeKind::Integer(bits) => Some(bytes(bits as u128)),
@@ -108,7 +108,7 @@ impl Checker<'_> {
         loop {
             let Node { kind, ty, .. } = *self.node(value);
             if !self.class(value).is_simple()
-                || !matches!(self.unit.types.scalar(ty), Scalar::Pointer | Scalar::I64)
+                || !matches!(self.env.types.scalar(ty), Scalar::Pointer | Scalar::I64)
             {
                 return None;
             }
@@ -160,17 +160,17 @@ impl Checker<'_> {
         let NodeKind::Address(ir::Symbol::Global(id), offset) = self.node(pointer).kind else {
             return None;
         };
-        let global = &self.unit.output.globals[id];
+        let global = &self.env.output.globals[id];
         let is_readable = match (&global.variable, self.evaluation) {
             _ if access.is_volatile || global.linkage == ir::Linkage::Weak => false,
             (None, _) => true,
             (Some(_), Evaluation::InStaticInitializer) => global.read_only,
-            (Some(_), _) => self.unit.named_constants.contains(&id),
+            (Some(_), _) => self.env.named_constants.contains(&id),
         };
         let pieces = global.contents.as_ref().filter(|_| is_readable)?;
         let start = u64::try_from(offset).ok()?;
-        let end = start + self.unit.types.layout(ty)?.size;
-        (end <= self.unit.types.layout(global.ty)?.size).then(|| slice(pieces, start, end))?
+        let end = start + self.env.types.layout(ty)?.size;
+        (end <= self.env.types.layout(global.ty)?.size).then(|| slice(pieces, start, end))?
     }
 
     /// The value of a scalar object, if a constant may read it here.
@@ -181,7 +181,7 @@ impl Checker<'_> {
                 constant.is_constexpr || self.evaluation == Evaluation::InStaticInitializer;
             return (is_readable && !self.is_in_prototype).then_some(constant.value);
         }
-        let scalar = self.unit.types.scalar(self.node(object).ty);
+        let scalar = self.env.types.scalar(self.node(object).ty);
         let mut bytes = [0; 16];
         for Piece { offset, data } in self.constant_contents(object)? {
             match data {
@@ -201,9 +201,9 @@ impl Checker<'_> {
 
     /// Whether a type holds the value of a constant exactly.
     pub(super) fn holds_value(&self, ty: TypeId, value: i128) -> bool {
-        let class = self.unit.types.class(ty);
+        let class = self.env.types.class(ty);
         let is_unsigned = class.signedness() == Signedness::Unsigned;
-        fold::wrap(value, self.unit.types.scalar(ty), class.signedness()) == value
+        fold::wrap(value, self.env.types.scalar(ty), class.signedness()) == value
             && (value >= 0 || !is_unsigned)
             && (value <= 1 || class != Class::BOOL)
     }

@@ -39,7 +39,7 @@ impl Checker<'_> {
                 return self.fail("too-large", span, "an object must be smaller than 2 GiB");
             }
             let is_past_type =
-                self.unit.types.layout(ty).is_some_and(|it| part.stretch.end() > 8 * it.size);
+                self.env.types.layout(ty).is_some_and(|it| part.stretch.end() > 8 * it.size);
             match self.piece_of(part) {
                 // Even zeros count in a flexible array member, since they give the object its size.
                 Ok(piece) => append(&mut pieces, piece, is_past_type),
@@ -57,7 +57,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<(TypeId, InitialId)> {
         let (ty, Flattened { parts, preparations, .. }) = self.flatten(ty, initializer, span)?;
-        let size = self.unit.types.layout(ty)?.size;
+        let size = self.env.types.layout(ty)?.size;
         let parts: Vec<_> = parts.into_sorted().collect();
         if parts.last().is_some_and(|last| last.stretch.end() > 8 * size) {
             let message = "only a static object can initialise its flexible array member";
@@ -89,7 +89,7 @@ impl Checker<'_> {
             });
         }
         let initial = Initial { preparations, needs_zeroing: covered < size, parts: stores };
-        Some((ty, self.unit.tree.initials.push(initial)))
+        Some((ty, self.env.tree.initials.push(initial)))
     }
 
     /// The constant parts, if copying those is worth it.
@@ -122,8 +122,8 @@ impl Checker<'_> {
     }
 
     fn copy_of(&mut self, template: Template, offset: u64, span: Span) -> InitialPart {
-        let ty = self.unit.types.array_of(self.unit.types.char, Extent::Fixed(template.size));
-        let global = self.unit.output.anonymous_global("initial", ty, template.pieces);
+        let ty = self.env.types.array_of(self.env.types.char, Extent::Fixed(template.size));
+        let global = self.env.output.anonymous_global("initial", ty, template.pieces);
         InitialPart { offset, bits: None, value: self.global_object(global, ty, span) }
     }
 
@@ -134,21 +134,21 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<NodeId> {
         let ty = self.type_name(ty)?;
-        if self.unit.types.is_variable(ty) {
+        if self.env.types.is_variable(ty) {
             return self.fail(
                 "invalid-type",
                 span,
                 "a compound literal cannot have a variable length",
             );
         }
-        if !matches!(self.unit.types.class(ty), Class::Array(_, Extent::Unknown)) {
+        if !matches!(self.env.types.class(ty), Class::Array(_, Extent::Unknown)) {
             self.storable(ty, span, None)?;
         }
         let is_at_file_scope = self.function.is_none() && self.evaluation != Evaluation::Never;
         if is_at_file_scope || self.evaluation == Evaluation::InStaticInitializer {
             let (ty, contents) = self.static_initializer(ty, Initializer::List(list), span)?;
-            let global = self.unit.output.anonymous_global("literal", ty, contents);
-            self.unit.output.globals[global].read_only = self.unit.types.is_const(ty);
+            let global = self.env.output.anonymous_global("literal", ty, contents);
+            self.env.output.globals[global].read_only = self.env.types.is_const(ty);
             return Some(self.global_object(global, ty, span));
         }
         let (ty, initial) = self.automatic_initializer(ty, Initializer::List(list), span)?;

@@ -19,7 +19,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn value_of(&mut self, id: NodeId) -> Checked<NodeId> {
         let Node { ty, span, .. } = *self.node(id);
-        let class = self.unit.types.class(ty);
+        let class = self.env.types.class(ty);
         match class {
             Class::Array(element, _) => return Some(self.address_as(id, element)),
             Class::Function(_) => return Some(self.address_as(id, ty)),
@@ -29,9 +29,9 @@ impl Checker<'_> {
         }
         let may_fold = self.evaluation.wants_constant() && class.is_simple();
         let constant = if may_fold { self.constant_held_by(id) } else { None };
-        let node = &mut self.unit.tree.nodes[id];
+        let node = &mut self.env.tree.nodes[id];
         node.kind = constant.unwrap_or(node.kind);
-        node.ty = self.unit.types.unqualified(ty);
+        node.ty = self.env.types.unqualified(ty);
         node.is_lvalue = false;
         Some(self.widen_bit_field(id, id))
     }
@@ -42,7 +42,7 @@ impl Checker<'_> {
         let Node { kind: NodeKind::BitField(_, bits), ty, span, .. } = *self.node(object) else {
             return value;
         };
-        let ty = self.unit.types.of_bit_field(ty, bits.width);
+        let ty = self.env.types.of_bit_field(ty, bits.width);
         self.add(NodeKind::Convert(value), ty, span)
     }
 
@@ -52,7 +52,7 @@ impl Checker<'_> {
         span: Span,
         subject: &str,
     ) -> Checked<ir::Layout> {
-        self.unit.types.layout(ty).or_else(|| {
+        self.env.types.layout(ty).or_else(|| {
             let message = format!("{subject} has the incomplete type {}", self.describe(ty));
             self.fail("incomplete-type", span, message)
         })
@@ -60,7 +60,7 @@ impl Checker<'_> {
 
     /// Like [`Self::complete`], but the size may be known only at run time.
     pub(super) fn sized(&mut self, ty: TypeId, span: Span, subject: &str) -> Checked<()> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         if types.is_variable(ty) && !matches!(types.class(ty), Class::Array(_, Extent::Unknown)) {
             return Some(());
         }
@@ -93,8 +93,8 @@ impl Checker<'_> {
     fn change_type(&mut self, value: NodeId, ty: TypeId) -> NodeId {
         let Node { kind, span, .. } = *self.node(value);
         let from = self.class(value);
-        let to = self.unit.types.class(ty);
-        let scalar = self.unit.types.scalar(ty);
+        let to = self.env.types.class(ty);
+        let scalar = self.env.types.scalar(ty);
         let changed = match (kind, to) {
             _ if from == to => Some(kind),
             (_, Class::Void) => None,
@@ -118,14 +118,14 @@ impl Checker<'_> {
             _ => (from.is_pointer() && to.is_pointer()).then_some(kind),
         };
         let Some(kind) = changed else { return self.add(NodeKind::Convert(value), ty, span) };
-        let node = &mut self.unit.tree.nodes[value];
+        let node = &mut self.env.tree.nodes[value];
         *node = Node { kind, ty, is_lvalue: false, ..*node };
         value
     }
 
     fn make_complex(&mut self, value: NodeId, precision: ir::Precision, ty: TypeId) -> NodeId {
         let Node { kind, span, .. } = *self.node(value);
-        let part = self.unit.types.floating(precision);
+        let part = self.env.types.floating(precision);
         let (real, imaginary) = match kind {
             NodeKind::Complex(real, imaginary) => (real, imaginary),
             _ if self.class(value).is_complex() => {
@@ -138,7 +138,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn promote(&mut self, value: NodeId) -> NodeId {
-        let ty = self.unit.types.promoted(self.node(value).ty);
+        let ty = self.env.types.promoted(self.node(value).ty);
         self.convert(value, ty)
     }
 
@@ -150,13 +150,13 @@ impl Checker<'_> {
     ) -> Checked<NodeId> {
         let ty = self.type_name(ty);
         let value = self.value(operand);
-        let ty = self.unit.types.unqualified(ty?);
+        let ty = self.env.types.unqualified(ty?);
         let value = value?;
-        let is_allowed = match (self.class(value), self.unit.types.class(ty)) {
+        let is_allowed = match (self.class(value), self.env.types.class(ty)) {
             (_, Class::Void) => return Some(self.add(NodeKind::Convert(value), ty, span)),
             (_, Class::Vector(_)) => return self.refuse(span, "values of vector types are"),
             (Class::Struct(from), Class::Struct(to)) if from == to => true,
-            _ if self.unit.types.is_union(ty) => return self.cast_to_union(value, ty, span),
+            _ if self.env.types.is_union(ty) => return self.cast_to_union(value, ty, span),
             (Class::Pointer(_), other) | (other, Class::Pointer(_)) => {
                 other.is_pointer() || other.is_integer()
             }
@@ -167,7 +167,7 @@ impl Checker<'_> {
         }
         self.mention(ty);
         let converted = self.convert(value, ty);
-        let node = &mut self.unit.tree.nodes[converted];
+        let node = &mut self.env.tree.nodes[converted];
         // A call keeps its own span, which is where a backtrace points.
         if !matches!(node.kind, NodeKind::Call { .. }) {
             node.span = span;
@@ -182,7 +182,7 @@ impl Checker<'_> {
 
     /// GNU C casts a value to a union that has a member of its type.
     fn cast_to_union(&mut self, value: NodeId, ty: TypeId, span: Span) -> Checked<NodeId> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let fits = |member: &ir::Member| types.are_alike(member.ty, self.node(value).ty);
         if !types.members(ty).iter().any(fits) {
             return self.invalid_cast(value, ty, span);
@@ -196,12 +196,12 @@ impl Checker<'_> {
             && let Some(data) = self.constant_data(value)
         {
             let contents = vec![ir::Piece { offset: 0, data }];
-            let global = self.unit.output.anonymous_global("literal", ty, contents);
+            let global = self.env.output.anonymous_global("literal", ty, contents);
             return self.global_object(global, ty, span);
         }
         let parts = vec![InitialPart { offset: 0, bits: None, value }];
         let initial = Initial { preparations: Vec::new(), needs_zeroing: true, parts };
-        let initial = self.unit.tree.initials.push(initial);
+        let initial = self.env.tree.initials.push(initial);
         let local = self.temporary(ty);
         self.add(NodeKind::CompoundLiteral(local, initial), ty, span)
     }

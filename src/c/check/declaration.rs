@@ -66,8 +66,7 @@ impl Checker<'_> {
             }
             if declared.and_then(|declared| self.declare(declared, statements)).is_none() {
                 self.has_error = true;
-                if self.unit.symbols.get_innermost(name.name).is_none_or(|it| it.span != name.span)
-                {
+                if self.env.symbols.get_innermost(name.name).is_none_or(|it| it.span != name.span) {
                     self.bind(name, Meaning::Poisoned);
                 }
             }
@@ -80,7 +79,7 @@ impl Checker<'_> {
         statements: &mut Vec<StatementId>,
         statement: Statement,
     ) {
-        statements.push(self.unit.tree.statements.push(statement));
+        statements.push(self.env.tree.statements.push(statement));
     }
 
     pub(super) fn static_assertion(
@@ -121,19 +120,19 @@ impl Checker<'_> {
             _ => self.derive(base, declarator, 0)?,
         };
         if specifiers.is_constexpr {
-            ty = self.unit.types.qualified(ty, Qualifiers::CONST);
+            ty = self.env.types.qualified(ty, Qualifiers::CONST);
         }
         Some(Declared { name, ty, specifiers, traits, initializer, value, span })
     }
 
     fn declare(&mut self, declared: Declared, statements: &mut Vec<StatementId>) -> Checked<()> {
         let is_typedef = declared.specifiers.storage == Some(Storage::Typedef);
-        let is_function = self.unit.types.class(declared.ty).is_function();
+        let is_function = self.env.types.class(declared.ty).is_function();
         if declared.initializer.is_some() && (is_typedef || is_function) {
             let message = "only a variable can have an initialiser";
             return self.fail("invalid-initializer", declared.span, message);
         }
-        let types = &self.unit.types;
+        let types = &self.env.types;
         if types.is_variably_modified(declared.ty)
             && (is_typedef || !types.is_variable(declared.ty))
         {
@@ -153,10 +152,10 @@ impl Checker<'_> {
         let Declared { name, ty: target, specifiers, traits, .. } = declared;
         self.check_specifiers(specifiers, &[Storage::Typedef], "a typedef");
         self.forbid_alignas(&traits, "a typedef");
-        if let (true, Class::Struct(id)) = (traits.is_transparent, self.unit.types.class(target)) {
-            self.unit.types.transparent_unions.insert(id);
+        if let (true, Class::Struct(id)) = (traits.is_transparent, self.env.types.class(target)) {
+            self.env.types.transparent_unions.insert(id);
         }
-        let ty = self.unit.types.intern(Type::Typedef {
+        let ty = self.env.types.intern(Type::Typedef {
             name: self.names[name.name].to_owned(),
             span: Some(name.span),
             target,

@@ -30,14 +30,14 @@ impl Checker<'_> {
     }
 
     fn base_type(&mut self, specifiers: &Specifiers, stands_alone: bool) -> Checked<TypeId> {
-        let types = &mut self.unit.types;
+        let types = &mut self.env.types;
         match specifiers.base {
             BaseType::Void => Some(TypeId::VOID),
             BaseType::Integer(width, signedness) => Some(types.integer(width, signedness)),
             BaseType::Floating(name) => Some(types.floating(name.precision(types.target))),
             BaseType::Complex(name) => Some(types.complex(name.precision(types.target))),
             BaseType::VaList => Some(types.va_list()),
-            BaseType::Typedef(name) => match self.unit.symbols.get(name.name)?.meaning {
+            BaseType::Typedef(name) => match self.env.symbols.get(name.name)?.meaning {
                 Meaning::Typedef(ty) => Some(ty),
                 Meaning::Poisoned => None,
                 _ => {
@@ -56,7 +56,7 @@ impl Checker<'_> {
                     TypeOrValue::Type(name) => self.type_name(name)?,
                     TypeOrValue::Value(expression) => self.type_of_value(expression, "typeof")?,
                 };
-                Some(if keeps_qualifiers { ty } else { self.unit.types.unqualified(ty) })
+                Some(if keeps_qualifiers { ty } else { self.env.types.unqualified(ty) })
             }
             BaseType::Inferred => {
                 let message =
@@ -73,7 +73,7 @@ impl Checker<'_> {
         qualifiers: Qualifiers,
         span: Span,
     ) -> Checked<TypeId> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         if qualifiers.has(Qualifiers::RESTRICT) && !types.class(types.innermost(ty)).is_pointer() {
             return self.fail("invalid-type", span, "only a pointer can be `restrict`");
         }
@@ -82,7 +82,7 @@ impl Checker<'_> {
         {
             return self.fail("invalid-type", span, "an array or a function cannot be `_Atomic`");
         }
-        Some(self.unit.types.qualified(ty, qualifiers))
+        Some(self.env.types.qualified(ty, qualifiers))
     }
 
     /// For specifiers that declare neither a function nor a variable. `subject` may have the
@@ -124,7 +124,7 @@ impl Checker<'_> {
         // Only a typedef can carry an alignment.
         let name = self.describe(target).trim_matches('`').to_owned();
         let typedef = ir::Type::Typedef { name, span: None, target, is_local: false, align };
-        Some(self.unit.types.intern(typedef))
+        Some(self.env.types.intern(typedef))
     }
 
     /// Applies all but the first `skipped` derivations to `base`.
@@ -165,8 +165,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn pointer_type(&mut self, pointee: TypeId, qualifiers: Qualifiers) -> TypeId {
-        let pointer = self.unit.types.pointer_to(pointee);
-        self.unit.types.qualified(pointer, qualifiers)
+        let pointer = self.env.types.pointer_to(pointee);
+        self.env.types.qualified(pointer, qualifiers)
     }
 
     pub(super) fn array_type(
@@ -175,11 +175,11 @@ impl Checker<'_> {
         length: Length,
         span: Span,
     ) -> Checked<TypeId> {
-        if self.unit.types.class(element).is_function() {
+        if self.env.types.class(element).is_function() {
             return self.fail("invalid-type", span, "an array cannot hold functions");
         }
         self.sized(element, span, "an element of this array")?;
-        if self.unit.types.layout(element).is_some_and(|it| it.size % it.align != 0) {
+        if self.env.types.layout(element).is_some_and(|it| it.size % it.align != 0) {
             let message = "the size of an element must be a multiple of its alignment";
             return self.fail("invalid-type", span, message);
         }
@@ -200,8 +200,8 @@ impl Checker<'_> {
         extent: Extent,
         span: Span,
     ) -> Checked<TypeId> {
-        let ty = self.unit.types.array_of(element, extent);
-        let types = &self.unit.types;
+        let ty = self.env.types.array_of(element, extent);
+        let types = &self.env.types;
         if extent != Extent::Unknown && !types.is_variable(ty) && types.layout(ty).is_none() {
             return self.fail("too-large", span, "this array is too large");
         }
@@ -228,8 +228,8 @@ impl Checker<'_> {
         };
         let function = function.id?;
         self.note_extension(Some(Standard::C99), span, "variable-length arrays");
-        let value = self.convert(value, self.unit.types.size);
-        let local = self.temporary(self.unit.types.size);
+        let value = self.convert(value, self.env.types.size);
+        let local = self.temporary(self.env.types.size);
         let target = self.local_value(local, span);
         let setting = self.store(target, value, span);
         self.lengths.push(setting);

@@ -21,35 +21,35 @@ impl Checker<'_> {
             None => None,
         };
         let known = tagged.tag.and_then(|tag| self.known_tag(tag, tagged.body.is_some()));
-        let is_excused = tagged.tag.is_some_and(|tag| self.unit.excused.contains(&tag.name));
+        let is_excused = tagged.tag.is_some_and(|tag| self.env.excused.contains(&tag.name));
         if known.is_none() && tagged.body.is_none() && is_excused {
             return None;
         }
         let ty = known.unwrap_or_else(|| {
-            let unsigned = self.unit.types.integer(Width::Int, Signedness::Unsigned);
-            let id = self.unit.types.ir.enums.push(ir::Enum {
+            let unsigned = self.env.types.integer(Width::Int, Signedness::Unsigned);
+            let id = self.env.types.ir.enums.push(ir::Enum {
                 tag: tagged.tag.map(|tag| self.names[tag.name].to_owned()),
                 span: tagged.span,
                 is_local: self.function.is_some(),
                 underlying: fixed.unwrap_or(unsigned),
                 enumerators: Vec::new(),
             });
-            let ty = self.unit.types.intern(Type::Enum(id));
+            let ty = self.env.types.intern(Type::Enum(id));
             self.bind_tag(tagged.tag, ty);
             ty
         });
-        let Type::Enum(id) = self.unit.types.ir[ty] else {
+        let Type::Enum(id) = self.env.types.ir[ty] else {
             return self.wrong_tag(tagged.tag?, ty, "an enum");
         };
         let Some(body) = &tagged.body else { return Some(ty) };
-        if !self.unit.defined_enums.insert(id) {
+        if !self.env.defined_enums.insert(id) {
             body.iter().for_each(|it| self.rebind(it.name, Meaning::Poisoned));
             return self.tag_clash(tagged.tag?, ty, "redefinition", "is already defined");
         }
         let traits = self.traits(Traits::default(), &tagged.attributes);
         let constants = self.enumerators(body, ty, fixed);
         let underlying = fixed.or_else(|| self.holding_type(&constants, &traits, tagged.span))?;
-        self.unit.types.ir.enums[id].span = tagged.span;
+        self.env.types.ir.enums[id].span = tagged.span;
         self.define_enum(id, underlying, &constants);
         (!constants.is_empty()).then_some(ty)
     }
@@ -57,11 +57,11 @@ impl Checker<'_> {
     fn fixed_type(&mut self, specifiers: SpecifiersId) -> Checked<TypeId> {
         let specifiers = &self.ast.specifiers[specifiers];
         let ty = self.base(specifiers, false).ty?;
-        if !matches!(self.unit.types.class(ty), Class::Integer(width, _) if width < Width::Int128) {
+        if !matches!(self.env.types.class(ty), Class::Integer(width, _) if width < Width::Int128) {
             let message = format!("an enum cannot have the type {}", self.describe(ty));
             return self.fail("invalid-type", specifiers.span, message);
         }
-        Some(self.unit.types.unqualified(ty))
+        Some(self.env.types.unqualified(ty))
     }
 
     fn enumerators(
@@ -101,7 +101,7 @@ impl Checker<'_> {
         let Constant { name, value, ty: written } = constant;
         let usual = if self.holds_value(TypeId::INT, value) { TypeId::INT } else { written };
         // Counting on from the greatest `int` takes a wider type.
-        let usual = if self.holds_value(usual, value) { usual } else { self.unit.types.long };
+        let usual = if self.holds_value(usual, value) { usual } else { self.env.types.long };
         let ty = fixed.unwrap_or(usual);
         if self.holds_value(ty, value) {
             return Some(Constant { ty, ..constant });
@@ -120,10 +120,10 @@ impl Checker<'_> {
     ) -> Checked<TypeId> {
         let needs_sign = constants.iter().any(|constant| constant.value < 0);
         let signedness = if needs_sign { Signedness::Signed } else { Signedness::Unsigned };
-        let is_short = traits.is_packed || self.unit.dialect.has_short_enums;
+        let is_short = traits.is_packed || self.env.dialect.has_short_enums;
         let widths = [Width::Char, Width::Short, Width::Int, Width::Long];
         for width in widths.into_iter().filter(|&width| is_short || width >= Width::Int) {
-            let mut ty = self.unit.types.integer(width, signedness);
+            let mut ty = self.env.types.integer(width, signedness);
             if let Some(mode) = traits.mode {
                 ty = self.with_mode(ty, mode)?;
             }
@@ -136,11 +136,11 @@ impl Checker<'_> {
 
     fn define_enum(&mut self, id: EnumId, underlying: TypeId, constants: &[Constant]) {
         let named = |it: &Constant| (self.names[it.name.name].to_owned(), it.value as i64);
-        let definition = &mut self.unit.types.ir.enums[id];
+        let definition = &mut self.env.types.ir.enums[id];
         definition.underlying = underlying;
         definition.enumerators = constants.iter().map(named).collect();
-        let enumeration = self.unit.types.intern(Type::Enum(id));
-        self.unit.types.complete_enum(enumeration);
+        let enumeration = self.env.types.intern(Type::Enum(id));
+        self.env.types.complete_enum(enumeration);
         // One that is no `int` has the enum's own type from now on.
         for &Constant { name, value, .. } in constants.iter().filter(|it| it.ty != TypeId::INT) {
             self.rebind(name, Meaning::Enumerator { value, ty: enumeration, enumeration });

@@ -27,8 +27,8 @@ impl Checker<'_> {
             Invalid => None,
             Name(_) | Number { .. } => self.expression(id),
             Character(spelling) => self.character(spelling, span),
-            Boolean(it) => Some(self.add(NodeKind::Integer(it.into()), self.unit.types.bool, span)),
-            NullPointer => Some(self.add(NodeKind::Integer(0), self.unit.types.void_pointer, span)),
+            Boolean(it) => Some(self.add(NodeKind::Integer(it.into()), self.env.types.bool, span)),
+            NullPointer => Some(self.add(NodeKind::Integer(0), self.env.types.void_pointer, span)),
             String(ref parts) => self.string_literal(parts, span),
             Unary(operator, operand) => self.unary(operator, operand, span),
             Step { op, is_postfix, operand } => self.step(op, is_postfix, operand, span),
@@ -54,7 +54,7 @@ impl Checker<'_> {
             TypesCompatible(first, second) => {
                 let first = self.unevaluated_type(first);
                 let (first, second) = first.zip(self.unevaluated_type(second))?;
-                Some(self.int(self.unit.types.are_alike(first, second).into(), span))
+                Some(self.int(self.env.types.are_alike(first, second).into(), span))
             }
             LabelAddress(label) => self.label_address(label, span),
             Statements(block) => self.statement_expression(block, span),
@@ -64,7 +64,7 @@ impl Checker<'_> {
 
     pub(super) fn name(&mut self, identifier: Identifier) -> Checked<NodeId> {
         let Identifier { name, span } = identifier;
-        let Some(symbol) = self.unit.symbols.get(name) else {
+        let Some(symbol) = self.env.symbols.get(name) else {
             return self.predefined_name(identifier);
         };
         if let Some(function) = &mut self.function {
@@ -72,7 +72,7 @@ impl Checker<'_> {
         }
         match symbol.meaning {
             // The local of a variable-length array holds its address.
-            Meaning::Local { id, ty, .. } if self.unit.types.is_variable(ty) => {
+            Meaning::Local { id, ty, .. } if self.env.types.is_variable(ty) => {
                 Some(self.object_at(NodeKind::Local(id), ty, span))
             }
             Meaning::Local { id, ty, .. } => Some(self.add_object(NodeKind::Local(id), ty, span)),
@@ -112,14 +112,14 @@ impl Checker<'_> {
 
     pub(super) fn function_name(&mut self, span: Span) -> NodeId {
         let name = self.function.as_ref().map_or("", |function| &self.names[function.name]);
-        let element = self.unit.types.qualified(self.unit.types.char, Qualifiers::CONST);
+        let element = self.env.types.qualified(self.env.types.char, Qualifiers::CONST);
         self.string(name.into(), element, span)
     }
 
     /// An undeclared name is reported once for each function.
     pub(super) fn is_first_complaint(&mut self, name: Name) -> bool {
         self.function.as_mut().is_none_or(|it| it.excused.insert(name))
-            && !self.unit.excused.contains(&name)
+            && !self.env.excused.contains(&name)
     }
 
     #[cold]
@@ -135,7 +135,7 @@ impl Checker<'_> {
         if !self.may_suggest() {
             return error;
         }
-        let candidates = self.unit.symbols.names().take(MAX_CANDIDATES).map(|it| &names[it]);
+        let candidates = self.env.symbols.names().take(MAX_CANDIDATES).map(|it| &names[it]);
         suggest_declaration(error, &names[name.name], candidates.chain(["printnum"]))
     }
 
@@ -157,10 +157,10 @@ impl Checker<'_> {
                 Some(name) => {
                     let ty = self.unevaluated_type(name)?;
                     self.complete(ty, span, "this association")?;
-                    if self.unit.types.are_compatible(ty, wanted) {
+                    if self.env.types.are_compatible(ty, wanted) {
                         chosen = Some(expression);
                     }
-                    let is_repeated = seen.iter().any(|&it| self.unit.types.are_compatible(it, ty));
+                    let is_repeated = seen.iter().any(|&it| self.env.types.are_compatible(it, ty));
                     seen.push(ty);
                     is_repeated
                 }
@@ -183,9 +183,9 @@ impl Checker<'_> {
     /// Checks an alternative that is not taken. It was written for other types, so its warnings
     /// mean nothing.
     pub(super) fn check_unchosen(&mut self, expression: ExpressionId) {
-        let earlier = self.unit.diagnostics.len();
+        let earlier = self.env.diagnostics.len();
         self.evaluated(Evaluation::Never, |this| this.expression(expression));
-        let found = self.unit.diagnostics.split_off(earlier);
-        self.unit.diagnostics.extend(found.into_iter().filter(Diagnostic::is_error));
+        let found = self.env.diagnostics.split_off(earlier);
+        self.env.diagnostics.extend(found.into_iter().filter(Diagnostic::is_error));
     }
 }

@@ -16,7 +16,7 @@ const CALLED_UNASKED: [&str; 19] = [
     "strlen",
 ];
 
-impl Unit {
+impl Environment {
     pub fn finish(
         mut self,
         file: FileId,

@@ -18,7 +18,7 @@ impl Checker<'_> {
         let NodeKind::Call { arguments, named, .. } = self.node(call).kind else { return None };
         let Formatted { family, position, takes_arguments } =
             self.formatted(callee, named.is_some())?;
-        let values = self.unit.tree.argument_lists[arguments].clone();
+        let values = self.env.tree.argument_lists[arguments].clone();
         let first = named.filter(|_| takes_arguments).map(|named| named as usize);
         let span = self.span_of(*written.get(position)?);
         let Some(text) = self.literal_text(written[position], values[position]) else {
@@ -53,11 +53,11 @@ impl Checker<'_> {
     }
 
     fn formatted(&self, name: Name, is_variadic: bool) -> Option<Formatted> {
-        let Meaning::Linked(id, _) = self.unit.symbols.get(name)?.meaning else { return None };
-        let entity = &self.unit.linked.entities[id];
-        let is_library = !entity.is_internal && !self.unit.dialect.is_freestanding;
+        let Meaning::Linked(id, _) = self.env.symbols.get(name)?.meaning else { return None };
+        let entity = &self.env.linked.entities[id];
+        let is_library = !entity.is_internal && !self.env.dialect.is_freestanding;
         let known = || Formatted::of(&self.names[name]).filter(|_| is_library);
-        let is_prototyped = self.unit.types.signature(entity.ty)?.is_prototyped;
+        let is_prototyped = self.env.types.signature(entity.ty)?.is_prototyped;
         entity
             .traits
             .format
@@ -73,7 +73,7 @@ impl Checker<'_> {
         let NodeKind::Address(ir::Symbol::Global(global), 0) = self.node(value).kind else {
             return None;
         };
-        let contents = self.unit.output.globals[global].contents.as_ref()?;
+        let contents = self.env.output.globals[global].contents.as_ref()?;
         match contents.first().map(|piece| &piece.data) {
             _ if self.encoding_of(parts).unit_size() > 1 => None,
             Some(ir::Data::Bytes(bytes)) => Some(bytes.clone()),
@@ -111,7 +111,7 @@ impl Checker<'_> {
         };
         let text = shown(conversion.text);
         if fits {
-            if family == Family::Scan && pointee.is_some_and(|it| self.unit.types.is_const(it)) {
+            if family == Family::Scan && pointee.is_some_and(|it| self.env.types.is_const(it)) {
                 let message = format!("`{text}` writes through this pointer to `const`");
                 self.lint(FORMAT.at(span, message).help("pass memory that may be changed"));
             }
@@ -137,7 +137,7 @@ impl Checker<'_> {
     }
 
     fn format_value(&self, ty: TypeId) -> Option<Value> {
-        Some(match self.unit.types.class(ty) {
+        Some(match self.env.types.class(ty) {
             Class::Integer(Width::PlainChar, _) => Value::Integer(Width::Char),
             Class::Integer(width, _) => Value::Integer(width),
             Class::Floating(Precision::Float) => Value::Float,
@@ -152,7 +152,7 @@ impl Checker<'_> {
 
     /// The conversion that prints or reads a `ty`.
     fn conversion_for(&self, ty: TypeId, family: Family) -> Option<String> {
-        let is_signed = self.unit.types.class(ty).signedness() == Signedness::Signed;
+        let is_signed = self.env.types.class(ty).signedness() == Signedness::Signed;
         let integer = |modifier| format!("%{modifier}{}", if is_signed { 'd' } else { 'u' });
         Some(match self.format_value(ty)? {
             Value::Integer(Width::Char) => "%s".to_owned(),

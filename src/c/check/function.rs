@@ -50,7 +50,7 @@ impl Checker<'_> {
         is_definition: bool,
     ) -> Checked<EntityId> {
         let Declared { name, specifiers, .. } = declared;
-        let is_file_scope = self.unit.symbols.is_file_scope();
+        let is_file_scope = self.env.symbols.is_file_scope();
         let refused = match specifiers.storage {
             Some(it @ (Storage::Auto | Storage::Register | Storage::Typedef)) => {
                 Some(("a function", it.keyword()))
@@ -82,7 +82,7 @@ impl Checker<'_> {
         self.bind(name, Meaning::Linked(id, ty));
         let is_inline = specifiers.is_inline && !is_main;
         let is_extern = specifiers.storage == Some(Storage::Extern);
-        let facts = &mut self.unit.linked.entities[id].function;
+        let facts = &mut self.env.linked.entities[id].function;
         facts.is_ever_inline |= is_inline;
         facts.has_plain_inline |= is_file_scope && is_inline && !is_extern;
         facts.has_external_declaration |= is_file_scope && (is_extern || !is_inline);
@@ -95,7 +95,7 @@ impl Checker<'_> {
     fn add_known_behaviour(&self, name: Name, traits: &mut Traits) {
         let name = &self.names[name];
         traits.behaviour.never_returns |=
-            DIVERGING.contains(&name) && !self.unit.dialect.is_freestanding;
+            DIVERGING.contains(&name) && !self.env.dialect.is_freestanding;
         traits.behaviour.returns_twice |= RETURNING_TWICE.contains(&name);
     }
 
@@ -110,15 +110,14 @@ impl Checker<'_> {
         if !is_printnum && self.is_first_complaint(name.name) {
             let error = self.undeclared(name, "unknown-function", "function");
             self.tolerate(error, "implicit-function-declaration");
-        } else if self.unit.excused.contains(&name.name) || self.item.excused.contains(&name.name) {
+        } else if self.env.excused.contains(&name.name) || self.item.excused.contains(&name.name) {
             return None;
         }
-        let id = self.unit.linked.by_name.get(name.name).copied().unwrap_or_else(|| {
+        let id = self.env.linked.by_name.get(name.name).copied().unwrap_or_else(|| {
             let ty = match is_printnum {
-                true => self
-                    .unit
-                    .types
-                    .intern(Type::Function(Routine::Printnum.declaration().signature)),
+                true => {
+                    self.env.types.intern(Type::Function(Routine::Printnum.declaration().signature))
+                }
                 false => {
                     self.library_type(spelling).unwrap_or_else(|| self.unprototyped(TypeId::INT))
                 }
@@ -128,7 +127,7 @@ impl Checker<'_> {
             self.add_known_behaviour(name.name, &mut entity.traits);
             self.add_entity(entity)
         });
-        Some(self.linked_object(id, self.unit.linked.entities[id].ty, name.span))
+        Some(self.linked_object(id, self.env.linked.entities[id].ty, name.span))
     }
 
     pub(super) fn function_definition(
@@ -144,12 +143,12 @@ impl Checker<'_> {
             _ => None,
         });
         // The parameter list may have made nodes, which are of no more use.
-        self.unit.tree.clear();
+        self.env.tree.clear();
         let mut usage = Usage::default();
         let mut array_parameters = FxHashSet::default();
         for parameter @ &Parameter { name, ty, .. } in &prototype.parameters {
             let local = Local { name, ty: ty.unwrap_or(TypeId::INT), align: None };
-            let id = self.unit.tree.locals.push(local);
+            let id = self.env.tree.locals.push(local);
             array_parameters.extend(parameter.is_written_as_array.then_some(id));
             if let Some(name) = name.filter(|_| !parameter.is_maybe_unused) {
                 usage.watch(name, Subject::Parameter(id));
@@ -175,8 +174,8 @@ impl Checker<'_> {
             prototype
                 .symbols
                 .iter()
-                .for_each(|&(name, symbol)| this.unit.symbols.bind(name, symbol));
-            prototype.tags.iter().for_each(|&(name, tag)| this.unit.tags.bind(name, tag));
+                .for_each(|&(name, symbol)| this.env.symbols.bind(name, symbol));
+            prototype.tags.iter().for_each(|&(name, tag)| this.env.tags.bind(name, tag));
             let prologue = this.parameter_lengths(&prototype.parameters, opening, &mut body);
             body.extend(this.block_items(items));
             prologue
@@ -189,13 +188,13 @@ impl Checker<'_> {
         if !self.has_error {
             self.report_unused_variables(usage);
         }
-        self.unit.linked.entities[entity?].function.first_private_use = first_private_use;
+        self.env.linked.entities[entity?].function.first_private_use = first_private_use;
         if !mentioned.is_empty() {
-            self.unit.types.ir.mentioned.insert(id?, mentioned);
+            self.env.types.ir.mentioned.insert(id?, mentioned);
         }
         let Signature { parameters: passed_as, result, .. } = signature?;
         let must_return =
-            self.unit.types.class(result) != Class::Void && &self.names[name.name] != "main";
+            self.env.types.class(result) != Class::Void && &self.names[name.name] != "main";
         let function = id.filter(|_| !self.has_error)?;
         Some(Definition {
             function,
@@ -243,7 +242,7 @@ impl Checker<'_> {
         });
         match entity {
             Some(id) => {
-                let entity = &mut self.unit.linked.entities[id];
+                let entity = &mut self.env.linked.entities[id];
                 entity.function.old_style = old_style;
                 if specifiers.is_inline && entity.traits.behaviour.inlining == Inlining::Allowed {
                     entity.traits.behaviour.inlining = Inlining::Suggested;
@@ -261,13 +260,13 @@ impl Checker<'_> {
             return self.report(Diagnostic::too_many_parameters(name.span));
         }
         if &self.names[name.name] == "main"
-            && !self.unit.types.are_alike(result, TypeId::INT)
-            && !self.unit.dialect.is_freestanding
+            && !self.env.types.are_alike(result, TypeId::INT)
+            && !self.env.dialect.is_freestanding
         {
             let message = "`main` should return `int`, or the exit status is arbitrary";
             self.warn("main-type", "main", name.span, message);
         }
-        if self.unit.types.class(result) != Class::Void {
+        if self.env.types.class(result) != Class::Void {
             self.passable(result, name.span, "the result")?;
         }
         for parameter in &prototype.parameters {
@@ -286,11 +285,10 @@ impl Checker<'_> {
         let declared: Vec<_> =
             prototype.parameters.iter().map(|it| it.ty).collect::<Option<_>>()?;
         let promoted: Vec<_> =
-            declared.iter().map(|&ty| self.unit.types.promoted_as_argument(ty)).collect();
+            declared.iter().map(|&ty| self.env.types.promoted_as_argument(ty)).collect();
         let result = prototype.result?;
-        let known =
-            self.unit.linked.by_name.get(name.name).map(|&id| &self.unit.linked.entities[id]);
-        let types = &self.unit.types;
+        let known = self.env.linked.by_name.get(name.name).map(|&id| &self.env.linked.entities[id]);
+        let types = &self.env.types;
         let earlier =
             known.filter(|it| !it.function.is_implicit).and_then(|it| types.signature(it.ty));
         let Some(earlier) = earlier.filter(|it| it.is_prototyped) else {
@@ -313,13 +311,13 @@ impl Checker<'_> {
                 Signature { parameters: promoted, result, variadic: false, is_prototyped: true }
             }
         };
-        prototype.ty = Some(self.unit.types.intern(Type::Function(signature)));
+        prototype.ty = Some(self.env.types.intern(Type::Function(signature)));
         None
     }
 
     fn defined_signature(&self, id: EntityId) -> Option<Signature> {
-        let entity = &self.unit.linked.entities[id];
-        entity.function.old_style.as_ref().or(self.unit.types.signature(entity.ty)).cloned()
+        let entity = &self.env.linked.entities[id];
+        entity.function.old_style.as_ref().or(self.env.types.signature(entity.ty)).cloned()
     }
 
     /// Gives the parameters' arrays their lengths. What is plain calculation is given back, to be
@@ -335,19 +333,19 @@ impl Checker<'_> {
             let Some((base, declarator)) = parameter.variable else { continue };
             let declarator = &self.ast.declarators[declarator];
             // Whatever is wrong with it has been reported once.
-            let reported = self.unit.diagnostics.len();
+            let reported = self.env.diagnostics.len();
             let written = self.parameter_type(Some(base), declarator);
             let Some(written) = written else { continue };
-            self.unit.diagnostics.truncate(reported);
+            self.env.diagnostics.truncate(reported);
             let ty = self.adjusted(written, declarator);
             let mut lengths = std::mem::take(&mut self.lengths);
             // The first length of an array that is passed as a pointer is only evaluated.
-            if let Class::Array(_, Extent::Variable(_)) = self.unit.types.class(written) {
+            if let Class::Array(_, Extent::Variable(_)) = self.env.types.class(written) {
                 lengths.pop_if(|&mut last| self.sets_plainly(last));
             }
             settings.append(&mut lengths);
             let id = LocalId::new(position);
-            self.unit.tree.locals[id].ty = ty;
+            self.env.tree.locals[id].ty = ty;
             if let Some(name) = parameter.name {
                 self.rebind(name, Meaning::Local { id, ty, is_register: false });
             }

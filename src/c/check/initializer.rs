@@ -50,13 +50,13 @@ impl<'a> Checker<'a> {
         initializer: Initializer,
         span: Span,
     ) -> Checked<(TypeId, Flattened)> {
-        let last = self.unit.types.members(ty).last().map(|member| (member.ty, member.offset));
+        let last = self.env.types.members(ty).last().map(|member| (member.ty, member.offset));
         let (last_type, offset) = last.unwrap_or((ty, 0));
         let open_end = self.is_open_ended(last_type).then_some(offset);
         let mut flat = Flattened { open_end, ..Flattened::default() };
         let whole = Subobject { ty, offset: 0, bits: None };
         let length = self.whole_object(&mut flat, whole, initializer)?;
-        let Class::Array(element, Extent::Unknown) = self.unit.types.class(ty) else {
+        let Class::Array(element, Extent::Unknown) = self.env.types.class(ty) else {
             return Some((ty, flat));
         };
         let ty = self.array_of(element, Extent::Fixed(length), span)?;
@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_open_ended(&self, ty: TypeId) -> bool {
-        matches!(self.unit.types.class(ty), Class::Array(_, Extent::Unknown))
+        matches!(self.env.types.class(ty), Class::Array(_, Extent::Unknown))
     }
 
     /// Checks that something can be put in `object`.
@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
     }
 
     fn stretch_of(&self, object: Subobject) -> Stretch {
-        let size = self.unit.types.layout(object.ty).map_or(0, |layout| layout.size);
+        let size = self.env.types.layout(object.ty).map_or(0, |layout| layout.size);
         let bytes = Stretch::of_bytes(object.offset, size);
         object.bits.map_or(bytes, |bits| Stretch {
             start: bytes.start.saturating_add(bits.start.into()),
@@ -102,14 +102,14 @@ impl<'a> Checker<'a> {
         if let Some(literals) = self.string_for(object.ty, expression) {
             return self.string_part(flat, object, literals, self.span_of(expression));
         }
-        if !matches!(self.unit.types.class(object.ty), Class::Array(..)) {
+        if !matches!(self.env.types.class(object.ty), Class::Array(..)) {
             let value = self.value(expression)?;
             return self.value_part(flat, object, value).map(|()| 1);
         }
         // GNU C lets a compound literal stand for its braces.
         if let ExpressionKind::CompoundLiteral(ty, list) = self.ast.expressions[expression].kind
             && let Some(ty) = self.unevaluated_type(ty)
-            && self.unit.types.are_alike(ty, object.ty)
+            && self.env.types.are_alike(ty, object.ty)
         {
             return self.list(flat, object, list);
         }
@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
 
     /// The literals of `expression`, if it is a string that can fill an array of type `ty`.
     fn string_for(&self, ty: TypeId, expression: ExpressionId) -> Option<&'a [Identifier]> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let ExpressionKind::String(literals) = &self.ast.expressions[expression].kind else {
             return None;
         };
@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
         let Text { mut bytes, encoding } = self.text(literals)?;
         let written = bytes.len() as u64;
         let unit_size = encoding.unit_size() as u64;
-        let room = self.unit.types.layout(object.ty).map_or(written + unit_size, |it| it.size);
+        let room = self.env.types.layout(object.ty).map_or(written + unit_size, |it| it.size);
         if written > room {
             let array = self.describe(object.ty);
             let message = format!("a string of {written} bytes does not fit in {array}");
@@ -191,10 +191,10 @@ impl<'a> Checker<'a> {
         flat.parts.erase(self.stretch_of(object));
         let Some((designators, first)) = items.first() else { return Some(0) };
         self.check_room(flat, object, span)?;
-        if let Class::Vector(_) = self.unit.types.class(ty) {
+        if let Class::Vector(_) = self.env.types.class(ty) {
             return self.refuse(span, "values of vector types are");
         }
-        let is_whole = self.unit.types.class(ty).is_scalar()
+        let is_whole = self.env.types.class(ty).is_scalar()
             || matches!(*first, Initializer::Expression(it) if self.string_for(ty, it).is_some());
         if is_whole && designators.is_empty() {
             let length = self.whole_object(flat, object, *first);
@@ -229,14 +229,14 @@ impl<'a> Checker<'a> {
 
     /// Only one member of a union is initialised.
     fn advance(&self, cursor: &mut Cursor) {
-        let is_union = self.unit.types.is_union(cursor.ty);
+        let is_union = self.env.types.is_union(cursor.ty);
         cursor.position = if is_union { u64::MAX } else { cursor.position.saturating_add(1) };
         self.skip_padding(cursor);
     }
 
     /// Passes the bit-fields that have no name.
     fn skip_padding(&self, cursor: &mut Cursor) {
-        let members = self.unit.types.members(cursor.ty);
+        let members = self.env.types.members(cursor.ty);
         let only_pads = |member: &ir::Member| member.name.is_empty() && member.bits.is_some();
         while members.get(cursor.position as usize).is_some_and(only_pads) {
             cursor.position += 1;
@@ -263,7 +263,7 @@ impl<'a> Checker<'a> {
         let is_string = matches!(self.ast.expressions[expression].kind, ExpressionKind::String(_));
         let checked = if is_string { None } else { Some(self.value(expression)?) };
         while let Some(object) = self.current(path) {
-            let class = self.unit.types.class(object.ty);
+            let class = self.env.types.class(object.ty);
             if let Some(literals) = self.string_for(object.ty, expression) {
                 return self
                     .string_part(flat, object, literals, self.span_of(expression))
@@ -309,7 +309,7 @@ impl<'a> Checker<'a> {
                 }
             };
             for position in positions {
-                if self.unit.types.is_union(object.ty) {
+                if self.env.types.is_union(object.ty) {
                     let earlier = flat.chosen.insert((object.offset, object.ty), position);
                     if earlier.unwrap_or(0) != position {
                         flat.parts.erase(self.stretch_of(object));
@@ -342,7 +342,7 @@ impl<'a> Checker<'a> {
 
     fn element_index(&mut self, ty: TypeId, index: ExpressionId) -> Checked<u64> {
         let value = self.integer_constant(index, "an index in an initialiser")?;
-        let is_array = matches!(self.unit.types.class(ty), Class::Array(..));
+        let is_array = matches!(self.env.types.class(ty), Class::Array(..));
         let position = u64::try_from(value).ok();
         position.filter(|&it| is_array && self.part_of(ty, it).is_some()).or_else(|| {
             let message = format!("{} has no element {value}", self.describe(ty));
@@ -397,7 +397,7 @@ impl<'a> Checker<'a> {
     }
 
     fn too_many(&mut self, ty: TypeId, extra: Initializer) {
-        if matches!(self.unit.types.class(ty), Class::Struct(id) if self.facts_of(id).is_damaged) {
+        if matches!(self.env.types.class(ty), Class::Struct(id) if self.facts_of(id).is_damaged) {
             return;
         }
         let span = match extra {

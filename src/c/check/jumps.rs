@@ -38,7 +38,7 @@ impl Checker<'_> {
     /// A target in the present region.
     pub(super) fn new_target(&mut self) -> TargetId {
         let region = self.jumps().region;
-        self.unit.tree.targets.push(Target { label: None, region })
+        self.env.tree.targets.push(Target { label: None, region })
     }
 
     /// Puts the rest of the block in a new region.
@@ -50,7 +50,7 @@ impl Checker<'_> {
     ) {
         let Some(function) = &mut self.function else { return };
         let region =
-            self.unit.tree.regions.push(Region { parent: function.jumps.region, kind, span });
+            self.env.tree.regions.push(Region { parent: function.jumps.region, kind, span });
         function.jumps.region = Some(region);
         self.add_statement(statements, Statement::Enter(region));
     }
@@ -92,7 +92,7 @@ impl Checker<'_> {
 
     pub(super) fn define_label(&mut self, label: Identifier) -> Checked<TargetId> {
         let id = self.label_target(label.name);
-        if let Some(earlier) = self.unit.tree.targets[id].label {
+        if let Some(earlier) = self.env.tree.targets[id].label {
             return self.redeclared(
                 "redefinition",
                 label,
@@ -100,7 +100,7 @@ impl Checker<'_> {
                 earlier.span,
             );
         }
-        self.unit.tree.targets[id] = Target { label: Some(label), region: self.jumps().region };
+        self.env.tree.targets[id] = Target { label: Some(label), region: self.jumps().region };
         Some(id)
     }
 
@@ -123,14 +123,14 @@ impl Checker<'_> {
         let target = self.mention_label(label);
         let landings = &mut self.function.as_mut()?.jumps.landings;
         let landing =
-            *landings.entry(target).or_insert_with(|| self.unit.tree.landings.push(target));
+            *landings.entry(target).or_insert_with(|| self.env.tree.landings.push(target));
         let address = NodeKind::Address(ir::Symbol::Landing(function, landing), 0);
-        Some(self.add(address, self.unit.types.void_pointer, span))
+        Some(self.add(address, self.env.types.void_pointer, span))
     }
 
     /// Reports a jump that would enter a region which must be entered at its start.
     pub(super) fn check_entry(&mut self, from: Option<RegionId>, to: Option<RegionId>, span: Span) {
-        let barrier = self.unit.tree.regions_left(to, from).find_map(|region| match region.kind {
+        let barrier = self.env.tree.regions_left(to, from).find_map(|region| match region.kind {
             RegionKind::Cleanup(_) => None,
             RegionKind::StatementExpression => Some(("a statement expression", region.span)),
             _ => Some(("the scope of an array's variable length", region.span)),
@@ -145,17 +145,17 @@ impl Checker<'_> {
     pub(super) fn check_jumps(&mut self) {
         let Jumps { mentions, gotos, computed_goto, .. } = std::mem::take(self.jumps());
         for (target, label) in mentions {
-            if self.unit.tree.targets[target].label.is_none() {
+            if self.env.tree.targets[target].label.is_none() {
                 self.unknown_label(label);
             }
         }
         for Goto { from, to, span } in gotos {
-            if let Target { label: Some(_), region } = self.unit.tree.targets[to] {
+            if let Target { label: Some(_), region } = self.env.tree.targets[to] {
                 self.check_entry(from, region, span);
             }
         }
         // Every computed `goto` can reach every landing, so no value can be waiting at one.
-        let tree = &self.unit.tree;
+        let tree = &self.env.tree;
         let is_in_expression = |&target: &TargetId| {
             let mut regions = tree.regions_left(tree.targets[target].region, None);
             regions.any(|region| matches!(region.kind, RegionKind::StatementExpression))
@@ -169,7 +169,7 @@ impl Checker<'_> {
         let message = format!("this function has no label {}", self.quote(label.name));
         let mut error = Diagnostic::error("unknown-label", label.span, message);
         if self.may_suggest() {
-            let defined = self.unit.tree.targets.values().filter_map(|target| target.label);
+            let defined = self.env.tree.targets.values().filter_map(|target| target.label);
             error = error.suggest(&self.names[label.name], defined.map(|it| &self.names[it.name]));
         }
         self.report::<()>(error);

@@ -113,43 +113,43 @@ impl Checker<'_> {
         state: State,
     ) -> Checked<(EntityId, TypeId)> {
         let Declared { name, ty, specifiers, .. } = *declared;
-        let visible = match self.unit.symbols.get(name.name).map(|symbol| symbol.meaning) {
+        let visible = match self.env.symbols.get(name.name).map(|symbol| symbol.meaning) {
             Some(Meaning::Linked(id, ty)) => Some((id, ty)),
             _ => None,
         };
-        let is_function = self.unit.types.class(ty).is_function();
+        let is_function = self.env.types.class(ty).is_function();
         let inherits = is_function || specifiers.storage == Some(Storage::Extern);
         let mut new = Entity::new(name, ty, self.item.provenance);
         new.is_thread_local = specifiers.is_thread_local;
         new.is_internal = specifiers.storage == Some(Storage::Static)
             || specifiers.is_constexpr
             || (inherits
-                && visible.is_some_and(|(id, _)| self.unit.linked.entities[id].is_internal));
-        let known = self.unit.linked.by_name.get(name.name).copied();
+                && visible.is_some_and(|(id, _)| self.env.linked.entities[id].is_internal));
+        let known = self.env.linked.by_name.get(name.name).copied();
         let id = match known {
             Some(id) => self.reconcile(id, new, state)?,
             None => self.add_entity(new),
         };
-        let entity = &mut self.unit.linked.entities[id];
+        let entity = &mut self.env.linked.entities[id];
         entity.traits.merge(std::mem::take(&mut declared.traits));
         entity.traits.visibility = entity.traits.visibility.or(self.item.visibility);
-        self.unit.refresh(id);
+        self.env.refresh(id);
         Some(match visible {
-            Some((earlier, visible)) if earlier == id && self.unit.types.are_alike(ty, visible) => {
-                (id, self.unit.types.composite(ty, visible))
+            Some((earlier, visible)) if earlier == id && self.env.types.are_alike(ty, visible) => {
+                (id, self.env.types.composite(ty, visible))
             }
             _ => (id, ty),
         })
     }
 
     pub(super) fn add_entity(&mut self, entity: Entity) -> EntityId {
-        let slot = self.unit.linked.by_name.slot(entity.name.name);
-        *slot.insert(self.unit.linked.entities.push(entity))
+        let slot = self.env.linked.by_name.slot(entity.name.name);
+        *slot.insert(self.env.linked.entities.push(entity))
     }
 
     /// Joins a new declaration to the earlier ones of its name.
     fn reconcile(&mut self, id: EntityId, new: Entity, state: State) -> Checked<EntityId> {
-        let old = &self.unit.linked.entities[id];
+        let old = &self.env.linked.entities[id];
         let Entity { name: earlier, ty: known, provenance, .. } = *old;
         let conflict = self.conflict(old, &new);
         // What the program defines itself is not the library's, and has none of its attributes.
@@ -157,7 +157,7 @@ impl Checker<'_> {
         if is_own && self.may_take_over(new.name.name, provenance) {
             return Some(self.add_entity(new));
         }
-        let dialect = &self.unit.dialect;
+        let dialect = &self.env.dialect;
         let is_only_a_guess = old.function.is_implicit && self.is_waivable(old, &new);
         let replaces_inline =
             state == State::Defined && old.has_gnu_inline(dialect) && old.is_inline_only(dialect);
@@ -169,7 +169,7 @@ impl Checker<'_> {
                     warning.related(earlier.span, "it was first called here"),
                     PEDANTIC_DEFAULT,
                 );
-                self.unit.linked.entities[id].ty = new.ty;
+                self.env.linked.entities[id].ty = new.ty;
             }
             Some((code, problem)) => {
                 return self.redeclared(code, new.name, &problem, earlier.span);
@@ -177,13 +177,13 @@ impl Checker<'_> {
             None => {
                 // Debuggers show the type as the definition spells it.
                 let keeps_spelling =
-                    old.state == State::Defined || !self.unit.symbols.is_file_scope();
+                    old.state == State::Defined || !self.env.symbols.is_file_scope();
                 let [preferred, other] =
                     if keeps_spelling { [known, new.ty] } else { [new.ty, known] };
-                self.unit.linked.entities[id].ty = self.unit.types.composite(preferred, other);
+                self.env.linked.entities[id].ty = self.env.types.composite(preferred, other);
             }
         }
-        let entity = &mut self.unit.linked.entities[id];
+        let entity = &mut self.env.linked.entities[id];
         entity.function.is_implicit = false;
         if replaces_inline {
             entity.state = State::Declared;
@@ -195,7 +195,7 @@ impl Checker<'_> {
 
     /// The code and the words of the error, if two declarations cannot be of one thing.
     fn conflict(&self, old: &Entity, new: &Entity) -> Option<(&'static str, String)> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let is_function = types.class(new.ty).is_function();
         let (code, problem) = if types.class(old.ty).is_function() != is_function {
             let kind = if is_function { "variable" } else { "function" };
@@ -217,7 +217,7 @@ impl Checker<'_> {
 
     /// gcc only warns when a function that was called undeclared turns out to return `void`.
     fn is_waivable(&self, old: &Entity, new: &Entity) -> bool {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let is_guess_of_library = types.signature(old.ty).is_some_and(|it| it.is_prototyped);
         let returns_void = types.signature(new.ty).map(|it| types.class(it.result) == Class::Void);
         !new.is_internal && returns_void.is_some_and(|it| it || is_guess_of_library)
@@ -225,11 +225,11 @@ impl Checker<'_> {
 
     /// The `static` locals of a body that is being replaced belong to no function.
     fn disown_statics(&mut self, id: EntityId) {
-        let Some(ir::Symbol::Function(function)) = self.unit.linked.entities[id].emitted else {
+        let Some(ir::Symbol::Function(function)) = self.env.linked.entities[id].emitted else {
             return;
         };
-        self.unit.types.ir.mentioned.remove(&function);
-        for global in self.unit.output.globals.values_mut() {
+        self.env.types.ir.mentioned.remove(&function);
+        for global in self.env.output.globals.values_mut() {
             global
                 .variable
                 .take_if(|variable| variable.owner.is_some_and(|owner| owner.0 == function));
@@ -243,7 +243,7 @@ impl Checker<'_> {
         name: Identifier,
         state: State,
     ) -> Checked<bool> {
-        let entity = &mut self.unit.linked.entities[id];
+        let entity = &mut self.env.linked.entities[id];
         if state > entity.state {
             entity.state = state;
             entity.name = name;
@@ -259,7 +259,7 @@ impl Checker<'_> {
 
     /// The object or function that a name with linkage stands for.
     pub(super) fn linked_object(&mut self, id: EntityId, ty: TypeId, span: Span) -> NodeId {
-        let entity = &mut self.unit.linked.entities[id];
+        let entity = &mut self.env.linked.entities[id];
         entity.is_mentioned = true;
         if self.evaluation != Evaluation::Never {
             entity.first_use.get_or_insert(span);
@@ -274,13 +274,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn emitted(&mut self, id: EntityId) -> ir::Symbol {
-        let symbol = self.unit.linked.entities[id].emitted;
-        symbol.unwrap_or_else(|| self.unit.emit(id, self.names))
+        let symbol = self.env.linked.entities[id].emitted;
+        symbol.unwrap_or_else(|| self.env.emit(id, self.names))
     }
 }
 
-impl Unit {
-    /// Puts an entity in the module. [`Unit::finish`] fills in what later declarations may change.
+impl Environment {
+    /// Puts an entity in the module. [`Environment::finish`] fills in what later declarations may change.
     pub(super) fn emit(&mut self, id: EntityId, names: &Names) -> ir::Symbol {
         let entity = &mut self.linked.entities[id];
         let name = &names[entity.name.name];

@@ -13,10 +13,10 @@ pub struct Text {
 
 impl Checker<'_> {
     pub(super) fn number(&mut self, spelling: Name, span: Span) -> Checked<NodeId> {
-        let number = match self.unit.numbers.get(spelling) {
+        let number = match self.env.numbers.get(spelling) {
             Some(&number) => number,
-            None => match literal::number(&self.names[spelling], span, self.unit.types.target) {
-                Ok(number) => *self.unit.numbers.slot(spelling).insert(number),
+            None => match literal::number(&self.names[spelling], span, self.env.types.target) {
+                Ok(number) => *self.env.numbers.slot(spelling).insert(number),
                 Err(error) => return self.report(*error),
             },
         };
@@ -29,28 +29,28 @@ impl Checker<'_> {
                     let message = "this integer is too large for `long long`: give it a `u`";
                     self.warn("invalid-literal", PEDANTIC_DEFAULT, span, message);
                 }
-                let ty = self.unit.types.integer(width, sign);
+                let ty = self.env.types.integer(width, sign);
                 self.add(NodeKind::Integer(bits.into()), ty, span)
             }
             Number::Floating(value, precision) => self.float(value, precision, span),
             Number::Imaginary(value, precision) => {
                 let real = self.float(Real::ZERO, precision, span);
                 let imaginary = self.float(value, precision, span);
-                let ty = self.unit.types.complex(precision);
+                let ty = self.env.types.complex(precision);
                 self.add(NodeKind::Complex(real, imaginary), ty, span)
             }
         })
     }
 
     pub(super) fn float(&mut self, value: Real, precision: ir::Precision, span: Span) -> NodeId {
-        let ty = self.unit.types.floating(precision);
+        let ty = self.env.types.floating(precision);
         self.add(NodeKind::Float(value), ty, span)
     }
 
     pub(super) fn character(&mut self, spelling: Name, span: Span) -> Checked<NodeId> {
         let text = &self.names[spelling];
-        let target = self.unit.types.target;
-        let Unit { dialect, diagnostics, types, .. } = self.unit;
+        let target = self.env.types.target;
+        let Environment { dialect, diagnostics, types, .. } = self.env;
         let (width, signedness) = Encoding::of(text).character_type(target);
         let ty = types.integer(width, signedness);
         match literal::character(text, span, target, dialect, diagnostics) {
@@ -73,7 +73,7 @@ impl Checker<'_> {
             if ![Encoding::Plain, encoding].contains(&Encoding::of(spelling)) {
                 return self.fail("invalid-literal", span, "these strings have different prefixes");
             }
-            let warnings = &mut self.unit.diagnostics;
+            let warnings = &mut self.env.diagnostics;
             if let Err(error) = literal::string(spelling, span, encoding, &mut bytes, warnings) {
                 return self.report(*error);
             }
@@ -97,11 +97,11 @@ impl Checker<'_> {
     pub(super) fn string_literal(&mut self, parts: &[Identifier], span: Span) -> Checked<NodeId> {
         let Text { bytes, encoding } = self.text(parts)?;
         let element = match encoding {
-            Encoding::Plain => self.unit.types.char,
-            Encoding::Utf8 if self.unit.dialect.standard < Standard::C23 => self.unit.types.char,
+            Encoding::Plain => self.env.types.char,
+            Encoding::Utf8 if self.env.dialect.standard < Standard::C23 => self.env.types.char,
             _ => {
-                let (width, signedness) = encoding.character_type(self.unit.types.target);
-                self.unit.types.integer(width, signedness)
+                let (width, signedness) = encoding.character_type(self.env.types.target);
+                self.env.types.integer(width, signedness)
             }
         };
         Some(self.string(bytes, element, span))
@@ -109,14 +109,14 @@ impl Checker<'_> {
 
     /// The array that holds `bytes` and a terminator. Equal strings share one.
     pub(super) fn string(&mut self, bytes: Vec<u8>, element: TypeId, span: Span) -> NodeId {
-        let unit_size = self.unit.types.scalar(element).size() as usize;
+        let unit_size = self.env.types.scalar(element).size() as usize;
         let length = (bytes.len() / unit_size) as u64 + 1;
-        let ty = self.unit.types.array_of(element, Extent::Fixed(length));
-        let entry = self.unit.strings.entry((bytes, unit_size));
+        let ty = self.env.types.array_of(element, Extent::Fixed(length));
+        let entry = self.env.strings.entry((bytes, unit_size));
         let global = *entry.or_insert_with_key(|(bytes, _)| {
             let piece = ir::Piece { offset: 0, data: ir::Data::Bytes(bytes.clone()) };
             let contents = if bytes.is_empty() { Vec::new() } else { vec![piece] };
-            self.unit.output.anonymous_global("str", ty, contents)
+            self.env.output.anonymous_global("str", ty, contents)
         });
         self.global_object(global, ty, span)
     }

@@ -12,7 +12,7 @@ impl Checker<'_> {
 
     fn testable(&mut self, value: NodeId) -> Checked<NodeId> {
         match self.class(value) {
-            Class::Complex(_) => Some(self.convert(value, self.unit.types.bool)),
+            Class::Complex(_) => Some(self.convert(value, self.env.types.bool)),
             _ => self.require_scalar(value),
         }
     }
@@ -111,7 +111,7 @@ impl Checker<'_> {
         let second = self.node(right).ty;
         let (ty, switch) = match (self.class(left), self.class(right)) {
             (a, b) if a.is_arithmetic() && b.is_arithmetic() => {
-                return Some(self.unit.types.common(first, second));
+                return Some(self.env.types.common(first, second));
             }
             (Class::Void, _) | (_, Class::Void) => return Some(TypeId::VOID),
             (Class::Struct(a), Class::Struct(b)) if a == b => return Some(first),
@@ -119,7 +119,7 @@ impl Checker<'_> {
             (_, Class::Pointer(_)) if self.is_null_pointer_constant(left) => return Some(second),
             (Class::Pointer(a), Class::Pointer(b)) => match self.common_pointer(a, b) {
                 Some(ty) => return Some(ty),
-                None => (self.unit.types.void_pointer, "incompatible-pointer-types"),
+                None => (self.env.types.void_pointer, "incompatible-pointer-types"),
             },
             (Class::Pointer(_), Class::Integer(..)) => (first, "int-conversion"),
             (Class::Integer(..), Class::Pointer(_)) => (second, "int-conversion"),
@@ -131,7 +131,7 @@ impl Checker<'_> {
 
     /// The arguments are what the two pointers point to.
     fn common_pointer(&mut self, left: TypeId, right: TypeId) -> Option<TypeId> {
-        let types = &mut self.unit.types;
+        let types = &mut self.env.types;
         let mut qualifiers = types.qualifiers(left).with(types.qualifiers(right));
         let pointee = if types.class(left) == Class::Void || types.class(right) == Class::Void {
             qualifiers = qualifiers.without(Qualifiers::ATOMIC);

@@ -29,22 +29,22 @@ pub struct Subobject {
 
 impl Checker<'_> {
     pub(super) fn facts_of(&mut self, id: StructId) -> &mut StructFacts {
-        while self.unit.structs.len() <= id.index() {
-            self.unit.structs.push(StructFacts::default());
+        while self.env.structs.len() <= id.index() {
+            self.env.structs.push(StructFacts::default());
         }
-        &mut self.unit.structs[id]
+        &mut self.env.structs[id]
     }
 
     /// An aggregate's member or element; `None`, unreported, past its end.
     pub(super) fn part_of(&self, ty: TypeId, position: u64) -> Option<Subobject> {
-        let Class::Array(element, extent) = self.unit.types.class(ty) else {
-            let member = self.unit.types.members(ty).get(position as usize)?;
+        let Class::Array(element, extent) = self.env.types.class(ty) else {
+            let member = self.env.types.members(ty).get(position as usize)?;
             return Some(Subobject { ty: member.ty, offset: member.offset, bits: member.bits });
         };
         if matches!(extent, Extent::Fixed(length) if position >= length) {
             return None;
         }
-        let offset = self.unit.types.layout(element)?.size.checked_mul(position)?;
+        let offset = self.env.types.layout(element)?.size.checked_mul(position)?;
         (offset < MAX_TYPE_SIZE).then_some(Subobject { ty: element, offset, bits: None })
     }
 
@@ -52,7 +52,7 @@ impl Checker<'_> {
     pub(super) fn member_path(&mut self, whole: TypeId, name: Identifier) -> Checked<Vec<u64>> {
         let mut path = Vec::new();
         let mut ty = whole;
-        while let Class::Struct(id) = self.unit.types.class(ty) {
+        while let Class::Struct(id) = self.env.types.class(ty) {
             let Some(position) = self.position_of(id, ty, name.name) else {
                 if self.facts_of(id).is_damaged {
                     return None;
@@ -60,7 +60,7 @@ impl Checker<'_> {
                 break;
             };
             path.push(position);
-            let member = self.unit.types.members(ty).get(position as usize)?;
+            let member = self.env.types.members(ty).get(position as usize)?;
             if !member.name.is_empty() {
                 return Some(path);
             }
@@ -69,7 +69,7 @@ impl Checker<'_> {
         let message = format!("{} has no member {}", self.describe(whole), self.quote(name.name));
         let mut error = Diagnostic::error("unknown-member", name.span, message);
         if self.may_suggest() {
-            let members = self.unit.types.members(whole).iter().map(|it| it.name.as_str());
+            let members = self.env.types.members(whole).iter().map(|it| it.name.as_str());
             error = error.suggest(&self.names[name.name], members);
         }
         self.report(error)
@@ -80,7 +80,7 @@ impl Checker<'_> {
             return self.facts_of(id).members.get(&name).map(|&(position, _)| position);
         }
         // The compiler's own structs have members, but no body in the source.
-        let mut members = self.unit.types.members(ty).iter();
+        let mut members = self.env.types.members(ty).iter();
         members.position(|member| member.name == self.names[name]).map(|position| position as u64)
     }
 
@@ -89,10 +89,10 @@ impl Checker<'_> {
         self.complete(ty, name.span, "this struct")?;
         let mut align = None;
         for position in self.member_path(ty, name)? {
-            let Class::Struct(id) = self.unit.types.class(ty) else { break };
+            let Class::Struct(id) = self.env.types.class(ty) else { break };
             align = self.facts_of(id).aligns.get(position as usize).copied();
             ty = self.part_of(ty, position)?.ty;
         }
-        align.or(self.unit.types.align(ty))
+        align.or(self.env.types.align(ty))
     }
 }

@@ -92,7 +92,7 @@ struct Symbol {
 }
 
 /// What is known of a translation unit so far.
-pub struct Unit {
+pub struct Environment {
     pub types: Types,
     /// The function that was checked last.
     pub tree: Tree,
@@ -121,7 +121,7 @@ pub struct Unit {
     spine: Vec<ExpressionId>,
 }
 
-impl Unit {
+impl Environment {
     pub fn new(options: &Options) -> Self {
         Self {
             types: Types::new(options.target, &options.dialect),
@@ -156,7 +156,7 @@ impl Unit {
             ast,
             names,
             item,
-            unit: self,
+            env: self,
             function: None,
             evaluation: Evaluation::AtRunTime,
             is_in_prototype: false,
@@ -199,7 +199,7 @@ struct Checker<'a> {
     ast: &'a Ast,
     names: &'a Names,
     item: &'a Item,
-    unit: &'a mut Unit,
+    env: &'a mut Environment,
     function: Option<function::FunctionState>,
     evaluation: Evaluation,
     is_in_prototype: bool,
@@ -219,7 +219,7 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn report<T>(&mut self, error: Diagnostic) -> Checked<T> {
         self.has_error = true;
-        self.unit.diagnostics.push(error);
+        self.env.diagnostics.push(error);
         None
     }
 
@@ -253,22 +253,22 @@ impl Checker<'_> {
     /// Reports what options can switch off, so the code must be checked and lowered all the same.
     #[cold]
     fn tolerate(&mut self, diagnostic: Diagnostic, switch: &'static str) {
-        self.unit.diagnostics.push(diagnostic.switch(switch));
+        self.env.diagnostics.push(diagnostic.switch(switch));
     }
 
     /// Reports a lint, unless the code never runs or is a system header's.
     #[cold]
     fn lint(&mut self, warning: Diagnostic) {
         if self.evaluation != Evaluation::Never && self.item.provenance == Provenance::Program {
-            self.unit.diagnostics.push(warning);
+            self.env.diagnostics.push(warning);
         }
     }
 
     /// Notes `constructs` that came with `standard`, or that no standard has.
     #[cold]
     fn note_extension(&mut self, standard: Option<Standard>, span: Span, constructs: &str) {
-        if standard.is_none_or(|standard| self.unit.dialect.standard < standard) {
-            self.unit.diagnostics.push(extension(span, constructs));
+        if standard.is_none_or(|standard| self.env.dialect.standard < standard) {
+            self.env.diagnostics.push(extension(span, constructs));
         }
     }
 
@@ -279,8 +279,8 @@ impl Checker<'_> {
     }
 
     fn may_suggest(&mut self) -> bool {
-        self.unit.suggestions_left = self.unit.suggestions_left.saturating_sub(1);
-        self.unit.suggestions_left > 0
+        self.env.suggestions_left = self.env.suggestions_left.saturating_sub(1);
+        self.env.suggestions_left > 0
     }
 
     /// Notes a type that debuggers should know although no variable may have it.
@@ -296,34 +296,34 @@ impl Checker<'_> {
     }
 
     fn describe(&self, ty: TypeId) -> String {
-        self.unit.types.describe(ty)
+        self.env.types.describe(ty)
     }
 
     #[inline]
     fn node(&self, id: NodeId) -> &Node {
-        &self.unit.tree.nodes[id]
+        &self.env.tree.nodes[id]
     }
 
     #[inline]
     fn class(&self, id: NodeId) -> Class {
-        self.unit.types.class(self.node(id).ty)
+        self.env.types.class(self.node(id).ty)
     }
 
     /// Adds a node that is not an lvalue.
     #[inline]
     fn add(&mut self, kind: NodeKind, ty: TypeId, span: Span) -> NodeId {
-        self.unit.tree.nodes.push(Node { kind, ty, span, is_lvalue: false, access: Access::PLAIN })
+        self.env.tree.nodes.push(Node { kind, ty, span, is_lvalue: false, access: Access::PLAIN })
     }
 
     #[inline]
     fn add_object(&mut self, kind: NodeKind, ty: TypeId, span: Span) -> NodeId {
-        let qualifiers = self.unit.types.qualifiers(ty);
+        let qualifiers = self.env.types.qualifiers(ty);
         let access = Access {
-            is_unaligned: self.unit.types.is_underaligned(ty),
+            is_unaligned: self.env.types.is_underaligned(ty),
             is_volatile: qualifiers.has(Qualifiers::VOLATILE),
             ordering: qualifiers.has(Qualifiers::ATOMIC).then_some(ir::Ordering::Sequential),
         };
-        self.unit.tree.nodes.push(Node { kind, ty, span, is_lvalue: true, access })
+        self.env.tree.nodes.push(Node { kind, ty, span, is_lvalue: true, access })
     }
 
     fn int(&mut self, value: i128, span: Span) -> NodeId {
@@ -342,15 +342,15 @@ impl Checker<'_> {
     }
 
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        self.unit.symbols.open();
-        self.unit.tags.open();
+        self.env.symbols.open();
+        self.env.tags.open();
         let region = self.function.as_ref().map(|function| function.jumps.region);
         let checked = check(self);
         if let Some((function, region)) = self.function.as_mut().zip(region) {
             function.jumps.region = region;
         }
-        self.unit.tags.close();
-        self.unit.symbols.close();
+        self.env.tags.close();
+        self.env.symbols.close();
         checked
     }
 
@@ -364,8 +364,8 @@ impl Checker<'_> {
 
     /// Binds a name in the innermost scope, unless it is taken there.
     fn bind(&mut self, name: Identifier, mut meaning: Meaning) {
-        if let Some(earlier) = self.unit.symbols.get_innermost(name.name) {
-            let types = &self.unit.types;
+        if let Some(earlier) = self.env.symbols.get_innermost(name.name) {
+            let types = &self.env.types;
             match (earlier.meaning, meaning) {
                 (Meaning::Poisoned, _) | (_, Meaning::Poisoned) => {}
                 (Meaning::Linked(..), Meaning::Linked(..)) => {}
@@ -395,7 +395,7 @@ impl Checker<'_> {
     /// Binds a name in the innermost scope, whatever it meant there.
     fn rebind(&mut self, name: Identifier, meaning: Meaning) {
         let symbol = Symbol { meaning, span: name.span, provenance: self.item.provenance };
-        self.unit.symbols.bind(name.name, symbol);
+        self.env.symbols.bind(name.name, symbol);
     }
 
     /// Reports a clash with an earlier declaration, showing both.

@@ -8,7 +8,7 @@ use crate::support::with_stack;
 
 impl Checker<'_> {
     pub(super) fn global_object(&mut self, global: GlobalId, ty: TypeId, span: Span) -> NodeId {
-        let kind = match self.unit.output.globals[global].is_thread_local {
+        let kind = match self.env.output.globals[global].is_thread_local {
             true => NodeKind::ThreadAddress(global),
             false => NodeKind::Address(ir::Symbol::Global(global), 0),
         };
@@ -17,19 +17,19 @@ impl Checker<'_> {
 
     /// The object or function at the address that `pointer` stands for.
     pub(super) fn object_at(&mut self, pointer: NodeKind, ty: TypeId, span: Span) -> NodeId {
-        let address = self.add(pointer, self.unit.types.void_pointer, span);
+        let address = self.add(pointer, self.env.types.void_pointer, span);
         self.add_object(NodeKind::Dereference(address), ty, span)
     }
 
     /// The address of an object, as a pointer to `pointee`.
     pub(super) fn address_as(&mut self, object: NodeId, pointee: TypeId) -> NodeId {
-        let ty = self.unit.types.pointer_to(pointee);
+        let ty = self.env.types.pointer_to(pointee);
         let Node { kind, span, access, .. } = *self.node(object);
         let pointer = match kind {
             NodeKind::Dereference(pointer) => pointer,
             _ => self.add(NodeKind::AddressOf(object), ty, span),
         };
-        let node = &mut self.unit.tree.nodes[pointer];
+        let node = &mut self.env.tree.nodes[pointer];
         node.ty = ty;
         node.access.is_unaligned |= access.is_unaligned;
         pointer
@@ -58,7 +58,7 @@ impl Checker<'_> {
             "a bit-field".to_owned()
         } else if let ExpressionKind::Name(name) = *whole
             && let Some(Symbol { meaning: Meaning::Local { is_register: true, .. }, .. }) =
-                self.unit.symbols.get(name)
+                self.env.symbols.get(name)
         {
             format!("the `register` variable {}", self.quote(name))
         } else {
@@ -73,7 +73,7 @@ impl Checker<'_> {
         };
         let is_unaligned = self.node(pointer).access.is_unaligned;
         let object = self.add_object(NodeKind::Dereference(pointer), pointee, span);
-        self.unit.tree.nodes[object].access.is_unaligned |= is_unaligned;
+        self.env.tree.nodes[object].access.is_unaligned |= is_unaligned;
         Some(object)
     }
 
@@ -103,7 +103,7 @@ impl Checker<'_> {
         }
         self.require(base, Class::is_pointer, "an array or a pointer")?;
         self.require(index, Class::is_integer, "an integer")?;
-        if matches!(self.class(base), Class::Pointer(it) if self.unit.types.class(it).is_function())
+        if matches!(self.class(base), Class::Pointer(it) if self.env.types.class(it).is_function())
         {
             return self.fail("type-mismatch", span, "a function has no elements");
         }
@@ -161,16 +161,16 @@ impl Checker<'_> {
         let mut is_last = true;
         for position in self.member_path(whole_type, member)? {
             let part = self.part_of(ty, position)?;
-            is_last &= self.unit.types.is_union(ty) || self.part_of(ty, position + 1).is_none();
-            let inherited = self.unit.types.qualifiers(ty).without(Qualifiers::ATOMIC);
-            ty = self.unit.types.qualified(part.ty, inherited);
+            is_last &= self.env.types.is_union(ty) || self.part_of(ty, position + 1).is_none();
+            let inherited = self.env.types.qualifiers(ty).without(Qualifiers::ATOMIC);
+            ty = self.env.types.qualified(part.ty, inherited);
             offset += part.offset;
             bits = part.bits;
         }
         let object = self.part_at(whole, offset, ty, span);
         self.last_member = is_last.then_some(object);
-        let align = self.unit.types.align(ty).unwrap_or(1);
-        let node = &mut self.unit.tree.nodes[object];
+        let align = self.env.types.align(ty).unwrap_or(1);
+        let node = &mut self.env.tree.nodes[object];
         node.access.is_unaligned |= whole_align < align || offset % align != 0;
         if let (Some(bits), NodeKind::Dereference(address)) = (bits, node.kind) {
             node.kind = NodeKind::BitField(address, bits);
@@ -184,7 +184,7 @@ impl Checker<'_> {
         let address = self.address_as(whole, ty);
         let address = self.displace(address, offset as i64, span);
         let part = self.add_object(NodeKind::Dereference(address), ty, span);
-        let node = &mut self.unit.tree.nodes[part];
+        let node = &mut self.env.tree.nodes[part];
         node.is_lvalue = is_lvalue;
         node.access.is_unaligned |= access.is_unaligned;
         part
@@ -212,9 +212,9 @@ impl Checker<'_> {
         {
             return Some(if is_imaginary { imaginary } else { real });
         }
-        let part = self.unit.types.floating(precision);
-        let inherited = self.unit.types.qualifiers(self.node(whole).ty).without(Qualifiers::ATOMIC);
-        let part = self.unit.types.qualified(part, inherited);
+        let part = self.env.types.floating(precision);
+        let inherited = self.env.types.qualifiers(self.node(whole).ty).without(Qualifiers::ATOMIC);
+        let part = self.env.types.qualified(part, inherited);
         let offset = u64::from(is_imaginary) * precision.scalar().size();
         Some(self.part_at(whole, offset, part, span))
     }

@@ -40,7 +40,7 @@ impl Checker<'_> {
         derivation: &Derivation,
         span: Span,
     ) -> Prototype {
-        let result = result.and_then(|ty| match self.unit.types.class(ty) {
+        let result = result.and_then(|ty| match self.env.types.class(ty) {
             Class::Array(..) => {
                 self.fail("invalid-type", span, "a function cannot return an array")
             }
@@ -72,7 +72,7 @@ impl Checker<'_> {
         prototype.result = result;
         prototype.ty = result.zip(parameters).map(|(result, parameters)| {
             let signature = Signature { parameters, result, variadic, is_prototyped: true };
-            self.unit.types.intern(Type::Function(signature))
+            self.env.types.intern(Type::Function(signature))
         });
         prototype
     }
@@ -80,7 +80,7 @@ impl Checker<'_> {
     pub(super) fn unprototyped(&mut self, result: TypeId) -> TypeId {
         let signature =
             Signature { parameters: Vec::new(), result, variadic: false, is_prototyped: false };
-        self.unit.types.intern(Type::Function(signature))
+        self.env.types.intern(Type::Function(signature))
     }
 
     fn parameter_scope(&mut self, check: impl FnOnce(&mut Self) -> Vec<Parameter>) -> Prototype {
@@ -88,8 +88,8 @@ impl Checker<'_> {
         let earlier = self.lengths.len();
         let prototype = self.scoped(|this| Prototype {
             parameters: check(this),
-            symbols: this.unit.symbols.innermost().collect(),
-            tags: this.unit.tags.innermost().collect(),
+            symbols: this.env.symbols.innermost().collect(),
+            tags: this.env.tags.innermost().collect(),
             ..Prototype::default()
         });
         self.lengths.truncate(earlier);
@@ -99,7 +99,7 @@ impl Checker<'_> {
 
     /// Gives `None` for the `void` of `(void)`.
     fn unless_void(&mut self, mut parameter: Parameter, may_be_void: bool) -> Option<Parameter> {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         if let Some(ty) = parameter.ty.filter(|&ty| types.class(ty) == Class::Void) {
             if may_be_void && parameter.name.is_none() && types.qualifiers(ty) == Qualifiers::NONE {
                 return None;
@@ -122,7 +122,7 @@ impl Checker<'_> {
         let base = self.base_for(base, declarator);
         self.forbid_alignas(&base.traits, "a parameter");
         let written = self.parameter_type(base.ty, declarator);
-        let is_variable = written.is_some_and(|ty| self.unit.types.is_variably_modified(ty));
+        let is_variable = written.is_some_and(|ty| self.env.types.is_variably_modified(ty));
         let ty = written.map(|ty| self.adjusted(ty, declarator));
         if let Some(name) = declarator.name {
             let is_register = specifiers.storage == Some(Storage::Register);
@@ -138,7 +138,7 @@ impl Checker<'_> {
             ty,
             span,
             is_written_as_array: written
-                .is_some_and(|it| matches!(self.unit.types.class(it), Class::Array(..))),
+                .is_some_and(|it| matches!(self.env.types.class(it), Class::Array(..))),
             is_maybe_unused: base.traits.is_maybe_unused,
             variable: base.ty.filter(|_| is_variable).map(|base| (base, id)),
         }
@@ -163,9 +163,9 @@ impl Checker<'_> {
             Some(&Derivation::Array { qualifiers: Some(qualifiers), .. }) => qualifiers,
             _ => Qualifiers::NONE,
         };
-        match self.unit.types.class(written) {
+        match self.env.types.class(written) {
             Class::Array(element, _) => self.pointer_type(element, qualifiers),
-            Class::Function(_) => self.unit.types.pointer_to(written),
+            Class::Function(_) => self.env.types.pointer_to(written),
             _ => written,
         }
     }

@@ -27,7 +27,7 @@ impl Checker<'_> {
                 self.offset(right, op, left, span)
             }
             (Class::Pointer(a), BinaryOp::Subtract, Class::Pointer(b))
-                if self.unit.types.are_alike(a, b) =>
+                if self.env.types.are_alike(a, b) =>
             {
                 self.difference(left, right, span)
             }
@@ -39,7 +39,7 @@ impl Checker<'_> {
     fn stride(&mut self, pointer: NodeId, span: Span) -> Checked<NodeId> {
         let Class::Pointer(pointee) = self.class(pointer) else { return None };
         let size = self.size_of(pointee, span, "what this points to")?;
-        Some(self.convert(size, self.unit.types.long))
+        Some(self.convert(size, self.env.types.long))
     }
 
     /// The move of `pointer + count` or `pointer - count`.
@@ -51,7 +51,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Steps> {
         let stride = self.stride(pointer, span)?;
-        let mut index = self.convert(count, self.unit.types.long);
+        let mut index = self.convert(count, self.env.types.long);
         if op == BinaryOp::Subtract {
             index = self.negate(index, self.node(index).span);
         }
@@ -100,7 +100,7 @@ impl Checker<'_> {
     fn moved(&mut self, base: NodeId, kind: NodeKind, span: Span) -> NodeId {
         let Node { ty, access, .. } = *self.node(base);
         let moved = self.add(kind, ty, span);
-        self.unit.tree.nodes[moved].access.is_unaligned = access.is_unaligned;
+        self.env.tree.nodes[moved].access.is_unaligned = access.is_unaligned;
         moved
     }
 
@@ -108,8 +108,8 @@ impl Checker<'_> {
         self.stride(right, span)?;
         let stride = self.stride(left, span)?;
         let [left, right] = self.offsets_from_one_symbol(left, right).unwrap_or([left, right]);
-        let left = self.convert(left, self.unit.types.long);
-        let right = self.convert(right, self.unit.types.long);
+        let left = self.convert(left, self.env.types.long);
+        let right = self.convert(right, self.env.types.long);
         let bytes = self.arithmetic(BinaryOp::Subtract, left, right, span)?;
         match self.known_integer(stride) {
             Some(0) => self.fail("invalid-operands", span, "what these point to has no size"),
@@ -130,7 +130,7 @@ impl Checker<'_> {
         right: NodeId,
     ) -> Option<[NodeId; 2]> {
         let Node { kind, span, .. } = *self.node(left);
-        let long = self.unit.types.long;
+        let long = self.env.types.long;
         match (kind, self.node(right).kind) {
             (NodeKind::Address(a, m), NodeKind::Address(b, n)) if a == b => {
                 Some([m, n].map(|offset| self.add(NodeKind::Integer(offset.into()), long, span)))

@@ -13,11 +13,11 @@ pub struct Shared {
 
 impl Checker<'_> {
     pub(super) fn temporary(&mut self, ty: TypeId) -> LocalId {
-        self.unit.tree.locals.push(Local { name: None, ty, align: None })
+        self.env.tree.locals.push(Local { name: None, ty, align: None })
     }
 
     pub(super) fn local_value(&mut self, local: LocalId, span: Span) -> NodeId {
-        self.add(NodeKind::Local(local), self.unit.tree.locals[local].ty, span)
+        self.add(NodeKind::Local(local), self.env.tree.locals[local].ty, span)
     }
 
     /// `target = value`, where the two have one type.
@@ -38,7 +38,7 @@ impl Checker<'_> {
 
     /// A new node for one use, which a conversion is free to change.
     pub(super) fn use_of(&mut self, shared: Shared) -> NodeId {
-        self.unit.tree.nodes.push(shared.value)
+        self.env.tree.nodes.push(shared.value)
     }
 
     /// `result`, once the shared values that it uses are prepared.

@@ -6,19 +6,19 @@ use crate::ir::BinaryOp;
 
 impl Checker<'_> {
     pub(super) fn size_constant(&mut self, value: u64, span: Span) -> NodeId {
-        self.add(NodeKind::Integer(value.into()), self.unit.types.size, span)
+        self.add(NodeKind::Integer(value.into()), self.env.types.size, span)
     }
 
     /// The size of a type, as a `size_t` that is constant unless the type is variable.
     pub(super) fn size_of(&mut self, mut ty: TypeId, span: Span, subject: &str) -> Checked<NodeId> {
-        if matches!(self.unit.types.class(ty), Class::Void | Class::Function(_)) {
+        if matches!(self.env.types.class(ty), Class::Void | Class::Function(_)) {
             self.tolerate(extension(span, "the sizes of `void` and of functions"), "pointer-arith");
             return Some(self.size_constant(1, span));
         }
         self.sized(ty, span, subject)?;
         let mut lengths = Vec::new();
-        while let Class::Array(element, extent) = self.unit.types.class(ty)
-            && self.unit.types.is_variable(ty)
+        while let Class::Array(element, extent) = self.env.types.class(ty)
+            && self.env.types.is_variable(ty)
         {
             lengths.push(match extent {
                 Extent::Fixed(length) => self.size_constant(length, span),
@@ -27,7 +27,7 @@ impl Checker<'_> {
                 }
                 // Nothing in a prototype is evaluated, but this is no constant.
                 _ if self.is_in_prototype => {
-                    let unknown = self.temporary(self.unit.types.size);
+                    let unknown = self.temporary(self.env.types.size);
                     self.local_value(unknown, span)
                 }
                 _ => return self.fail("incomplete-type", span, "this array's length is unknown"),
@@ -51,7 +51,7 @@ impl Checker<'_> {
         };
         let lengths = self.lengths.split_off(earlier);
         let size = self.size_of(ty?, span, "the operand")?;
-        Some(if self.unit.types.is_variable(ty?) { self.after(&lengths, size) } else { size })
+        Some(if self.env.types.is_variable(ty?) { self.after(&lengths, size) } else { size })
     }
 
     /// The type of the operand of `sizeof` or `typeof`, which is evaluated if that has a variable
@@ -63,7 +63,7 @@ impl Checker<'_> {
     ) -> Checked<TypeId> {
         let node = self.measured(operand, keyword)?;
         let ty = self.node(node).ty;
-        if self.unit.types.is_variably_modified(ty) && !self.is_plain_calculation(node) {
+        if self.env.types.is_variably_modified(ty) && !self.is_plain_calculation(node) {
             self.lengths.push(node);
         }
         Some(ty)
@@ -89,7 +89,7 @@ impl Checker<'_> {
     }
 
     fn align_of(&mut self, ty: TypeId, span: Span) -> Checked<u64> {
-        match (self.unit.types.align(ty), self.unit.types.class(ty)) {
+        match (self.env.types.align(ty), self.env.types.class(ty)) {
             (Some(align), _) => Some(align),
             (None, Class::Void | Class::Function(_)) => Some(1),
             (None, _) => Some(self.complete(ty, span, "the operand")?.align),
@@ -106,15 +106,15 @@ impl Checker<'_> {
         }
         let node = self.measured(expression, "_Alignof")?;
         let symbol = match *kind {
-            ExpressionKind::Name(name) => self.unit.symbols.get(name),
+            ExpressionKind::Name(name) => self.env.symbols.get(name),
             _ => None,
         };
         let asked = match symbol.map(|symbol| symbol.meaning) {
             Some(Meaning::Local { id, .. }) if !self.is_in_prototype => {
-                self.unit.tree.locals[id].align
+                self.env.tree.locals[id].align
             }
-            Some(Meaning::Static(id, _)) => self.unit.output.globals[id].placement.align,
-            Some(Meaning::Linked(id, _)) => self.unit.linked.entities[id].traits.align,
+            Some(Meaning::Static(id, _)) => self.env.output.globals[id].placement.align,
+            Some(Meaning::Linked(id, _)) => self.env.linked.entities[id].traits.align,
             _ => None,
         };
         Some(self.align_of(self.node(node).ty, span)?.max(asked.unwrap_or(1)))
@@ -154,8 +154,8 @@ impl Checker<'_> {
         let NodeKind::Dereference(address) = self.node(object).kind else {
             return self.fail("invalid-operands", span, "a bit-field has no offset in bytes");
         };
-        let in_structs = self.convert(address, self.unit.types.size);
+        let in_structs = self.convert(address, self.env.types.size);
         let offset = self.arithmetic(BinaryOp::Add, in_structs, in_arrays, span)?;
-        Some(self.convert(offset, self.unit.types.size))
+        Some(self.convert(offset, self.env.types.size))
     }
 }

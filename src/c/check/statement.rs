@@ -29,7 +29,7 @@ impl Checker<'_> {
     fn statement(&mut self, id: ast::StatementId) -> StatementId {
         let statement = with_stack(|| self.checked_statement(id));
         self.has_error |= statement.is_none();
-        self.unit.tree.statements.push(statement.unwrap_or(Statement::Empty))
+        self.env.tree.statements.push(statement.unwrap_or(Statement::Empty))
     }
 
     /// A controlled statement is a block, with braces or without.
@@ -180,8 +180,7 @@ impl Checker<'_> {
         else {
             return;
         };
-        if self.unit.dialect.standard == Standard::C89
-            && self.item.provenance == Provenance::Program
+        if self.env.dialect.standard == Standard::C89 && self.item.provenance == Provenance::Program
         {
             return self.complain(
                 "syntax",
@@ -192,8 +191,8 @@ impl Checker<'_> {
         let storage = self.ast.specifiers[specifiers].storage;
         let is_other = |(_, symbol): (Name, Symbol)| matches!(symbol.meaning, Meaning::Linked(..));
         if matches!(storage, Some(Storage::Typedef | Storage::Extern | Storage::Static))
-            || self.unit.symbols.innermost().any(is_other)
-            || self.unit.tags.innermost().next().is_some()
+            || self.env.symbols.innermost().any(is_other)
+            || self.env.tags.innermost().next().is_some()
         {
             let message = "a `for` loop should declare only automatic variables";
             self.warn("invalid-storage-class", "pedantic", span, message);
@@ -228,7 +227,7 @@ impl Checker<'_> {
             None => None,
         };
         let result = self.function.as_ref()?.result?;
-        let message = match (value, self.unit.types.class(result)) {
+        let message = match (value, self.env.types.class(result)) {
             (None, Class::Void) => return Some(Statement::Return(None, span)),
             (Some(value), Class::Void) if self.class(value) == Class::Void => {
                 return Some(Statement::Return(Some(value), span));
@@ -281,7 +280,7 @@ impl Checker<'_> {
         self.has_error |= had_error;
         let result = self.keep_last_value(&statements, items.last().copied());
         let block = self
-            .unit
+            .env
             .tree
             .statements
             .push(Statement::Block(statements, self.ast.statements[block].span));
@@ -301,13 +300,13 @@ impl Checker<'_> {
             return None;
         }
         let mut last = *statements.last()?;
-        while let Statement::Labeled(_, inner) = self.unit.tree.statements[last] {
+        while let Statement::Labeled(_, inner) = self.env.tree.statements[last] {
             last = inner;
         }
-        let Statement::Evaluate(value, span) = self.unit.tree.statements[last] else { return None };
+        let Statement::Evaluate(value, span) = self.env.tree.statements[last] else { return None };
         let result =
             (self.class(value) != Class::Void).then(|| self.temporary(self.node(value).ty))?;
-        self.unit.tree.statements[last] = Statement::Bind(result, value, span);
+        self.env.tree.statements[last] = Statement::Bind(result, value, span);
         Some(result)
     }
 }

@@ -68,7 +68,7 @@ impl Checker<'_> {
         let ty = self.enclosing_switch("case", span)?.ty;
         let first = self.case_value(range.first, ty)?;
         let last = range.last.map_or(Some(first), |last| self.case_value(last, ty))?;
-        let signedness = self.unit.types.class(ty?).signedness();
+        let signedness = self.env.types.class(ty?).signedness();
         let [low, high] = [first, last].map(|bits| fold::rank(bits, signedness));
         if low > high {
             self.warn("empty-range", "switch", span, "this range holds no value");
@@ -92,7 +92,7 @@ impl Checker<'_> {
 
     fn case_value(&mut self, value: ExpressionId, ty: Checked<TypeId>) -> Checked<i128> {
         let exact = self.integer_constant(value, "the value of a case")?;
-        let types = &self.unit.types;
+        let types = &self.env.types;
         Some(fold::wrap(exact, types.scalar(ty?), types.class(ty?).signedness()))
     }
 

@@ -111,7 +111,7 @@ impl Checker<'_> {
         use ExpressionKind::*;
         let ast::Expression { ref kind, span } = self.ast.expressions[written];
         let Node { access, .. } = *self.node(value);
-        let is_function = matches!(self.class(value), Class::Pointer(it) if self.unit.types.class(it).is_function());
+        let is_function = matches!(self.class(value), Class::Pointer(it) if self.env.types.class(it).is_function());
         let help = match *kind {
             Assign(None, target, _) => return self.note_assignment(target),
             // A macro that has a value is often used without it.
@@ -140,8 +140,8 @@ impl Checker<'_> {
     fn note_assignment(&mut self, target: ExpressionId) {
         if let ExpressionKind::Name(name) = self.ast.expressions[target].kind
             && let Some(Symbol { meaning: Meaning::Local { id, ty, .. }, .. }) =
-                self.unit.symbols.get(name)
-            && !self.unit.types.qualifiers(ty).has(Qualifiers::VOLATILE)
+                self.env.symbols.get(name)
+            && !self.env.types.qualifiers(ty).has(Qualifiers::VOLATILE)
             && let Some(function) = &mut self.function
         {
             function.usage.counts(id).assignments += 1;
@@ -149,7 +149,7 @@ impl Checker<'_> {
     }
 }
 
-impl Unit {
+impl Environment {
     /// Warns of each `static` outside a function that nothing names. A constant and an `inline`
     /// function are let off, since headers are full of them.
     pub(super) fn report_unused_statics(&mut self, names: &Names) {

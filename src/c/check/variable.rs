@@ -36,7 +36,7 @@ pub fn storable(
 impl Checker<'_> {
     pub(super) fn storable(&mut self, ty: TypeId, span: Span, name: Option<Name>) -> Checked<()> {
         let subject = || name.map_or("this object".to_owned(), |name| self.quote(name));
-        storable(&self.unit.types, ty, span, subject).map_or_else(|error| self.report(*error), Some)
+        storable(&self.env.types, ty, span, subject).map_or_else(|error| self.report(*error), Some)
     }
 
     pub(super) fn variable(
@@ -47,7 +47,7 @@ impl Checker<'_> {
         let specifiers = declared.specifiers;
         let is_inferred = matches!(specifiers.base, BaseType::Inferred);
         let storage = specifiers.storage.filter(|&it| it != Storage::Auto || !is_inferred);
-        let is_file_scope = self.unit.symbols.is_file_scope();
+        let is_file_scope = self.env.symbols.is_file_scope();
         let is_automatic =
             !is_file_scope && !matches!(storage, Some(Storage::Static | Storage::Extern));
         self.check_function_specifiers(specifiers, "a variable");
@@ -66,13 +66,13 @@ impl Checker<'_> {
                 "a `constexpr` variable needs an initialiser".to_owned()
             }
             _ if is_automatic => return self.local(declared, statements),
-            _ if self.unit.types.is_variable(declared.ty) => {
+            _ if self.env.types.is_variable(declared.ty) => {
                 "only an automatic array can have a variable length".to_owned()
             }
             Some(Storage::Static) if !is_file_scope => {
                 return self.static_local(declared, statements);
             }
-            _ if self.unit.types.is_variably_modified(declared.ty) => {
+            _ if self.env.types.is_variably_modified(declared.ty) => {
                 "the type of an `extern` variable cannot have a variable length".to_owned()
             }
             _ => return self.linked_variable(declared),
@@ -82,7 +82,7 @@ impl Checker<'_> {
 
     /// Checks the type of a variable being defined. An initialiser may yet give an array's length.
     fn check_definition(&mut self, declared: &Declared) -> Checked<()> {
-        match self.unit.types.class(declared.ty) {
+        match self.env.types.class(declared.ty) {
             Class::Array(_, Extent::Unknown) if declared.initializer.is_some() => Some(()),
             _ => self.storable(declared.ty, declared.name.span, Some(declared.name.name)),
         }
@@ -95,24 +95,24 @@ impl Checker<'_> {
         completed: Checked<TypeId>,
         meaning: impl Fn(TypeId) -> Meaning,
     ) {
-        if matches!(self.unit.types.class(declared.ty), Class::Array(_, Extent::Unknown)) {
+        if matches!(self.env.types.class(declared.ty), Class::Array(_, Extent::Unknown)) {
             self.rebind(declared.name, completed.map_or(Meaning::Poisoned, meaning));
         }
     }
 
     /// The alignment that a variable is asked to have, if that is more than its type's.
     fn raised_align(&self, declared: &Declared) -> Option<u64> {
-        declared.traits.align.filter(|&align| Some(align) > self.unit.types.align(declared.ty))
+        declared.traits.align.filter(|&align| Some(align) > self.env.types.align(declared.ty))
     }
 
     fn local(&mut self, declared: Declared, statements: &mut Vec<StatementId>) -> Checked<()> {
         let Declared { name, ty, specifiers, span, .. } = declared;
-        let is_variable = self.unit.types.is_variable(ty);
+        let is_variable = self.env.types.is_variable(ty);
         if !is_variable {
             self.check_definition(&declared)?;
         }
         let align = self.raised_align(&declared);
-        let id = self.unit.tree.locals.push(Local { name: Some(name), ty, align });
+        let id = self.env.tree.locals.push(Local { name: Some(name), ty, align });
         let is_register = specifiers.storage == Some(Storage::Register);
         if let Some(register) = declared.traits.symbol.as_ref().filter(|_| is_register) {
             self.function
@@ -129,7 +129,7 @@ impl Checker<'_> {
             }
             None => Statement::Declare(id, None, span),
             Some(Initializer::Expression(value))
-                if !matches!(self.unit.types.class(ty), Class::Array(..)) =>
+                if !matches!(self.env.types.class(ty), Class::Array(..)) =>
             {
                 Statement::Bind(id, self.first_value(id, &declared, value)?, span)
             }
@@ -137,7 +137,7 @@ impl Checker<'_> {
                 let initial = self.automatic_initializer(ty, initializer, span);
                 self.complete_variable(&declared, initial.map(|(ty, _)| ty), meaning);
                 let (ty, initial) = initial?;
-                self.unit.tree.locals[id].ty = ty;
+                self.env.tree.locals[id].ty = ty;
                 Statement::Declare(id, Some(initial), span)
             }
         };
@@ -177,7 +177,7 @@ impl Checker<'_> {
         let kind = self.node(value).kind;
         let is_constant =
             matches!(kind, NodeKind::Integer(_) | NodeKind::Float(_) | NodeKind::Address(..));
-        if is_constant && self.unit.types.qualifiers(declared.ty) == Qualifiers::CONST {
+        if is_constant && self.env.types.qualifiers(declared.ty) == Qualifiers::CONST {
             self.function
                 .as_mut()?
                 .constants
@@ -194,7 +194,7 @@ impl Checker<'_> {
         let zeroing = match declared.initializer {
             None => None,
             Some(Initializer::List(list)) if self.ast.lists[list].items.is_empty() => {
-                let start = self.add(NodeKind::Local(local), self.unit.types.void_pointer, span);
+                let start = self.add(NodeKind::Local(local), self.env.types.void_pointer, span);
                 let arguments = [start, self.int(0, span), self.size_of(ty, span, "")?];
                 Some(self.library_call("memset", &arguments, span)?)
             }
@@ -203,7 +203,7 @@ impl Checker<'_> {
                 return self.fail("invalid-initializer", span, message);
             }
         };
-        let mark = self.temporary(self.unit.types.void_pointer);
+        let mark = self.temporary(self.env.types.void_pointer);
         Some(VariableArray { local, size, mark, zeroing, span })
     }
 
@@ -229,7 +229,7 @@ impl Checker<'_> {
     ) -> Checked<()> {
         let Declared { name, ty, specifiers, ref traits, span, .. } = declared;
         self.check_definition(&declared)?;
-        let read_only = self.unit.types.is_read_only(ty);
+        let read_only = self.env.types.is_read_only(ty);
         let align = self.raised_align(&declared);
         let function = self.function.as_mut()?;
         if !read_only {
@@ -237,11 +237,11 @@ impl Checker<'_> {
         }
         let owner = function.id.map(|id| (id, ir::ScopeId::FUNCTION));
         let mut symbol = format!("{}.{}", &self.names[function.name], &self.names[name.name]);
-        if !self.unit.local_symbols.insert(symbol.clone()) {
-            symbol += &format!(".{}", self.unit.output.globals.len());
+        if !self.env.local_symbols.insert(symbol.clone()) {
+            symbol += &format!(".{}", self.env.output.globals.len());
         }
-        let id = self.unit.output.declare_global(traits.symbol.clone().unwrap_or(symbol), ty);
-        let global = &mut self.unit.output.globals[id];
+        let id = self.env.output.declare_global(traits.symbol.clone().unwrap_or(symbol), ty);
+        let global = &mut self.env.output.globals[id];
         global.linkage = ir::Linkage::Internal;
         global.placement = ir::Placement {
             section: traits.section.clone(),
@@ -272,18 +272,18 @@ impl Checker<'_> {
         };
         self.complete_variable(declared, initial.as_ref().map(|&(ty, _)| ty), meaning);
         let (ty, contents) = initial?;
-        let global = &mut self.unit.output.globals[id];
+        let global = &mut self.env.output.globals[id];
         global.ty = ty;
         global.contents = Some(contents);
         if declared.specifiers.is_constexpr {
-            self.unit.named_constants.insert(id);
+            self.env.named_constants.insert(id);
         }
         Some(ty)
     }
 
     fn linked_variable(&mut self, mut declared: Declared) -> Checked<()> {
         let Declared { name, initializer, span, .. } = declared;
-        if initializer.is_some() && !self.unit.symbols.is_file_scope() {
+        if initializer.is_some() && !self.env.symbols.is_file_scope() {
             let message = "an `extern` variable in a block cannot have an initialiser";
             return self.fail("invalid-initializer", span, message);
         }
@@ -304,14 +304,14 @@ impl Checker<'_> {
         }
         let ir::Symbol::Global(global) = self.emitted(id) else { return None };
         if initializer.is_some() {
-            let known = self.unit.linked.entities[id].ty;
+            let known = self.env.linked.entities[id].ty;
             let ty = self.initialize_global(global, &declared, |ty| Meaning::Linked(id, ty))?;
-            if !self.unit.types.are_compatible(ty, known) {
+            if !self.env.types.are_compatible(ty, known) {
                 let message =
                     format!("{} was declared as {}", self.quote(name.name), self.describe(known));
                 return self.fail("conflicting-types", name.span, message);
             }
-            self.unit.linked.entities[id].ty = ty;
+            self.env.linked.entities[id].ty = ty;
         }
         Some(())
     }

@@ -37,7 +37,8 @@ fn examples(page: &str) -> Vec<Example> {
 }
 
 fn with_any_numbers(line: &str) -> String {
-    let words = line.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() == b.is_ascii_alphanumeric());
+    let words =
+        line.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() == b.is_ascii_alphanumeric());
     let is_number = |word: &[u8]| word.len() > 1 && word[0].is_ascii_digit();
     words.map(|word| if is_number(word) { "[..]" } else { str::from_utf8(word).unwrap() }).collect()
 }
@@ -51,7 +52,10 @@ fn tidy(text: &str) -> String {
 }
 
 fn pages() -> Vec<std::path::PathBuf> {
-    [checkout("README.md"), checkout("CONTRIBUTING.md")].into_iter().chain(files_in("docs", "md")).collect()
+    [checkout("README.md"), checkout("CONTRIBUTING.md")]
+        .into_iter()
+        .chain(files_in("docs", "md"))
+        .collect()
 }
 
 #[test]

@@ -141,7 +141,7 @@ impl Atomic<'_, '_> {
                 let one = self.constant(1, flag);
                 let ordering = self.ordering(order)?;
                 let old = self.update(AtomicOp::Exchange, flag, one, ordering);
-                Some(self.checker.convert(old, self.checker.unit.types.bool))
+                Some(self.checker.convert(old, self.checker.env.types.bool))
             }
             Function::Clear => {
                 let [flag, order] = self.checker.exactly(call)?;
@@ -177,10 +177,10 @@ impl Atomic<'_, '_> {
         let pointer = checker.value(argument)?;
         checker.require(pointer, Class::is_pointer, "a pointer")?;
         let Class::Pointer(pointee) = checker.class(pointer) else { return None };
-        let ty = checker.unit.types.unqualified(pointee);
+        let ty = checker.env.types.unqualified(pointee);
         let span = checker.span_of(argument);
         checker.passable(ty, span, "what this points to")?;
-        if let Class::Array(..) = checker.unit.types.class(ty) {
+        if let Class::Array(..) = checker.env.types.class(ty) {
             return checker.refuse(span, "an atomic operation on an array is");
         }
         Some(Object { pointer, ty, span: self.call.span })
@@ -188,7 +188,7 @@ impl Atomic<'_, '_> {
 
     fn integer_object(&mut self, argument: ExpressionId) -> Checked<Object> {
         let object = self.object(argument)?;
-        match self.checker.unit.types.class(object.ty) {
+        match self.checker.env.types.class(object.ty) {
             Class::Integer(..) | Class::Pointer(_) => Some(object),
             _ => self.checker.fail(
                 "type-mismatch",
@@ -201,7 +201,7 @@ impl Atomic<'_, '_> {
     /// The first byte of whatever the argument points to.
     fn flag(&mut self, argument: ExpressionId) -> Checked<Object> {
         let pointer = self.checker.any_pointer(argument)?;
-        Some(Object { pointer, ty: self.checker.unit.types.char, span: self.call.span })
+        Some(Object { pointer, ty: self.checker.env.types.char, span: self.call.span })
     }
 
     fn constant(&mut self, value: i128, object: Object) -> NodeId {
@@ -216,7 +216,7 @@ impl Atomic<'_, '_> {
     /// An argument that points to as many bytes as an object of type `ty` has.
     fn companion(&mut self, argument: ExpressionId, ty: TypeId) -> Checked<NodeId> {
         let other = self.object(argument)?;
-        let size = |ty| self.checker.unit.types.layout(ty).map(|layout| layout.size);
+        let size = |ty| self.checker.env.types.layout(ty).map(|layout| layout.size);
         if size(other.ty) != size(ty) {
             let message = format!("this must point to {}", self.checker.describe(ty));
             return self.checker.fail("type-mismatch", self.checker.span_of(argument), message);
@@ -238,8 +238,7 @@ impl Atomic<'_, '_> {
         // As in gcc, integers and pointers stand for each other here.
         let value = self.checker.value(argument)?;
         let is_word = |class: Class| class.is_integer() || class.is_pointer();
-        match is_word(self.checker.class(value))
-            && is_word(self.checker.unit.types.class(object.ty))
+        match is_word(self.checker.class(value)) && is_word(self.checker.env.types.class(object.ty))
         {
             true => Some(self.checker.convert(value, object.ty)),
             false => self.checker.assignable(value, object.ty, Purpose::Argument),
@@ -273,9 +272,9 @@ impl Atomic<'_, '_> {
     }
 
     fn accessed(&mut self, object: Object, ordering: Ordering) -> NodeId {
-        let is_volatile = matches!(self.checker.class(object.pointer), Class::Pointer(it) if self.checker.unit.types.qualifiers(it).has(Qualifiers::VOLATILE));
+        let is_volatile = matches!(self.checker.class(object.pointer), Class::Pointer(it) if self.checker.env.types.qualifiers(it).has(Qualifiers::VOLATILE));
         let node = self.viewed_as(object.pointer, object.ty);
-        self.checker.unit.tree.nodes[node].access =
+        self.checker.env.tree.nodes[node].access =
             Access { is_unaligned: false, is_volatile, ordering: Some(ordering) };
         node
     }
@@ -324,7 +323,7 @@ impl Atomic<'_, '_> {
             }
         };
         let object = self.integer_object(object)?;
-        let types = &mut self.checker.unit.types;
+        let types = &mut self.checker.env.types;
         let bits = Object {
             ty: types.integer_of_size(types.scalar(object.ty).size(), ir::Signedness::Unsigned)?,
             ..object
@@ -375,7 +374,7 @@ impl Atomic<'_, '_> {
     fn exchange_if_equal(&mut self, exchange: CompareExchange) -> NodeId {
         self.checker.add(
             NodeKind::CompareExchange(exchange),
-            self.checker.unit.types.bool,
+            self.checker.env.types.bool,
             self.call.span,
         )
     }
@@ -421,25 +420,25 @@ impl Atomic<'_, '_> {
         let checker = &mut *self.checker;
         let span = self.call.span;
         let [size, object] = checker.exactly(self.call)?;
-        let size = checker.argument_as(size, checker.unit.types.size)?;
+        let size = checker.argument_as(size, checker.env.types.size)?;
         let object = checker.any_pointer(object)?;
         let known = checker.known_integer(size);
         let has_instruction =
             known.and_then(|it| Scalar::integer(it as u64)).is_some_and(|it| it != Scalar::I128);
-        let bool = checker.unit.types.bool;
+        let bool = checker.env.types.bool;
         if has_instruction || is_always {
             return Some(checker.add(NodeKind::Integer(has_instruction.into()), bool, span));
         }
-        let parameters = vec![checker.unit.types.size, checker.unit.types.void_pointer];
+        let parameters = vec![checker.env.types.size, checker.env.types.void_pointer];
         let signature =
             ir::Signature { parameters, result: bool, variadic: false, is_prototyped: true };
-        let function = checker.unit.output.library_function("__atomic_is_lock_free", signature);
+        let function = checker.env.output.library_function("__atomic_is_lock_free", signature);
         let callee = checker.add(
             NodeKind::Address(ir::Symbol::Function(function), 0),
-            checker.unit.types.void_pointer,
+            checker.env.types.void_pointer,
             span,
         );
-        let arguments = checker.unit.tree.argument_lists.push(vec![size, object]);
+        let arguments = checker.env.tree.argument_lists.push(vec![size, object]);
         Some(checker.add(NodeKind::Call { callee, arguments, named: None }, bool, span))
     }
 }

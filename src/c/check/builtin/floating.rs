@@ -81,7 +81,7 @@ struct Subject {
 impl Checker<'_> {
     pub(super) fn floating_builtin(&mut self, function: Function, call: Use) -> Checked<NodeId> {
         let span = call.span;
-        let target = self.unit.types.target;
+        let target = self.env.types.target;
         match function {
             Function::Infinity(float) => self
                 .exactly(call)
@@ -91,11 +91,11 @@ impl Checker<'_> {
                 .and_then(|[payload]| self.nan(payload, float.precision(target), span)),
             Function::Absolute(float) => {
                 let [value] = self.exactly(call)?;
-                let ty = self.unit.types.floating(float.precision(target));
+                let ty = self.env.types.floating(float.precision(target));
                 self.argument_as(value, ty).map(|value| self.absolute(value, span))
             }
             Function::CopySign(float) => {
-                let ty = self.unit.types.floating(float.precision(target));
+                let ty = self.env.types.floating(float.precision(target));
                 let [value, sign] = self.exactly(call)?.map(|it| self.argument_as(it, ty));
                 Some(self.copy_sign(value?, sign?, span))
             }
@@ -119,7 +119,7 @@ impl Checker<'_> {
             Function::Complex => {
                 let [real, imaginary] = self.two_floats(call)?;
                 let Class::Floating(precision) = self.class(real) else { return None };
-                let ty = self.unit.types.complex(precision);
+                let ty = self.env.types.complex(precision);
                 Some(self.add(NodeKind::Complex(real, imaginary), ty, span))
             }
         }
@@ -145,7 +145,7 @@ impl Checker<'_> {
             let value = self.value(argument)?;
             self.require(value, Class::is_real, "a real number")
         });
-        let ty = self.unit.types.common(self.node(left?).ty, self.node(right?).ty);
+        let ty = self.env.types.common(self.node(left?).ty, self.node(right?).ty);
         let left = self.convert(left?, ty);
         self.require(left, Class::is_floating, "a floating-point number")?;
         Some([left, self.convert(right?, ty)])

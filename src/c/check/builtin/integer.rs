@@ -98,26 +98,25 @@ impl Checker<'_> {
         match function {
             Function::Count(count, width) => {
                 let [value] = self.exactly(call)?;
-                let ty = self.unit.types.integer(width, Signedness::Unsigned);
+                let ty = self.env.types.integer(width, Signedness::Unsigned);
                 let value = self.argument_as(value, ty)?;
                 let result = self.count_bits(count, value, span)?;
                 Some(self.convert(result, TypeId::INT))
             }
             Function::Permute(intrinsic, width) => {
                 let [value] = self.exactly(call)?;
-                let ty = self.unit.types.integer(width, Signedness::Unsigned);
+                let ty = self.env.types.integer(width, Signedness::Unsigned);
                 self.argument_as(value, ty).map(|value| self.on_bits(intrinsic, value, span))
             }
             Function::Overflow(op, fixed) => {
-                let ty =
-                    fixed.map(|(width, signedness)| self.unit.types.integer(width, signedness));
+                let ty = fixed.map(|(width, signedness)| self.env.types.integer(width, signedness));
                 self.checked_arithmetic(op, ty, call)
             }
             Function::WouldOverflow(op) => {
                 let [left, right, model] =
                     self.exactly(call)?.map(|it| self.integer_argument(it, None));
                 let wrapped = self.wrapped(op, [left?, right?], self.node(model?).ty, span)?;
-                let answer = self.convert(wrapped.has_overflowed, self.unit.types.bool);
+                let answer = self.convert(wrapped.has_overflowed, self.env.types.bool);
                 Some(self.prepared(&wrapped.operands, answer))
             }
         }
@@ -129,7 +128,7 @@ impl Checker<'_> {
         let Some(bits) = self.known_integer(value).map(|bits| bits as u128) else {
             return self.intrinsic(intrinsic, &[value], ty, span);
         };
-        let width = 8 * self.unit.types.scalar(ty).size() as u32;
+        let width = 8 * self.env.types.scalar(ty).size() as u32;
         let spare = 128 - width;
         let result = match intrinsic {
             Intrinsic::LeadingZeros => (bits.leading_zeros() - spare).into(),
@@ -201,7 +200,7 @@ impl Checker<'_> {
         let span = call.span;
         let [left, right, result] = self.exactly(call)?;
         let [left, right] = [left, right].map(|it| self.integer_argument(it, fixed));
-        let pointer = match fixed.map(|ty| self.unit.types.pointer_to(ty)) {
+        let pointer = match fixed.map(|ty| self.env.types.pointer_to(ty)) {
             Some(ty) => self.argument_as(result, ty)?,
             None => self.value(result)?,
         };
@@ -209,7 +208,7 @@ impl Checker<'_> {
         let ty = self.node(target).ty;
         if !self.class(target).is_integer()
             || self.class(target) == Class::BOOL
-            || self.unit.types.is_const(ty)
+            || self.env.types.is_const(ty)
         {
             return self.fail(
                 "type-mismatch",
@@ -217,9 +216,9 @@ impl Checker<'_> {
                 "this must point to an integer that can be changed",
             );
         }
-        let wrapped = self.wrapped(op, [left?, right?], self.unit.types.unqualified(ty), span)?;
+        let wrapped = self.wrapped(op, [left?, right?], self.env.types.unqualified(ty), span)?;
         let stored = self.store(target, wrapped.value, span);
-        let answer = self.convert(wrapped.has_overflowed, self.unit.types.bool);
+        let answer = self.convert(wrapped.has_overflowed, self.env.types.bool);
         let answer = self.after(&[stored], answer);
         Some(self.prepared(&wrapped.operands, answer))
     }
@@ -240,8 +239,8 @@ impl Checker<'_> {
         } else {
             Signedness::Signed
         };
-        let wide = self.unit.types.integer(Width::Int128, signedness);
-        let is_huge = |ty| self.unit.types.scalar(ty) == Scalar::I128;
+        let wide = self.env.types.integer(Width::Int128, signedness);
+        let is_huge = |ty| self.env.types.scalar(ty) == Scalar::I128;
         let are_known = operands.iter().all(|&it| self.known_integer(it).is_some());
         let has_huge = is_huge(ty) || operands.iter().any(|&it| is_huge(self.node(it).ty));
         let is_direct =
@@ -257,7 +256,7 @@ impl Checker<'_> {
         });
         let value = self.wrapping(op, operands, ty, span)?;
         let has_overflowed = if is_direct {
-            let intrinsic = Intrinsic::Overflows(op, self.unit.types.class(ty).signedness());
+            let intrinsic = Intrinsic::Overflows(op, self.env.types.class(ty).signedness());
             let values = operands.map(|it| self.use_of(it));
             self.intrinsic(intrinsic, &values, TypeId::INT, span)
         } else {
@@ -277,8 +276,8 @@ impl Checker<'_> {
         ty: TypeId,
         span: Span,
     ) -> Checked<NodeId> {
-        let size = self.unit.types.scalar(ty).size().max(Scalar::I32.size());
-        let unsigned = self.unit.types.integer_of_size(size, Signedness::Unsigned)?;
+        let size = self.env.types.scalar(ty).size().max(Scalar::I32.size());
+        let unsigned = self.env.types.integer_of_size(size, Signedness::Unsigned)?;
         let [left, right] = operands.map(|it| {
             let value = self.use_of(it);
             self.convert(value, unsigned)
@@ -289,7 +288,7 @@ impl Checker<'_> {
 
     /// Whether `ty` holds every value that an integer can have.
     fn always_fits(&self, value: NodeId, ty: TypeId) -> bool {
-        let types = &self.unit.types;
+        let types = &self.env.types;
         let from = self.class(value).signedness();
         let to = types.class(ty).signedness();
         if let Some(known) = self.known_integer(value).filter(|&it| it >= 0) {

@@ -107,11 +107,11 @@ impl Checker<'_> {
         let result = parameters.remove(0);
         let signature =
             Signature { parameters, result, variadic: letters != shape, is_prototyped: true };
-        Some(self.unit.types.intern(Type::Function(signature)))
+        Some(self.env.types.intern(Type::Function(signature)))
     }
 
     fn type_for(&mut self, letter: char, float: FloatName) -> TypeId {
-        let types = &mut self.unit.types;
+        let types = &mut self.env.types;
         let precision = float.precision(types.target);
         let pointee = match letter {
             'v' => return TypeId::VOID,
@@ -140,8 +140,8 @@ impl Checker<'_> {
 
     fn library_function(&mut self, symbol: &str, span: Span) -> Option<NodeId> {
         let ty = self.library_type(symbol)?;
-        let id = self.unit.output.library_function(symbol, self.unit.types.signature(ty)?.clone());
-        self.unit.output.functions[id].behaviour.never_returns =
+        let id = self.env.output.library_function(symbol, self.env.types.signature(ty)?.clone());
+        self.env.output.functions[id].behaviour.never_returns =
             matches!(symbol, "abort" | "exit" | "_exit" | "_Exit");
         Some(self.object_at(NodeKind::Address(ir::Symbol::Function(id), 0), ty, span))
     }

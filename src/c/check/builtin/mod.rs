@@ -104,7 +104,7 @@ impl Checker<'_> {
     /// The built-in that a call to `name` is, unless the program has taken the name for itself.
     pub(super) fn builtin_named(&self, name: Name, arguments: &[ExpressionId]) -> Option<Builtin> {
         let is_literal = |&argument| matches!(&self.ast.expressions[argument].kind, ExpressionKind::String(parts) if self.encoding_of(parts).unit_size() == 1);
-        let is_hosted = !self.unit.dialect.is_freestanding;
+        let is_hosted = !self.env.dialect.is_freestanding;
         let builtin = match (&self.names[name], arguments) {
             ("alloca", [_]) if is_hosted => Builtin::General(General::Allocate),
             ("__builtin_strlen", [it]) if is_literal(it) => Builtin::General(General::StringLength),
@@ -113,10 +113,10 @@ impl Checker<'_> {
             }
             (spelling, _) => Builtin::of(spelling)?,
         };
-        match self.unit.symbols.get(name).map(|symbol| symbol.meaning) {
+        match self.env.symbols.get(name).map(|symbol| symbol.meaning) {
             None => Some(builtin),
-            Some(Meaning::Linked(id, ty)) if self.unit.types.class(ty).is_function() => {
-                let entity = &self.unit.linked.entities[id];
+            Some(Meaning::Linked(id, ty)) if self.env.types.class(ty).is_function() => {
+                let entity = &self.env.linked.entities[id];
                 (entity.state == State::Declared && !entity.is_internal).then_some(builtin)
             }
             Some(_) => None,
@@ -131,7 +131,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<NodeId> {
         // `alloca` needs a declaration, like any function of the library.
-        if !self.names[name].starts_with("__") && self.unit.symbols.get(name).is_none() {
+        if !self.names[name].starts_with("__") && self.env.symbols.get(name).is_none() {
             self.evaluated(Evaluation::Never, |this| {
                 this.implicit_function(Identifier { name, span })
             })?;
@@ -175,10 +175,10 @@ impl Checker<'_> {
     /// An argument that may point to anything.
     fn any_pointer(&mut self, argument: ExpressionId) -> Checked<NodeId> {
         let pointee =
-            self.unit.types.qualified(TypeId::VOID, Qualifiers::CONST.with(Qualifiers::VOLATILE));
-        let ty = self.unit.types.pointer_to(pointee);
+            self.env.types.qualified(TypeId::VOID, Qualifiers::CONST.with(Qualifiers::VOLATILE));
+        let ty = self.env.types.pointer_to(pointee);
         let pointer = self.argument_as(argument, ty)?;
-        Some(self.convert(pointer, self.unit.types.void_pointer))
+        Some(self.convert(pointer, self.env.types.void_pointer))
     }
 
     /// An argument that must be a constant from 0 to `most`.
@@ -197,13 +197,13 @@ impl Checker<'_> {
         ty: TypeId,
         span: Span,
     ) -> NodeId {
-        let operands = self.unit.tree.argument_lists.push(operands.to_vec());
+        let operands = self.env.tree.argument_lists.push(operands.to_vec());
         self.add(NodeKind::Intrinsic(intrinsic, operands), ty, span)
     }
 
     fn general_builtin(&mut self, function: General, call: Use) -> Checked<NodeId> {
         let span = call.span;
-        let pointer = self.unit.types.void_pointer;
+        let pointer = self.env.types.void_pointer;
         match function {
             General::Allocate => {
                 self.exactly(call).and_then(|[size]| self.allocate(size, BIGGEST_ALIGN, span))
@@ -279,9 +279,9 @@ impl Checker<'_> {
     }
 
     fn allocate(&mut self, size: ExpressionId, align: u64, span: Span) -> Checked<NodeId> {
-        let size = self.argument_as(size, self.unit.types.size)?;
+        let size = self.argument_as(size, self.env.types.size)?;
         let allocate = Intrinsic::Allocate { align: align as u32 };
-        Some(self.intrinsic(allocate, &[size], self.unit.types.void_pointer, span))
+        Some(self.intrinsic(allocate, &[size], self.env.types.void_pointer, span))
     }
 
     /// The numbers are gcc's.
@@ -292,7 +292,7 @@ impl Checker<'_> {
             Class::Integer(..) => 1,
             Class::Floating(_) => 8,
             Class::Complex(_) => 9,
-            Class::Struct(_) if self.unit.types.is_union(self.node(value).ty) => 13,
+            Class::Struct(_) if self.env.types.is_union(self.node(value).ty) => 13,
             Class::Struct(_) => 12,
             _ => 5,
         };
@@ -300,7 +300,7 @@ impl Checker<'_> {
     }
 
     fn expect(&mut self, value: ExpressionId, likely: ExpressionId, span: Span) -> Checked<NodeId> {
-        let long = self.unit.types.long;
+        let long = self.env.types.long;
         let value = self.argument_as(value, long);
         let (value, likely) = value.zip(self.argument_as(likely, long))?;
         Some(match (self.known_integer(value), self.known_integer(likely)) {
@@ -327,7 +327,7 @@ impl Checker<'_> {
         Some(self.intrinsic(
             Intrinsic::ObjectSize { is_minimum },
             &[address],
-            self.unit.types.size,
+            self.env.types.size,
             span,
         ))
     }

@@ -52,14 +52,14 @@ impl Checker<'_> {
 
     /// A pointer to the state that a `va_list` holds.
     fn argument_list(&mut self, list: ExpressionId) -> Checked<NodeId> {
-        let whole = self.unit.types.va_list();
-        let passed = self.unit.types.va_list_parameter();
+        let whole = self.env.types.va_list();
+        let passed = self.env.types.va_list_parameter();
         let is_array = whole != passed;
         let node = if is_array { self.value(list)? } else { self.expression(list)? };
         let Node { ty, span, is_lvalue, .. } = *self.node(node);
-        let is_list = match (self.class(node), self.unit.types.class(passed)) {
+        let is_list = match (self.class(node), self.env.types.class(passed)) {
             (Class::Pointer(ours), Class::Pointer(theirs)) => {
-                self.unit.types.are_alike(ours, theirs)
+                self.env.types.are_alike(ours, theirs)
             }
             (ours, theirs) => ours == theirs,
         };
@@ -81,12 +81,12 @@ impl Checker<'_> {
     ) -> Checked<NodeId> {
         let list = self.argument_list(list);
         let ty = self.type_name(ty)?;
-        let ty = self.unit.types.unqualified(ty);
-        if let Class::Array(..) = self.unit.types.class(ty) {
+        let ty = self.env.types.unqualified(ty);
+        if let Class::Array(..) = self.env.types.class(ty) {
             return self.fail("invalid-type", span, "no argument is an array");
         }
         self.passable(ty, span, "this argument")?;
-        let promoted = self.unit.types.promoted_as_argument(ty);
+        let promoted = self.env.types.promoted_as_argument(ty);
         if promoted != ty {
             let message = format!(
                 "an argument of type {} arrives as {}",
