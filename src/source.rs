@@ -2,6 +2,7 @@
 
 mod bytes;
 pub mod expansions;
+pub mod lengths;
 pub mod outline;
 
 use std::path::{Path, PathBuf};

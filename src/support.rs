@@ -7,7 +7,7 @@ mod text;
 use std::marker::PhantomData;
 
 pub use files::{file_identity, is_one_of, write_atomically};
-pub use text::{printable, printable_source};
+pub use text::{printable, printable_source, width_with_tabs};
 
 /// An index into one kind of [`Table`]. Declare one with [`define_id`].
 pub trait Id: Copy {

@@ -6,7 +6,8 @@ use super::timeline::Moment;
 use super::values::{Comparer, Verdict, is_unknown};
 use crate::debugger::trace::{SeenVariable, Sighting};
 use crate::interpret::VariableView;
-use crate::ir::{LENGTH_PREFIX, NAMED_LENGTH_PREFIX};
+use crate::ir::LENGTH_PREFIX;
+use crate::source::lengths;
 
 /// A [`Sighting`], with each frame's place in the program's sources, if it has one.
 pub struct Stop<'t> {
@@ -62,9 +63,8 @@ impl<'t> Comparison<'t> {
             }));
             let is_extra = |seen: &&SeenVariable| {
                 expected.iter().all(|it| it.name != seen.name)
-                    && ![LENGTH_PREFIX, NAMED_LENGTH_PREFIX]
-                        .iter()
-                        .any(|it| seen.name.starts_with(it))
+                    && !seen.name.starts_with(LENGTH_PREFIX)
+                    && !lengths::is_name(seen.name.as_bytes())
             };
             checks.extend(seen.variables.iter().filter(is_extra).map(|seen| {
                 let is_wrong = standard.is_strict && found.is_some();

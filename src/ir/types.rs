@@ -25,9 +25,6 @@ pub const BUILT_IN_FOLDER: &str = "<built-in>";
 /// How the name of a local that holds an array's length starts, for us as for clang.
 pub const LENGTH_PREFIX: &str = "__vla_expr";
 
-/// The same in Kaleidoscope, where the array's name follows.
-pub const NAMED_LENGTH_PREFIX: &str = "__len";
-
 /// What a machine register holds. Signedness belongs to operations, not to values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {

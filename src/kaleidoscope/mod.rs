@@ -48,7 +48,7 @@ pub fn translate(
     options: Options,
 ) -> (Option<ir::Module>, Vec<Diagnostic>) {
     let mut builder = ModuleBuilder::new(files, options, propagation(sources, files));
-    let mut resolver = analyse(sources, files, |checked| builder.item(checked));
+    let mut resolver = analyse_and_lint(sources, files, |checked| builder.item(checked));
     if resolver.diagnostics.iter().any(Diagnostic::is_error) {
         return (None, resolver.diagnostics);
     }
@@ -62,7 +62,7 @@ pub fn translate(
 
 /// The mistakes in the program that `files` form.
 pub fn check(sources: &Sources, files: &[FileId]) -> Vec<Diagnostic> {
-    analyse(sources, files, |_| {}).diagnostics
+    analyse_and_lint(sources, files, |_| {}).diagnostics
 }
 
 /// How errors travel in a program with a `try`. That takes a reading of its own, since a function
@@ -76,6 +76,7 @@ fn propagation(sources: &Sources, files: &[FileId]) -> Option<Propagation> {
     let resolver = analyse(sources, files, |checked| {
         graph.add(checked.resolution);
         has_try |= checked.item.has_try();
+        Vec::new()
     });
     has_try.then(|| graph.solve(&resolver.declarations))
 }
@@ -85,16 +86,27 @@ pub fn is_library_function(name: &str) -> bool {
     library::arity(name).is_some()
 }
 
-/// Hands each item to `visit` until one has an error, so that it never meets a broken tree. The
-/// result has all the diagnostics.
-fn analyse<'a>(
+fn analyse_and_lint<'a>(
     sources: &'a Sources,
     files: &[FileId],
     mut visit: impl FnMut(Checked),
 ) -> Resolver<'a> {
+    let mut linter = Linter::default();
+    analyse(sources, files, |checked| {
+        visit(checked);
+        linter.item(checked)
+    })
+}
+
+/// Hands each item to `visit` until one has an error, so that it never meets a broken tree. The
+/// result has all the diagnostics, with the warnings that `visit` gives.
+fn analyse<'a>(
+    sources: &'a Sources,
+    files: &[FileId],
+    mut visit: impl FnMut(Checked) -> Vec<Diagnostic>,
+) -> Resolver<'a> {
     let mut operators = Operators::default();
     let mut resolver = Resolver::new(sources);
-    let mut linter = Linter::default();
     let mut is_sound = true;
     let mut diagnostics = Vec::new();
     let mut empty_files = Vec::new();
@@ -110,8 +122,7 @@ fn analyse<'a>(
             if is_sound {
                 let declarations = &resolver.declarations;
                 let checked = Checked { sources, item: &item, resolution, declarations };
-                diagnostics.extend(linter.item(checked));
-                visit(checked);
+                diagnostics.extend(visit(checked));
             }
         }
         is_sound &= !parser.has_errors();

@@ -1,10 +1,10 @@
 //! Describes global variables and `static` locals.
 
-use super::variables::length_name;
 use super::{Describer, Global, Name, Route, Writer};
 use crate::backend::partition::Unit;
 use crate::backend::prompt;
 use crate::ir::{self, GlobalId, Length, Linkage, Scalar};
+use crate::source::lengths;
 
 impl<W: Writer> Describer<'_, W> {
     /// Of the globals that `unit` defines or `uses`, describes the variables at file scope that are
@@ -61,7 +61,7 @@ impl<W: Writer> Describer<'_, W> {
         for (dimension, length) in self.job.module.types.all_lengths(global.ty).enumerate() {
             let Length::Global { word, .. } = length else { continue };
             let about = Global {
-                name: Name { name: &length_name(name, dimension), at: self.line(None) },
+                name: Name { name: &lengths::name(name, dimension), at: self.line(None) },
                 ty: Some(self.writer.base_type("int", Scalar::I64.size(), gimli::DW_ATE_signed)),
                 scope: None,
                 is_local: false,

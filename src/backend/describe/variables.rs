@@ -9,7 +9,7 @@ use super::{Describer, Local, Name, Writer};
 use crate::ir::{
     self, Body, Function, GlobalVariable, Language, Length, LocalId, Module, ScopeId, TypeId,
 };
-use crate::source::Span;
+use crate::source::{self, Span};
 use crate::support::Id;
 
 #[derive(Clone)]
@@ -76,7 +76,7 @@ pub fn lengths(module: &Module, function: &Function, body: &Body) -> Vec<LengthV
         let Some(variable) = &local.variable else { continue };
         for (dimension, length @ (_, slot)) in module.types.lengths(local.ty).enumerate() {
             if module.language == Language::Kaleidoscope {
-                names.insert(slot, length_name(&variable.name, dimension));
+                names.insert(slot, source::lengths::name(&variable.name, dimension));
             }
             // Only the whole function is sure to hold all the variables that share a length.
             scopes
@@ -108,12 +108,6 @@ pub fn lengths(module: &Module, function: &Function, body: &Body) -> Vec<LengthV
         }
     }
     lengths
-}
-
-/// What a debugger calls a length of Kaleidoscope's `array`: `__len_grid`, then `__len2_grid`.
-pub(super) fn length_name(array: &str, dimension: usize) -> String {
-    let number = if dimension == 0 { String::new() } else { (dimension + 1).to_string() };
-    format!("{}{number}_{array}", ir::NAMED_LENGTH_PREFIX)
 }
 
 fn parameter_number(function: &Function, local: LocalId) -> Option<u32> {

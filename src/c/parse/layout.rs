@@ -2,11 +2,10 @@
 
 use super::*;
 use crate::c::lints::*;
+use crate::support::width_with_tabs;
 
 /// A statement that starts further into its line is not looked at, so a long line costs no more.
 const LONGEST_INDENT: usize = 200;
-
-const TAB_WIDTH: usize = 8;
 
 /// A keyword, and the statement without braces that it controls.
 struct Guarded<'t> {
@@ -129,14 +128,8 @@ impl Guarded<'_> {
         let line_break = memchr::memrchr(b'\n', &before[floor..]).map(|at| floor + at + 1);
         let line_start = line_break.or((floor == 0).then_some(0))?;
         let lead = &self.text[line_start..before.len()];
-        let width = |text: &str| {
-            let step = |column, it| {
-                if it == '\t' { (column / TAB_WIDTH + 1) * TAB_WIDTH } else { column + 1 }
-            };
-            text.chars().fold(0, step)
-        };
         let blank = &lead[..lead.len() - lead.trim_start().len()];
-        Some(Position { line_start, column: width(lead), indent: width(blank) })
+        Some(Position { line_start, column: width_with_tabs(lead), indent: width_with_tabs(blank) })
     }
 
     /// Whether the next statement stands under the body, and further in than the keyword's line.

@@ -12,15 +12,14 @@ use crate::diagnostic::{Diagnostic, Lint};
 use crate::kaleidoscope::ast::{ExprId, ExprKind};
 use crate::kaleidoscope::lower::Checked;
 use crate::source::{Sources, Span};
+use crate::support::width_with_tabs;
 
 static MISLEADING: Lint = Lint::shown("misleading-indentation", &["all"]);
-
-const TAB_WIDTH: u32 = 8;
 
 #[derive(Clone, Copy)]
 struct Line {
     number: u32,
-    indentation: u32,
+    indentation: usize,
 }
 
 /// A construct whose last part reaches as far right as it can.
@@ -35,13 +34,9 @@ struct OpenEnded {
 fn line_at(sources: &Sources, span: Span, offset: u32) -> Line {
     let file = sources.file(span.file);
     let number = file.position(offset).line;
-    let blanks = file.text()[file.line_start(number) as usize..].chars();
-    let blanks = blanks.take_while(|&it| it.is_whitespace() && it != '\n' && it != '\r');
-    let indentation = blanks.fold(0, |width: u32, blank| match blank {
-        '\t' => (width + 1).next_multiple_of(TAB_WIDTH),
-        _ => width + 1,
-    });
-    Line { number, indentation }
+    let text = &file.text()[file.line_start(number) as usize..];
+    let rest = text.trim_start_matches(|it: char| it.is_whitespace() && it != '\n' && it != '\r');
+    Line { number, indentation: width_with_tabs(&text[..text.len() - rest.len()]) }
 }
 
 fn first_line(sources: &Sources, span: Span) -> Line {
@@ -75,7 +70,7 @@ pub fn within(checked: Checked) -> Vec<Diagnostic> {
     let ids = checked.item.tree.expressions.ids();
     let warnings = ids.filter_map(|id| match open_ended(checked, id) {
         Some(construct) => swallowed(checked, construct),
-        None => left_out(checked, steps_of(checked, id)?),
+        None => left_out(checked, id),
     });
     warnings.collect()
 }
@@ -135,7 +130,8 @@ fn swallowed_warning(step: Span, construct: OpenEnded) -> Diagnostic {
 }
 
 /// A step that is indented like the body of the construct that a parenthesis has just closed.
-fn left_out(checked: Checked, (left, step): (ExprId, ExprId)) -> Option<Diagnostic> {
+fn left_out(checked: Checked, sequence: ExprId) -> Option<Diagnostic> {
+    let (left, step) = steps_of(checked, sequence)?;
     let tree = &checked.item.tree;
     let before = steps_of(checked, left).map_or(left, |(_, last)| last);
     let construct = open_ended(checked, before)?;

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, EntryId, Session, Version};
+use super::{Call, Context, EntryId, Session, Version};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::ir::Module;
 use crate::ir::runtime::{self, Routine};
@@ -46,9 +46,6 @@ pub(super) struct BatchBuilder<'a> {
     steps: Vec<(usize, Step)>,
 }
 
-/// A call of a function that nothing defines.
-type Unresolved = (DeclarationId, Span);
-
 impl<'a> BatchBuilder<'a> {
     pub fn new(context: Context<'a>, session: &Session) -> Self {
         let mut output = Output::new(Vec::new(), false);
@@ -77,7 +74,8 @@ impl<'a> BatchBuilder<'a> {
         self.lower_postponed(session);
         let mut waiting = FxHashSet::default();
         for function in std::mem::take(&mut session.stale) {
-            let call = vec![(function, session.declarations.table[function].span)];
+            let call =
+                vec![Call { callee: function, span: session.declarations.table[function].span }];
             if self.refresh(session, call, &waiting).is_err() && waiting.insert(function) {
                 session.stale.push(function);
             }
@@ -100,28 +98,30 @@ impl<'a> BatchBuilder<'a> {
     }
 
     /// Gives a version to everything that `calls` reach, or to nothing if one cannot have one.
-    /// The functions that are `waiting` for a definition are known not to.
+    /// The functions that are `waiting` for a definition are known not to. The error is a call of
+    /// a function that nothing defines.
     fn refresh(
         &mut self,
         session: &mut Session,
-        mut calls: Vec<(DeclarationId, Span)>,
+        mut calls: Vec<Call>,
         waiting: &FxHashSet<DeclarationId>,
-    ) -> Result<(), Unresolved> {
+    ) -> Result<(), Call> {
         let (mut stale, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
-        while let Some(&(function, span)) = calls.get(next) {
+        while let Some(&call) = calls.get(next) {
+            let function = call.callee;
             next += 1;
             if session.functions[function].version.is_some() || !seen.insert(function) {
                 continue;
             }
             match session.definition(function) {
-                _ if waiting.contains(&function) => return Err((function, span)),
+                _ if waiting.contains(&function) => return Err(call),
                 Some(definition) => calls.extend(definition.calls()),
                 None if routine(session, function).is_some() => {}
                 None if externs::is_variable(&symbol(session, function)) => {
-                    return Err((function, span));
+                    return Err(call);
                 }
                 None if (self.context.provides)(&symbol(session, function)) => {}
-                None => return Err((function, span)),
+                None => return Err(call),
             }
             stale.push(function);
         }
@@ -157,7 +157,7 @@ impl<'a> BatchBuilder<'a> {
     /// Gives the module all that `entry` names. A global lies in the first module that needs it.
     fn prepare(&mut self, session: &mut Session, entry: EntryId) {
         self.output.can_catch = session.has_errors_to_catch;
-        for (callee, _) in session.entries[entry].calls() {
+        for Call { callee, .. } in session.entries[entry].calls() {
             self.declare(session, callee);
         }
         for id in session.entries[entry].globals() {
@@ -218,18 +218,18 @@ fn routine(session: &Session, function: DeclarationId) -> Option<Routine> {
     library::routine(&declaration.name, declaration.signature.as_ref())
 }
 
-fn unresolved(session: &Session, expression: EntryId, (function, call): Unresolved) -> Diagnostic {
-    let declaration = &session.declarations.table[function];
-    if let Some(error) = externs::call_of_variable(declaration, Some(call)) {
+fn unresolved(session: &Session, expression: EntryId, call: Call) -> Diagnostic {
+    let declaration = &session.declarations.table[call.callee];
+    if let Some(error) = externs::call_of_variable(declaration, Some(call.span)) {
         return error;
     }
     let message = format!("`{}` is declared but never defined", abbreviate(&declaration.name));
-    let mut error = Diagnostic::error("unresolved-extern", call, message)
+    let mut error = Diagnostic::error("unresolved-extern", call.span, message)
         .label("called here")
         .related(declaration.span, "declared here")
         .help("define it, or start the REPL with the library that has it");
     let expression = &session.entries[expression];
-    if !expression.calls().any(|(_, span)| span == call) {
+    if !expression.calls().any(|own| own.span == call.span) {
         error = error.related(expression.item.span, "needed by this expression");
     }
     error.suggest(&declaration.name, library::names().filter(|&name| name != declaration.name))

@@ -82,7 +82,7 @@ impl Session {
         let checked = self.checked(sources, entry);
         let mut output = Output::new(vec![checked.item.span.file], self.has_errors_to_catch);
         output.runtime.is_in_session = true;
-        let callees = self.entries[entry].calls().map(|(callee, _)| callee);
+        let callees = self.entries[entry].calls().map(|call| call.callee);
         for id in [function].into_iter().chain(callees) {
             let named = Declared::Function(id);
             self.declare(&mut output, id, || {

@@ -91,6 +91,12 @@ struct Entry {
     ran_before: Option<Version>,
 }
 
+#[derive(Clone, Copy)]
+struct Call {
+    callee: DeclarationId,
+    span: Span,
+}
+
 impl Entry {
     /// Each function, global and struct that the item names, and where.
     fn mentions(&self) -> impl Iterator<Item = (Declared, Span)> {
@@ -114,9 +120,9 @@ impl Entry {
         in_expressions.chain(in_types.map(|&(id, span)| (Declared::Struct(id), span)))
     }
 
-    fn calls(&self) -> impl Iterator<Item = (DeclarationId, Span)> {
+    fn calls(&self) -> impl Iterator<Item = Call> {
         self.mentions().filter_map(|(named, span)| match named {
-            Declared::Function(function) => Some((function, span)),
+            Declared::Function(callee) => Some(Call { callee, span }),
             _ => None,
         })
     }
@@ -272,11 +278,11 @@ impl Session {
 
     fn define(&mut self, function: DeclarationId, definition: EntryId) {
         if let Some(before) = self.functions[function].definition.replace(definition) {
-            for (callee, _) in self.entries[before].calls() {
+            for Call { callee, .. } in self.entries[before].calls() {
                 self.functions[callee].callers.remove(&function);
             }
         }
-        for (callee, _) in self.entries[definition].calls() {
+        for Call { callee, .. } in self.entries[definition].calls() {
             self.functions[callee].callers.insert(function);
         }
         let mut pending = vec![function];

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Entry, EntryId, Session};
+use super::{Call, Entry, EntryId, Session};
 use crate::kaleidoscope::ast::{Annotation, ExprId, ItemKind, Notation, VarBinding};
 use crate::kaleidoscope::declarations::{DeclarationId, VariableId};
 use crate::kaleidoscope::resolve::Declared;
@@ -67,7 +67,7 @@ impl Session {
     fn is_repeatable(&self, expression: &Entry) -> bool {
         let Some(ran_before) = expression.ran_before else { return false };
         expression.mentions().all(|(named, _)| self.has_name(named))
-            && expression.calls().all(|(callee, span)| {
+            && expression.calls().all(|Call { callee, span }| {
                 // The call of `main()` at the end of a file stands on the name in its definition.
                 let is_written = self.declarations.table[callee].definition != Some(span);
                 is_written && self.functions[callee].version.is_some_and(|it| it < ran_before)
@@ -133,7 +133,7 @@ impl<'a> Writer<'a> {
             self.declare(replaced);
         }
         let is_first = entry.resolution.declared.is_some_and(|it| self.declared.insert(it));
-        for (callee, _) in entry.calls() {
+        for Call { callee, .. } in entry.calls() {
             let definition = self.session.definition(callee);
             let is_declared = self.declared.contains(&Declared::Function(callee));
             if let Some(definition) = definition.filter(|_| !is_declared) {

@@ -11,7 +11,7 @@ use crate::backend::locations::Location;
 use crate::ir::{
     Body, Function, FunctionId, Global, GlobalVariable, Label, LocalId, Origin, ScopeId, TypeId,
 };
-use crate::llvm::ffi::{DiFile, DiLocation, DiScope, DiVariable, Record};
+use crate::llvm::ffi::{DiFile, DiLocation, DiScope, DiVariable, FromSlot, Record};
 use crate::source::Span;
 use crate::support::{Id, Table};
 
@@ -152,11 +152,12 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             Some(span) => self.location_at(span, scope),
             None => self.unit.writer.location(0, 0, self.scope(scope)),
         };
-        self.unit.writer.record(Record::Declare, described, (slot, expression), location, entry);
+        let address = FromSlot { slot, expression };
+        self.unit.writer.record(Record::Declare, described, address, location, entry);
         if let Some(summary) = self.summaries[scope] {
             let again = self.unit.writer.variable(summary, &local);
             let location = self.unit.writer.location(0, 0, summary);
-            self.unit.writer.record(Record::Declare, again, (slot, expression), location, entry);
+            self.unit.writer.record(Record::Declare, again, address, location, entry);
         }
         if !is_pointer_to_it {
             self.first_variable.get_or_insert((described, slot, location));
@@ -171,7 +172,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
             let scope = self.scope(variable.scope);
             let described = self.unit.writer.variable(scope, &about);
             let location = self.unit.writer.location(0, 0, scope);
-            let slot = (slots[local], &[][..]);
+            let slot = FromSlot { slot: slots[local], expression: &[] };
             self.unit.writer.record(Record::Declare, described, slot, location, entry);
             if let Some(length) = length {
                 self.unit.note_length(length, described);
@@ -193,7 +194,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
     /// function over the limit that `pipeline::llvm_options` sets for LiveDebugValues.
     pub fn skip_value_tracking(&self, entry: BasicBlock<'ctx>) {
         if let Some((variable, slot, location)) = self.first_variable {
-            let contents = (slot, &[gimli::DW_OP_deref][..]);
+            let contents = FromSlot { slot, expression: &[gimli::DW_OP_deref] };
             self.unit.writer.record(Record::Value, variable, contents, location, entry);
         }
     }
@@ -203,7 +204,8 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
     /// LLVM can put a global only in a whole function, where it would be visible too soon.
     pub fn static_in_its_scope(
         &mut self,
-        (variable, scope): (&GlobalVariable, ScopeId),
+        variable: &GlobalVariable,
+        scope: ScopeId,
         ty: TypeId,
         pointer: Option<PointerValue<'ctx>>,
         entry: BasicBlock<'ctx>,
@@ -216,7 +218,7 @@ impl<'unit, 'a, 'ctx> FunctionDebugInfo<'unit, 'a, 'ctx> {
         let described = self.unit.writer.variable(self.scope(scope), &local);
         if let Some(pointer) = pointer {
             let location = self.location_at(variable.span, scope);
-            let address = (pointer, &[gimli::DW_OP_deref][..]);
+            let address = FromSlot { slot: pointer, expression: &[gimli::DW_OP_deref] };
             self.unit.writer.record(Record::Declare, described, address, location, entry);
         }
     }

@@ -54,6 +54,13 @@ pub enum Record {
     Value,
 }
 
+/// What a DWARF expression makes of the address of a slot.
+#[derive(Clone, Copy)]
+pub struct FromSlot<'a, 'ctx> {
+    pub slot: PointerValue<'ctx>,
+    pub expression: &'a [gimli::DwOp],
+}
+
 /// Builds one compile unit. Dropping it finalises the unit, which must precede code generation.
 pub struct DiBuilder<'a, 'ctx> {
     pub(super) raw: LLVMDIBuilderRef,
@@ -219,17 +226,17 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
         })
     }
 
-    /// Says what applying `expression` to the address `slot` gives for `variable`.
+    /// Gives `variable` an address or a value.
     pub fn record(
         &self,
         kind: Record,
         variable: DiVariable<'ctx>,
-        (slot, expression): (PointerValue<'ctx>, &[gimli::DwOp]),
+        from: FromSlot<'_, 'ctx>,
         location: DiLocation<'ctx>,
         block: BasicBlock<'ctx>,
     ) {
         let mut operations: Vec<u64> =
-            expression.iter().map(|operation| operation.0.into()).collect();
+            from.expression.iter().map(|operation| operation.0.into()).collect();
         let insert = match kind {
             Record::Declare => LLVMDIBuilderInsertDeclareRecordAtEnd,
             Record::Value => LLVMDIBuilderInsertDbgValueRecordAtEnd,
@@ -239,7 +246,7 @@ impl<'a, 'ctx> DiBuilder<'a, 'ctx> {
                 LLVMDIBuilderCreateExpression(self.raw, operations.as_mut_ptr(), operations.len());
             insert(
                 self.raw,
-                slot.as_value_ref(),
+                from.slot.as_value_ref(),
                 variable.raw(),
                 expression,
                 location.raw(),

@@ -94,7 +94,7 @@ impl<'a, 'ctx> FunctionBuilder<'_, 'a, 'ctx> {
             match reach {
                 Reach::WholeFunction => debug.static_local(global, self.unit.global(id)),
                 Reach::Scope(variable, scope, pointer) if can_be_seen(scope) => {
-                    debug.static_in_its_scope((variable, scope), global.ty, pointer, entry);
+                    debug.static_in_its_scope(variable, scope, global.ty, pointer, entry);
                 }
                 Reach::Scope(..) => {}
             }

@@ -11,6 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::Compilation;
 use super::requirements::{Function, Place, Shape, Stop, Variable};
 use crate::diagnostic::abbreviate;
+use crate::source::lengths;
 use crate::verify::addresses::Range;
 use crate::verify::dwarf::{Die, EntryId, Location, Storage, display_name};
 use crate::verify::findings::Findings;
@@ -20,8 +21,13 @@ use crate::verify::rules::Rule;
 /// they need not nest as deep. No stop point may see it twice.
 const MANY_SCOPES: usize = 500;
 
-/// A variable's name and line, and whether it is a parameter.
-type Key<'a> = (&'a [u8], u32, bool);
+/// What a variable of the source and its entry have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key<'a> {
+    name: &'a [u8],
+    line: u32,
+    is_parameter: bool,
+}
 
 /// For each key, how many variables the source has and how many are described.
 pub type Tally<'a> = FxHashMap<Key<'a>, Counts>;
@@ -37,13 +43,17 @@ pub struct Counts {
 }
 
 fn key_of(variable: &Variable) -> Key<'_> {
-    (variable.declaration.name.as_bytes(), variable.declaration.place.line, variable.is_parameter)
+    Key {
+        name: variable.declaration.name.as_bytes(),
+        line: variable.declaration.place.line,
+        is_parameter: variable.is_parameter,
+    }
 }
 
 /// `None` for anything but a named variable of the source in the frame.
 fn key_of_entry(die: Die<'_>) -> Option<Key<'_>> {
     // The length of an array parameter is not marked, since lldb would leave it out of calls.
-    let is_length = die.name().is_some_and(|name| name.starts_with(b"__len"));
+    let is_length = die.name().is_some_and(lengths::is_name);
     if (die.flags.is_artificial || is_length)
         && die.declaration().is_none_or(|place| place.line == 0)
     {
@@ -53,7 +63,7 @@ fn key_of_entry(die: Die<'_>) -> Option<Key<'_>> {
         return None;
     }
     let line = die.declaration().map_or(0, |place| place.line);
-    Some((die.name()?, line, die.tag == DW_TAG_formal_parameter))
+    Some(Key { name: die.name()?, line, is_parameter: die.tag == DW_TAG_formal_parameter })
 }
 
 /// The function and its blocks, parents first, without those of calls inlined into it.
@@ -83,7 +93,11 @@ pub fn match_variables<'a>(
     let statics: FxHashSet<Key> = function
         .statics
         .iter()
-        .map(|local| (local.name.as_bytes(), local.place.line, false))
+        .map(|local| Key {
+            name: local.name.as_bytes(),
+            line: local.place.line,
+            is_parameter: false,
+        })
         .collect();
     let is_exact = !compilation.required.is_optimised && !die.code().is_empty();
     for entry in own_scopes(die).into_iter().flat_map(Die::children) {
@@ -175,8 +189,8 @@ fn check_shape(variable: Die, expected: Shape, findings: &mut Findings) {
     }
 }
 
-fn kind((_, _, is_parameter): Key) -> &'static str {
-    if is_parameter { "parameter" } else { "variable" }
+fn kind(key: Key) -> &'static str {
+    if key.is_parameter { "parameter" } else { "variable" }
 }
 
 /// `addresses` holds each statement row's place and address, sorted.
@@ -269,7 +283,7 @@ fn difference(
         *surplus.entry(key).or_default() += 1;
     }
     let wrong = surplus.into_iter().find(|(key, surplus)| *surplus != 0 && is_agreed(key));
-    let ((name, line, _), surplus) = wrong.expect("equal sets have equal sums");
+    let (Key { name, line, .. }, surplus) = wrong.expect("equal sets have equal sums");
     let name = display_name(name);
     match surplus {
         0.. => format!("`{name}` (line {line}) is visible at this stop point, but is not in scope"),
