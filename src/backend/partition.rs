@@ -159,7 +159,7 @@ fn selected_functions(job: Job) -> Vec<FunctionId> {
     let is_selected = |function: &Function| {
         // Each file's object has its own copy of the runtime's internal functions.
         let is_copied = function.span.is_none() && function.linkage == Linkage::Internal;
-        is_copied || job.only.is_none_or(|file| job.module.unit_of(function) == file)
+        is_copied || job.only.is_none_or(|file| job.module.input_of(function) == file)
     };
     job.module
         .definitions()

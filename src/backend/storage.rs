@@ -66,7 +66,7 @@ fn lists_in(
     let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (id, function) in job.module.functions.iter().filter(|(_, it)| it.is_defined()) {
         if let Some(priority) = priority(&function.behaviour)
-            && job.only.is_none_or(|file| job.module.unit_of(function) == file)
+            && job.only.is_none_or(|file| job.module.input_of(function) == file)
         {
             lists.entry(priority).or_default().push(id);
         }

@@ -56,7 +56,7 @@ pub fn duplicates(program: &Program) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let in_module =
-        |module| exported(module).map(move |(symbol, span)| (module.unit_at(span), symbol, span));
+        |module| exported(module).map(move |(symbol, span)| (module.input_at(span), symbol, span));
     let mut definitions: Vec<_> = program.modules.iter().flat_map(in_module).collect();
     definitions.sort_by_key(|&(input, ..)| input);
     let (mut first, kaleidoscope) = (FxHashMap::default(), program.files(Language::Kaleidoscope));

@@ -38,7 +38,7 @@ impl Shape {
 
 impl<'a> Machine<'a> {
     fn shape(&self, definition: Definition, ty: TypeId) -> Shape {
-        Shape::of(&self.program.units[definition.unit].module.types, ty)
+        Shape::of(&self.program.modules[definition.module].module.types, ty)
     }
 
     pub(super) fn call(
@@ -142,7 +142,7 @@ impl<'a> Machine<'a> {
         definition: Definition<'a>,
         arguments: impl Iterator<Item = Value>,
     ) -> Result<(), Fault> {
-        let types = &self.program.units[definition.unit].module.types;
+        let types = &self.program.modules[definition.module].module.types;
         let allocate = |local: &Local| {
             // That of a variable-length array holds a pointer.
             let layout = types.layout(local.ty).unwrap_or(Scalar::Pointer.layout());

@@ -51,7 +51,7 @@ impl<'a> Machine<'a> {
     pub fn backtrace(&self, max_elements: u64) -> impl Iterator<Item = FrameView<'a>> {
         let frames = self.frames.iter().rev().filter_map(|frame| Some((frame, frame.position?)));
         frames.enumerate().map(move |(level, (frame, (span, scope)))| {
-            let module = self.program.units[frame.definition.unit].module;
+            let module = self.program.modules[frame.definition.module].module;
             let reader = Reader { machine: self, frame, types: &module.types, max_elements };
             let mut variables: Vec<VariableView> = Vec::new();
             for (name, ty, address) in self.names_in(frame, scope, level == 0) {
@@ -73,14 +73,14 @@ impl<'a> Machine<'a> {
         with_globals: bool,
     ) -> Vec<(&'a str, TypeId, Address)> {
         let body = frame.definition.body;
-        let unit = &self.program.units[frame.definition.unit];
+        let linked = &self.program.modules[frame.definition.module];
         let mut is_open = body.scopes.map(|_| false);
         body.enclosing_scopes(scope).for_each(|scope| is_open[scope] = true);
         let locals = body.locals.iter().filter_map(|(id, local)| {
             let variable = local.variable.as_ref().filter(|variable| is_open[variable.scope])?;
             Some((Some(variable.scope), variable.name.as_str(), local.ty, frame.locals[id]))
         });
-        let globals = unit.module.globals.iter().filter_map(|(id, global)| {
+        let globals = linked.module.globals.iter().filter_map(|(id, global)| {
             let variable = global.variable.as_ref().filter(|_| global.contents.is_some())?;
             let scope = match variable.owner {
                 Some((owner, scope)) if owner == frame.definition.id && is_open[scope] => {
@@ -89,7 +89,7 @@ impl<'a> Machine<'a> {
                 None if with_globals => None,
                 _ => return None,
             };
-            Some((scope, variable.name.as_str(), global.ty, unit.globals[id]?))
+            Some((scope, variable.name.as_str(), global.ty, linked.globals[id]?))
         });
         let mut names: Vec<_> = locals.chain(globals).collect();
         names.sort_by_key(|&(scope, ..)| std::cmp::Reverse(scope));
@@ -129,8 +129,8 @@ impl<'a> Reader<'_, 'a> {
         let address = match length {
             Length::Local(_, local) => self.frame.locals[local],
             Length::Global { global, word } => {
-                let unit = &self.machine.program.units[self.frame.definition.unit];
-                unit.globals[global]?.plus(u64::from(word) * Scalar::I64.size())
+                let linked = &self.machine.program.modules[self.frame.definition.module];
+                linked.globals[global]?.plus(u64::from(word) * Scalar::I64.size())
             }
         };
         let value = self.machine.memory.load(address, Scalar::I64).ok()?;

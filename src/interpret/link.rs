@@ -17,7 +17,7 @@ use crate::support::Table;
 #[derive(Clone, Copy)]
 pub struct Definition<'a> {
     /// The index of its module.
-    pub unit: usize,
+    pub module: usize,
     pub id: FunctionId,
     pub function: &'a Function,
     pub body: &'a Body,
@@ -33,7 +33,7 @@ pub enum Code<'a> {
 }
 
 /// A module, and what its names stand for. `None` is a name that nothing is known to define.
-pub struct Unit<'a> {
+pub struct Linked<'a> {
     pub module: &'a Module,
     functions: Table<FunctionId, Option<Address>>,
     pub globals: Table<GlobalId, Option<Address>>,
@@ -41,7 +41,7 @@ pub struct Unit<'a> {
 }
 
 pub struct Program<'a> {
-    pub units: Vec<Unit<'a>>,
+    pub modules: Vec<Linked<'a>>,
     pub code: FxHashMap<Address, Code<'a>>,
     pub main: Definition<'a>,
 }
@@ -62,29 +62,29 @@ pub fn link<'a>(
     library: &Library,
 ) -> Result<Program<'a>, Fault> {
     let mut linker = Linker { memory, code: FxHashMap::default(), exports: FxHashMap::default() };
-    let mut units = Vec::new();
+    let mut all = Vec::new();
     let mut defined = Vec::new();
     for (index, module) in modules.iter().enumerate() {
         refuse_what_runs_unasked(module)?;
-        let mut unit = Unit {
+        let mut linked = Linked {
             module,
             functions: Table::default(),
             globals: Table::default(),
             landings: FxHashMap::default(),
         };
-        defined.push(linker.define(index, &mut unit)?);
-        units.push(unit);
+        defined.push(linker.define(index, &mut linked)?);
+        all.push(linked);
     }
-    for (unit, own) in units.iter_mut().zip(&defined) {
-        linker.resolve(unit, own, library)?;
-        for (id, global) in unit.module.globals.iter() {
+    for (linked, own) in all.iter_mut().zip(&defined) {
+        linker.resolve(linked, own, library)?;
+        for (id, global) in linked.module.globals.iter() {
             if let Some(&address) = own.get(&ir::Definition::Global(id)) {
-                unit.initialise(global, address, linker.memory)?;
+                linked.initialise(global, address, linker.memory)?;
             }
         }
     }
     match linker.exports.get("main").and_then(|(_, address)| linker.code.get(address)) {
-        Some(&Code::Defined(main)) => Ok(Program { units, code: linker.code, main }),
+        Some(&Code::Defined(main)) => Ok(Program { modules: all, code: linker.code, main }),
         _ => Err(Fault::Link("the program has no entry point".to_owned())),
     }
 }
@@ -107,13 +107,13 @@ impl<'a> Linker<'a, '_> {
         Ok(address)
     }
 
-    fn define(&mut self, index: usize, unit: &mut Unit<'a>) -> Result<Addresses, Fault> {
-        let module = unit.module;
+    fn define(&mut self, index: usize, linked: &mut Linked<'a>) -> Result<Addresses, Fault> {
+        let module = linked.module;
         let definitions = Definitions::new(module);
         let mut own = Addresses::default();
         for definition in module.defined() {
             let address = match definition {
-                ir::Definition::Function(id) => self.define_function(index, id, unit)?,
+                ir::Definition::Function(id) => self.define_function(index, id, linked)?,
                 ir::Definition::Global(id) => {
                     let size = module.globals[id].size(&module.types);
                     let address = self.memory.allocate(Storage::Static, size)?;
@@ -137,13 +137,13 @@ impl<'a> Linker<'a, '_> {
         &mut self,
         index: usize,
         id: FunctionId,
-        unit: &mut Unit<'a>,
+        linked: &mut Linked<'a>,
     ) -> Result<Address, Fault> {
-        let function = &unit.module.functions[id];
+        let function = &linked.module.functions[id];
         let body = function.body.as_ref().expect("it is defined");
-        let definition = Definition { unit: index, id, function, body };
+        let definition = Definition { module: index, id, function, body };
         for (landing, &block) in body.landings.iter() {
-            unit.landings.insert((id, landing), self.add_code(Code::Label(definition, block))?);
+            linked.landings.insert((id, landing), self.add_code(Code::Label(definition, block))?);
         }
         self.add_code(Code::Defined(definition))
     }
@@ -160,11 +160,11 @@ impl<'a> Linker<'a, '_> {
 
     fn resolve(
         &mut self,
-        unit: &mut Unit<'a>,
+        linked: &mut Linked<'a>,
         own: &Addresses,
         library: &Library,
     ) -> Result<(), Fault> {
-        let module = unit.module;
+        let module = linked.module;
         let definitions = Definitions::new(module);
         let internal = |symbol| {
             let definition = definitions.of(symbol)?;
@@ -172,7 +172,7 @@ impl<'a> Linker<'a, '_> {
         };
         for (id, global) in module.globals.iter() {
             let defined = internal(Symbol::Global(id)).or_else(|| self.exported(&global.symbol));
-            unit.globals.push(defined.or_else(|| library.global(&global.symbol)));
+            linked.globals.push(defined.or_else(|| library.global(&global.symbol)));
         }
         for (id, function) in module.functions.iter() {
             let mut address =
@@ -183,7 +183,7 @@ impl<'a> Linker<'a, '_> {
                 self.export(&function.symbol, Linkage::Weak, added)?;
                 address = Some(added);
             }
-            unit.functions.push(address);
+            linked.functions.push(address);
         }
         Ok(())
     }
@@ -193,7 +193,7 @@ impl<'a> Linker<'a, '_> {
     }
 }
 
-impl Unit<'_> {
+impl Linked<'_> {
     pub fn address_of(&self, symbol: Symbol) -> Result<Address, Fault> {
         let (address, kind, name) = match symbol {
             Symbol::Global(id) => {

@@ -197,7 +197,7 @@ impl<'a> Machine<'a> {
             Operand::Function(id) => Symbol::Function(id),
             Operand::Landing(id) => Symbol::Landing(frame.definition.id, id),
         };
-        Ok(self.program.units[frame.definition.unit].address_of(symbol)?.value())
+        Ok(self.program.modules[frame.definition.module].address_of(symbol)?.value())
     }
 
     pub(super) fn target(&self, pointer: Operand) -> Result<Address, Fault> {

@@ -35,7 +35,7 @@ pub use numbering::Numbering;
 pub use op::*;
 pub use settings::*;
 pub use symbols::{Definition, Definitions};
-pub use target::{Architecture, Target};
+pub use target::{Architecture, Target, UnknownTarget};
 pub use types::*;
 pub use validate::{Invalid, validate};
 
@@ -150,13 +150,13 @@ impl Module {
         functions.filter_map(|(id, function)| Some((id, function, function.body.as_ref()?)))
     }
 
-    /// The compile unit that `function` belongs to, even if it was written in an included file.
-    pub fn unit_of(&self, function: &Function) -> FileId {
-        function.span.map_or(self.files[0], |span| self.unit_at(span))
+    /// The input that `function` belongs to, even if it was written in an included file.
+    pub fn input_of(&self, function: &Function) -> FileId {
+        function.span.map_or(self.files[0], |span| self.input_at(span))
     }
 
-    /// The compile unit that holds `span`: its own file, or the one that includes it.
-    pub fn unit_at(&self, span: Span) -> FileId {
+    /// The input that holds `span`: its own file, or the one that includes it.
+    pub fn input_at(&self, span: Span) -> FileId {
         if self.files.contains(&span.file) { span.file } else { self.files[0] }
     }
 }

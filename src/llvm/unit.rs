@@ -115,7 +115,7 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
             let style = Style::of(self.job.sources, function, self.job.options.opt_level);
             self.set_up_definition(id, style, is_import)?;
             let plan = locations::plan(self.job.sources, program, body, style);
-            let compile_unit = self.compile_unit(&mut compile_units, program.unit_of(function));
+            let compile_unit = self.compile_unit(&mut compile_units, program.input_of(function));
             let debug = compile_unit.map(|unit| FunctionDebugInfo::new(unit, id, value));
             function::generate(
                 &mut self,

@@ -49,7 +49,7 @@ impl<'a> Dwarf<'a> {
         let module = self.job.module;
         let statics = self.unit.static_locals(id).iter();
         let statics: Vec<_> = statics.map(|&global| (global, self.global(global))).collect();
-        if let Some(unit) = self.compile_unit(module.unit_of(&module.functions[id])) {
+        if let Some(unit) = self.compile_unit(module.input_of(&module.functions[id])) {
             lines::add_sequence(unit, start, code);
             function::describe(unit, id, start, code, &statics);
         }

@@ -119,7 +119,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
     /// writes them out, so ours are declared ahead of it.
     fn file_number(&mut self, file: FileId) -> Option<usize> {
         let module = self.unit.job.module;
-        let own = module.unit_of(&module.functions[self.id]);
+        let own = module.input_of(&module.functions[self.id]);
         let has_one_table = module.files.len() == 1;
         // Text and bitcode may yet be linked with other modules, which have their own numbers.
         if !has_one_table || self.unit.destination != Destination::Object {

@@ -64,6 +64,30 @@ fn lua_builds_runs_and_debugs() {
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("real-programs");
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(checkout("scripts/real-programs"));
-    command.args(["lua", "-O0", "--scale", "1", "--kaleidoc", KALEIDOC, "--cache"]).arg(cache);
+    command.args(["lua", "-O0", "--scale", "1", "--kaleidoc", KALEIDOC, "--cache"]).arg(&cache);
     assert!(Output::of(&mut command).success().stdout.starts_with("lua 5.4.4 -O0: ok"));
+    compare_the_readme_with_gdb(&cache.join("builds/lua-5.4.4/kaleidoc-O0/src"));
+}
+
+/// The README opens with a session in Lua, and a table of what it shows for two compilers.
+fn compare_the_readme_with_gdb(built: &Path) {
+    let readme = std::fs::read_to_string(checkout("README.md")).unwrap();
+    let opening = readme.split("\n## ").next().unwrap();
+    let commands = opening.lines().filter_map(|line| line.strip_prefix("(gdb) "));
+    let rows = opening.lines().filter(|line| line.starts_with("| `"));
+    let rows: Vec<Vec<_>> = rows.map(|row| row.split('`').skip(1).step_by(2).collect()).collect();
+    assert_eq!(rows.len(), 4);
+    let sandbox = Sandbox::new();
+    for (column, compiler) in [(1, KALEIDOC), (2, "clang-22")] {
+        let mut build = sandbox.command(compiler);
+        build.args(["-g", "-Og", "-DLUA_COMPAT_5_3", "-DLUA_USE_LINUX"]);
+        build.args(["lobject.c", "lua.o", "liblua.a"].map(|file| built.join(file)));
+        Output::of(build.args(["-lm", "-ldl"])).success();
+        let mut gdb = sandbox.command("gdb");
+        gdb.args(["-nx", "-batch"]).args(commands.clone().flat_map(|command| ["-ex", command]));
+        let shown = Output::of(gdb.arg("./a.out")).success().stdout;
+        for row in &rows {
+            assert_contains(&shown, &[&format!("\n{} = {}\n", row[0], row[column])]);
+        }
+    }
 }

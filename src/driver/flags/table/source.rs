@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use super::Effect::{Action, Meaning};
 use super::{Flag, FlagError, FlagReader, Given, flag, push, set};
 use crate::c::{MacroOption, Standard};
-use crate::ir::Visibility;
+use crate::ir::{UnknownTarget, Visibility};
 
 pub const LANGUAGE: &[Flag] = &[
     flag(
@@ -24,7 +24,10 @@ pub const LANGUAGE: &[Flag] = &[
         &["--target <TRIPLE>", "--target=<TRIPLE>", "-target <TRIPLE>"],
         "The machine to compile for: x86_64-, aarch64- or riscv64-linux-gnu",
         Action(|reader, given| {
-            let target = given.string()?.parse().map_err(|why: String| given.bad_value(why))?;
+            let target = given
+                .string()?
+                .parse()
+                .map_err(|why: UnknownTarget| given.bad_value(why.to_string()))?;
             set(&mut reader.c().target, target)
         }),
     ),
