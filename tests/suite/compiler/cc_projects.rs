@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::dwarf;
-use crate::support::{KALEIDOC, Output, Sandbox, checkout};
+use crate::support::{KALEIDOC, Output, Sandbox, assert_contains, checkout};
 
 /// Builds `tests/projects/greeter`, and checks `program` and that it is described in full.
 #[track_caller]

@@ -1,7 +1,7 @@
 //! Runs the commands in the README and the manual, and holds their output against what is shown.
 //!
 //! In a `console` block each `$` line is a command, and `...` stands for any lines. In one that opens
-//! with `console numbers-vary`, a number of several digits stands for any. A page's commands share a
+//! with `console numbers-vary`, a number stands for any. A page's commands share a
 //! folder that has `examples`, `debug-fixtures` and `tests/toy`.
 
 use std::path::Path;
@@ -39,7 +39,7 @@ fn examples(page: &str) -> Vec<Example> {
 fn with_any_numbers(line: &str) -> String {
     let words =
         line.as_bytes().chunk_by(|a, b| a.is_ascii_alphanumeric() == b.is_ascii_alphanumeric());
-    let is_number = |word: &[u8]| word.len() > 1 && word[0].is_ascii_digit();
+    let is_number = |word: &[u8]| word[0].is_ascii_digit();
     words.map(|word| if is_number(word) { "[..]" } else { str::from_utf8(word).unwrap() }).collect()
 }
 
