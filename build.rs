@@ -27,6 +27,8 @@ fn main() {
         let script = var("OUT_DIR").expect("cargo sets it") + "/startup.ld";
         std::fs::write(&script, LINKER_SCRIPT).expect("the build folder can be written");
         println!("cargo::rustc-link-arg-bins=-T{script}");
+        // At a fixed address, LLVM's megabytes of tables need no relocating at each start.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
 }
 

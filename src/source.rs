@@ -104,6 +104,12 @@ impl SourceFile {
         *self.md5.get_or_init(|| Md5::digest(self.bytes()).into())
     }
 
+    /// Works out now what [`Self::md5`] and [`Self::position`] would on their first call.
+    pub fn prepare_for_debug_info(&self) {
+        self.index();
+        self.md5();
+    }
+
     /// The number of lines. A final line break does not start another.
     pub fn line_count(&self) -> u32 {
         let starts = &self.index().line_starts;

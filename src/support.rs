@@ -2,6 +2,7 @@
 
 pub mod activity;
 mod files;
+pub mod parallel;
 mod text;
 
 use std::marker::PhantomData;

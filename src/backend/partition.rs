@@ -6,6 +6,7 @@
 mod homes;
 
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::locations::{Style, inlining, operation_count, same_numbers};
 use super::{Backend, Job};
 use crate::ir::*;
-use crate::support::{Id, Table};
+use crate::support::{Id, Table, parallel};
 
 /// Operations in a unit: enough to repay setting LLVM up, and few enough to keep every core busy.
 const PLAIN_UNIT_SIZE: usize = 4_000;
@@ -21,7 +22,7 @@ const PLAIN_UNIT_SIZE: usize = 4_000;
 const OPTIMISED_UNIT_SIZE: usize = 8_000;
 
 /// The direct back end has nothing to set up, and each unit describes its types again.
-const DIRECT_UNIT_SIZE: usize = 64_000;
+const DIRECT_UNIT_SIZE: usize = 32_000;
 
 /// A function is copied for inlining if its cheapest path costs no more. LLVM's threshold comes to
 /// about 50 instructions, so this leaves a wide margin for what simplifies away.
@@ -138,19 +139,37 @@ pub fn split(job: Job) -> Partition {
 }
 
 /// For the direct back end. The functions that it leaves to LLVM get units of their own.
-pub fn split_for_direct<E>(
+pub fn split_for_direct<E: Send>(
     job: Job,
-    is_for_llvm: impl Fn(FunctionId) -> Result<bool, E>,
+    threads: NonZeroUsize,
+    is_for_llvm: impl Fn(FunctionId) -> Result<bool, E> + Sync,
 ) -> Result<Partition, E> {
-    let mut own = Vec::new();
+    let functions = selected_functions(job);
+    let verdicts = parallel::map_small(&functions, threads, |&id| {
+        Ok((id, is_for_llvm(id)?, operation_count(body(job.module, id))))
+    });
+    // Nothing is inlined, so it matters little which calls cross a cut.
+    let mut runs = Vec::new();
+    let mut run = Vec::new();
+    let mut run_size = 0;
     let mut left = Vec::new();
-    for id in selected_functions(job) {
-        if is_for_llvm(id)? { &mut left } else { &mut own }.push(id);
+    for verdict in verdicts {
+        let (id, is_left, size) = verdict?;
+        if is_left {
+            left.push(id);
+            continue;
+        }
+        if run_size >= DIRECT_UNIT_SIZE {
+            runs.push(std::mem::take(&mut run));
+            run_size = 0;
+        }
+        run.push(id);
+        run_size += size;
     }
-    let mut runs = cut(job.module, &own, DIRECT_UNIT_SIZE);
+    runs.push(run);
     let own_units = runs.len();
     runs.extend(cut(job.module, &left, PLAIN_UNIT_SIZE).into_iter().filter(|run| !run.is_empty()));
-    let mut partition = assemble(job, runs);
+    let mut partition = assemble_with(job, runs, words_in_assembly(job.module, left));
     partition.units[..own_units].iter_mut().for_each(|unit| unit.backend = Backend::Direct);
     Ok(partition)
 }
@@ -232,12 +251,21 @@ fn cut(module: &Module, functions: &[FunctionId], unit_size: usize) -> Vec<Vec<F
 }
 
 fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
+    let all = job.module.definitions().map(|(id, ..)| id);
+    assemble_with(job, runs, words_in_assembly(job.module, all))
+}
+
+fn assemble_with(
+    job: Job,
+    runs: Vec<Vec<FunctionId>>,
+    words_in_assembly: FxHashSet<String>,
+) -> Partition {
     let module = job.module;
     let libm: FxHashSet<_> = runtime::libm().map(|(name, _)| name).collect();
     let redefines_library =
         module.functions.values().any(|it| it.is_defined() && libm.contains(it.symbol.as_str()));
     let definitions = Arc::new(Definitions::new(module));
-    let words_in_assembly = Arc::new(words_in_assembly(module));
+    let words_in_assembly = Arc::new(words_in_assembly);
     let mut units: Vec<_> = runs
         .into_iter()
         .enumerate()
@@ -276,9 +304,12 @@ fn assemble(job: Job, runs: Vec<Vec<FunctionId>>) -> Partition {
     Partition { units, shared_internals }
 }
 
-/// The words of the module's assembly that could be symbols.
-fn words_in_assembly(module: &Module) -> FxHashSet<String> {
-    let operations = module.definitions().flat_map(|(_, _, body)| body.operations());
+/// The words that could be symbols, of the assembly at file scope and in `functions`.
+fn words_in_assembly(
+    module: &Module,
+    functions: impl IntoIterator<Item = FunctionId>,
+) -> FxHashSet<String> {
+    let operations = functions.into_iter().flat_map(|id| body(module, id).operations());
     let templates = operations.filter_map(|operation| match &operation.op {
         Op::Assembly(assembly) => Some(&assembly.template),
         _ => None,

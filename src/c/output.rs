@@ -13,6 +13,8 @@ pub struct Output {
     pub globals: Table<GlobalId, ir::Global>,
     /// The functions of the C library and of libgcc that are called without the program's asking.
     pub library: FxHashMap<String, FunctionId>,
+    /// The functions with a call that may have been made without a prototype.
+    pub loose_callers: FxHashSet<FunctionId>,
 }
 
 impl Output {

@@ -7,7 +7,7 @@ use super::diagnostic_options::DiagnosticOptions;
 use super::emit::EmitOptions;
 use super::signals::without_interruption;
 use super::{Outcome, questions, terminal};
-use crate::backend::Form;
+use crate::backend::{Backend, Form};
 use crate::driver::assemble::{Assembled, assemble};
 use crate::driver::build::Build;
 use crate::driver::checks::{self, Home};
@@ -57,8 +57,10 @@ pub(super) fn run(arguments: Arguments, invocation: Invocation) -> super::Result
             return Ok(Outcome::Success);
         }
     }
-    // Huge pages would add a fifth to the memory of a middling build, and save it little time.
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
+    // Huge pages would add a fifth to the memory of a middling build, and save LLVM little time.
+    if invocation.recipe.backend == Backend::Llvm {
+        let _ = rustix::thread::disable_transparent_huge_pages(true);
+    }
     let mut phases = Phases::start();
     let made = make(&invocation, &arguments.emit, &mut phases)?;
     let outcome = made.report(&arguments.diagnostics)?;

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::link_options::{LinkItem, LinkOptions};
 use super::output::{Product, default_name};
 use super::recipe::SourceForm;
-use super::{Error, Program, Recipe, generate, needs_llvm, parallel};
+use super::{Error, Program, Recipe, generate, needs_llvm};
 use crate::backend::{self, Backend, DebugOptions, Form, Job, Options, merge};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Language, Module};
 use crate::source::FileId;
+use crate::support::parallel;
 
 /// A program without errors, ready for the back end.
 pub struct Build<'a> {

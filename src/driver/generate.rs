@@ -52,7 +52,7 @@ pub fn objects(jobs: &[Job], backend: Backend, threads: NonZeroUsize) -> Result<
     jobs.iter().try_for_each(|&job| llvm::check_processors(job))?;
     let partition = |&job: &Job| match backend {
         Backend::Llvm => Ok(partition::split(job)),
-        Backend::Direct => split_between_back_ends(job),
+        Backend::Direct => split_between_back_ends(job, threads),
     };
     let partitions = jobs.iter().map(partition).collect::<Result<Vec<_>, _>>()?;
     let units = partitions.iter().flat_map(|partition| &partition.units);
@@ -64,7 +64,7 @@ pub fn objects(jobs: &[Job], backend: Backend, threads: NonZeroUsize) -> Result<
     })
 }
 
-fn split_between_back_ends(job: Job) -> Result<Partition, backend::Error> {
+fn split_between_back_ends(job: Job, threads: NonZeroUsize) -> Result<Partition, backend::Error> {
     let leave_to_llvm = |obstacle: Option<Obstacle>| match obstacle {
         Some(Obstacle { what, span }) if !Backend::HAS_LLVM => Err(match span {
             Some(span) => {
@@ -77,7 +77,9 @@ fn split_between_back_ends(job: Job) -> Result<Partition, backend::Error> {
     if leave_to_llvm(direct::obstacle_in_module(job))? {
         return Ok(partition::split(job));
     }
-    partition::split_for_direct(job, |id| leave_to_llvm(direct::obstacle_in_function(job, id)))
+    partition::split_for_direct(job, threads, |id| {
+        leave_to_llvm(direct::obstacle_in_function(job, id))
+    })
 }
 
 /// One thread's back ends.

@@ -15,7 +15,6 @@ mod limits;
 pub mod link;
 pub mod link_options;
 pub mod output;
-mod parallel;
 pub mod phases;
 mod program;
 pub mod recipe;

@@ -1,22 +1,27 @@
 //! Reads a recipe's sources and runs the front ends.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::Builder;
 
-use super::{Error, Recipe, parallel};
+use super::{Error, Recipe};
 use crate::c::{self, Included, TextStyle};
 use crate::diagnostic::Diagnostic;
 use crate::ir::checks::{Kind, KindSet};
-use crate::ir::{self, Language, OptLevel};
+use crate::ir::{self, DebugLevel, Language, OptLevel};
 use crate::kaleidoscope;
 use crate::source::expansions::Expansions;
 use crate::source::{self, FileId, SourceFile, Sources};
 use crate::support::activity;
+use crate::support::parallel;
 
 /// What diagnostics and debuggers call standard input.
 pub(super) const STANDARD_INPUT: &str = "<stdin>";
 
 /// Reads a source for any of the threads that translate.
 pub type Reader<'a> = &'a (dyn Fn(&Path) -> std::io::Result<Vec<u8>> + Sync);
+
+type TranslateC = fn(&mut Sources, FileId, &c::Options, c::Reader) -> c::Translation;
 
 /// Reads a file, or standard input for `-`. It is the usual [`Reader`].
 pub fn read_source(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -74,7 +79,16 @@ impl Program {
 
     /// Reads the inputs and compiles them to IR.
     pub fn translate(recipe: &Recipe, read: Reader, exports: Exports) -> Result<Self, Error> {
-        let mut program = Self::lower(recipe, read, exports, c::translate)?;
+        let mut program = Self::load(recipe, read)?;
+        let large = program.large_inputs(recipe);
+        std::thread::scope(|scope| {
+            // The back end would wait for these. If the system refuses a thread, it does.
+            let index = || large.iter().for_each(|file| file.prepare_for_debug_info());
+            let indexer = (!large.is_empty()).then(|| Builder::new().spawn_scoped(scope, index));
+            program.run_front_ends(recipe, read, exports, c::translate);
+            // Only `join` waits until the thread is gone, which a debugger of `run` needs.
+            indexer.into_iter().flatten().for_each(|it| it.join().expect("indexing cannot panic"));
+        });
         for module in &mut program.modules {
             module.settings = recipe.c.code.clone();
             // Nothing is wrong with the program, so `-Werror` leaves these as they are.
@@ -83,9 +97,19 @@ impl Program {
         }
         if !program.has_errors() {
             program.add_checks(recipe);
-            program.modules.iter().try_for_each(ir::validate)?;
+            for module in &program.modules {
+                ir::validate_side_by_side(module, recipe.thread_count())?;
+            }
         }
         Ok(program)
+    }
+
+    /// The inputs whose checksums and line tables are worth a thread.
+    fn large_inputs(&self, recipe: &Recipe) -> Vec<Arc<SourceFile>> {
+        const LARGE: usize = 1 << 20;
+        let is_wanted = recipe.debug_level != DebugLevel::None && recipe.thread_count().get() > 1;
+        let files = self.inputs.iter().map(|&(file, _)| self.sources.file(file));
+        files.filter(|file| is_wanted && file.text().len() > LARGE).cloned().collect()
     }
 
     /// The front ends' IR, with nothing added for a back end and no validation.
@@ -93,12 +117,23 @@ impl Program {
         recipe: &Recipe,
         read: Reader,
         exports: Exports,
-        translate_c: fn(&mut Sources, FileId, &c::Options, c::Reader) -> c::Translation,
+        translate_c: TranslateC,
     ) -> Result<Self, Error> {
         let mut program = Self::load(recipe, read)?;
-        let kaleidoscope_files = program.files(Language::Kaleidoscope);
+        program.run_front_ends(recipe, read, exports, translate_c);
+        Ok(program)
+    }
+
+    fn run_front_ends(
+        &mut self,
+        recipe: &Recipe,
+        read: Reader,
+        exports: Exports,
+        translate_c: TranslateC,
+    ) {
+        let kaleidoscope_files = self.files(Language::Kaleidoscope);
         if !kaleidoscope_files.is_empty() {
-            let has_c = kaleidoscope_files.len() < program.inputs.len();
+            let has_c = kaleidoscope_files.len() < self.inputs.len();
             let exports = exports == Exports::Yes || has_c;
             let options = kaleidoscope::Options {
                 quiet_results: recipe.quiet_results,
@@ -106,21 +141,20 @@ impl Program {
                 has_checks: !recipe.c.code.checks.is_empty(),
             };
             let (module, diagnostics) =
-                kaleidoscope::translate(&program.sources, &kaleidoscope_files, options);
-            program.modules.extend(module);
-            program.diagnostics = diagnostics;
-            recipe.apply_warning_flags(&mut program.diagnostics);
+                kaleidoscope::translate(&self.sources, &kaleidoscope_files, options);
+            self.modules.extend(module);
+            self.diagnostics = diagnostics;
+            recipe.apply_warning_flags(&mut self.diagnostics);
         }
-        let translations = program.for_each_c_input(recipe, |sources, file, options| {
+        let translations = self.for_each_c_input(recipe, |sources, file, options| {
             translate_c(sources, file, options, read)
         });
         for (input, c::Translation { module, diagnostics, included, expansions }) in translations {
-            program.modules.extend(module);
-            program.diagnostics.extend(diagnostics);
+            self.modules.extend(module);
+            self.diagnostics.extend(diagnostics);
             let missing = Vec::new();
-            program.inclusions.push(Inclusions { input, found: included, missing, expansions });
+            self.inclusions.push(Inclusions { input, found: included, missing, expansions });
         }
-        Ok(program)
     }
 
     /// Gives the modules what `--check` and `-fsanitize` ask for.

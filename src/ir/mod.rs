@@ -37,7 +37,9 @@ pub use settings::*;
 pub use symbols::{Definition, Definitions};
 pub use target::{Architecture, Target, UnknownTarget};
 pub use types::*;
-pub use validate::{Invalid, validate};
+#[cfg(any(test, feature = "llvm"))]
+pub use validate::validate;
+pub use validate::{Invalid, validate_side_by_side};
 
 use crate::source::{FileId, Span};
 use crate::support::{Table, define_id};

@@ -3,7 +3,7 @@
 use super::stage::{Build, Effects, Stage};
 use super::{Builds, Error};
 use crate::audit::output::{DIFF_LINES, comparable};
-use crate::report::{Case, Finding, diff};
+use crate::report::{Case, Finding, Version, diff};
 
 const CASE: &str = "output";
 /// Before the build under audit is blamed, the reference must agree with itself this often.
@@ -45,8 +45,8 @@ fn departures(expected: &Effects, seen: &Effects) -> Vec<Finding> {
         let [expected, seen] = [expected, seen].map(|bytes| as_text(bytes));
         if expected != seen {
             let diff = diff(
-                ("expected", &near_change(&expected, &seen)),
-                ("seen", &near_change(&seen, &expected)),
+                Version { heading: "expected", text: &near_change(&expected, &seen) },
+                Version { heading: "seen", text: &near_change(&seen, &expected) },
             );
             findings.push(Finding {
                 detail: Some(diff.split_inclusive('\n').take(DIFF_LINES).collect()),

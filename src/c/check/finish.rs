@@ -43,11 +43,11 @@ impl Environment {
         module.aliases = self.aliases(names);
         self.check_symbols_differ();
         let printnum = self.undefined_printnum(names);
-        let Output { functions, globals, library, .. } = self.output;
+        let Output { functions, globals, library, loose_callers, .. } = self.output;
         module.functions = functions;
         module.globals = globals;
         module.assembly = self.assembly;
-        fit_calls_without_prototypes(&mut module, &self.types);
+        fit_calls_without_prototypes(&mut module, &loose_callers, &self.types);
         module.types = self.types.ir;
         prune(&mut module, &inline);
         rename_private_namesakes(&mut module, &library);
@@ -265,21 +265,29 @@ fn linkage_of(entity: &Entity) -> Linkage {
 
 /// A call made with no prototype is an ordinary one if it turns out to fit the callee, and can
 /// then be inlined.
-fn fit_calls_without_prototypes(module: &mut ir::Module, types: &Types) {
+fn fit_calls_without_prototypes(
+    module: &mut ir::Module,
+    callers: &FxHashSet<FunctionId>,
+    types: &Types,
+) {
     let signatures = module.functions.map(|it| {
         (it.body.is_some() && !it.signature.variadic).then(|| it.signature.parameters.clone())
     });
-    let bodies = module.functions.values_mut().filter_map(|function| function.body.as_mut());
-    let blocks = bodies.flat_map(|body| body.blocks.values_mut());
-    for operation in blocks.flat_map(|block| &mut block.operations) {
-        if let Op::Call(call) = &mut operation.op
-            && call.named == Some(call.arguments.len())
-            && let Operand::Function(callee) = call.callee
-            && let Some(parameters) = &signatures[callee]
-            && parameters.len() == call.arguments.len()
-            && parameters.iter().zip(&call.arguments).all(|(&ty, it)| types.are_alike(ty, it.ty))
-        {
-            call.named = None;
+    for &caller in callers {
+        let blocks = module.functions[caller].body.iter_mut().flat_map(|it| it.blocks.values_mut());
+        for operation in blocks.flat_map(|block| &mut block.operations) {
+            if let Op::Call(call) = &mut operation.op
+                && call.named == Some(call.arguments.len())
+                && let Operand::Function(callee) = call.callee
+                && let Some(parameters) = &signatures[callee]
+                && parameters.len() == call.arguments.len()
+                && parameters
+                    .iter()
+                    .zip(&call.arguments)
+                    .all(|(&ty, it)| types.are_alike(ty, it.ty))
+            {
+                call.named = None;
+            }
         }
     }
 }

@@ -16,8 +16,11 @@ impl Lowerer<'_> {
                     let Typed { value, ty } = self.typed(argument);
                     Argument { ty, value }
                 });
-                let arguments = arguments.collect();
+                let arguments: Box<[_]> = arguments.collect();
                 let named = named.map(|count| count as usize);
+                if named == Some(arguments.len()) {
+                    self.output.loose_callers.insert(self.function);
+                }
                 self.make_call(
                     Call { callee, arguments, named, result: ty, result_address: None },
                     is_wanted,

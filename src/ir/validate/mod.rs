@@ -26,10 +26,12 @@ mod operation;
 #[cfg(test)]
 mod tests;
 
+use std::num::NonZeroUsize;
+
 use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::support::Id;
+use crate::support::{Id, parallel};
 
 /// The first broken rule, and the symbol in which it is broken.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,7 +69,12 @@ pub enum Rule {
     Malformed(String),
 }
 
+#[cfg(any(test, feature = "llvm"))]
 pub fn validate(module: &Module) -> Result<(), Invalid> {
+    validate_side_by_side(module, NonZeroUsize::MIN)
+}
+
+pub fn validate_side_by_side(module: &Module, threads: NonZeroUsize) -> Result<(), Invalid> {
     let within = |symbol: &str, rule| Invalid { symbol: symbol.to_owned(), rule };
     let mut symbols = FxHashSet::default();
     if let Some(twice) =
@@ -85,9 +92,11 @@ pub fn validate(module: &Module) -> Result<(), Invalid> {
     for global in module.globals.values() {
         check_global(module, global).map_err(|rule| within(&global.symbol, rule))?;
     }
-    for (id, function) in module.functions.iter() {
-        check_function(module, id, function).map_err(|rule| within(&function.symbol, rule))?;
-    }
+    let functions: Vec<_> = module.functions.iter().collect();
+    let verdicts = parallel::map_small(&functions, threads, |&(id, function)| {
+        check_function(module, id, function).map_err(|rule| within(&function.symbol, rule))
+    });
+    verdicts.collect::<Result<(), _>>()?;
     let depth = module.macros.iter().try_fold(0usize, |depth, event| match event {
         MacroEvent::EnterFile { .. } => Some(depth + 1),
         MacroEvent::LeaveFile => depth.checked_sub(1),

@@ -34,3 +34,14 @@ pub fn map<T: Send, R: Send>(
     results.sort_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }
+
+/// The same for many small jobs, which are handed out in runs. A few start no thread.
+pub fn map_small<T: Sync, R: Send>(
+    inputs: &[T],
+    threads: NonZeroUsize,
+    job: impl Fn(&T) -> R + Sync,
+) -> impl Iterator<Item = R> {
+    const RUN: usize = 512;
+    let runs = inputs.chunks(RUN).collect();
+    map(runs, threads, |run| run.iter().map(&job).collect::<Vec<_>>()).into_iter().flatten()
+}
