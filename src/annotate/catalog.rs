@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::Preprocessed;
 use super::excerpt::SourceLine;
+use crate::backend::Job;
+use crate::backend::locations::Style;
 use crate::ir::{self, BlockId, Language, Op, Origin, Scalar, ScopeId, Signedness, Terminator};
-use crate::llvm::Job;
-use crate::llvm::inspect::Style;
 use crate::source::expansions::{ExpandedToken, Expansions};
 use crate::source::{FileId, Sources, Span};
 use crate::support::{Id, Table, define_id};

@@ -26,10 +26,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use crate::backend::{self, Form, Job};
 use crate::diagnostic;
 use crate::ir::{DebugLevel, OptLevel};
 use crate::llvm::inspect::Located;
-use crate::llvm::{self, Form, Job, inspect};
+use crate::llvm::{self, inspect};
 use crate::source::FileId;
 use crate::source::expansions::Expansions;
 use catalog::{Catalog, FunctionKey};
@@ -48,7 +49,7 @@ pub enum Error {
     )]
     TooManyFunctions(usize),
     #[error(transparent)]
-    CodeGeneration(#[from] llvm::Error),
+    CodeGeneration(#[from] backend::Error),
     #[error("internal error in reading our own debug information: {0}")]
     Dwarf(#[from] gimli::Error),
     #[error("internal error in reading our own object file: {0}")]
@@ -96,7 +97,7 @@ pub struct Annotator<'a> {
     /// Empty if all are shown.
     chosen: BTreeSet<FunctionKey>,
     /// For each job.
-    twin_options: Vec<llvm::Options>,
+    twin_options: Vec<backend::Options>,
 }
 
 impl<'a> Annotator<'a> {
@@ -115,7 +116,7 @@ impl<'a> Annotator<'a> {
             let path = |&file| job.sources.file(file).path().to_owned();
             let prefix_map =
                 catalog.files.iter().map(|file| (path(file), index.to_string().into()));
-            let debug = llvm::DebugOptions {
+            let debug = backend::DebugOptions {
                 level: DebugLevel::Full,
                 dwarf_version: 5,
                 prefix_map: prefix_map.collect(),
@@ -123,7 +124,7 @@ impl<'a> Annotator<'a> {
                 adds_no_code: job.options.debug.level == DebugLevel::None,
                 ..job.options.debug.clone()
             };
-            llvm::Options { debug, ..job.options.clone() }
+            backend::Options { debug, ..job.options.clone() }
         };
         let twin_options = jobs.iter().enumerate().map(twin).collect();
         Ok(Self { jobs, catalog, options, chosen, twin_options })

@@ -131,7 +131,8 @@ impl<'a> Joined<'a> {
                 };
                 // RISC-V's hints for relaxation have no symbol, and the writer needs one.
                 let (symbol, shift) = target.unwrap_or_else(|| (self.output.section_symbol(id), 0));
-                let (offset, addend) = (start + offset, relocation.addend() + shift as i64);
+                let offset = start + offset;
+                let addend = relocation.addend() + shift as i64;
                 self.output.add_relocation(
                     id,
                     write::Relocation { offset, symbol, addend, flags: relocation.flags() },

@@ -134,7 +134,8 @@ pub fn print_ast(
     reader: Reader,
 ) -> (String, Vec<Diagnostic>) {
     let mut parser = Parser::new(Preprocessor::new(sources, file, options, reader));
-    let (mut lines, mut diagnostics) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut diagnostics = Vec::new();
     while let Some(item) = parser.next() {
         print::tree_lines(&item.external, &parser.ast, &parser.preprocessor.names, &mut lines);
         diagnostics.extend(item.diagnostics);

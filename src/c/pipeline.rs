@@ -117,7 +117,8 @@ impl Producer<'_> {
                 None => self.is_done = true,
             }
         }
-        let (names, mut new_names) = (&self.parser.preprocessor.names, Names::default());
+        let names = &self.parser.preprocessor.names;
+        let mut new_names = Names::default();
         new_names.extend_from(names, std::mem::replace(&mut self.names_sent, names.count()));
         Batch { items, ast: std::mem::take(&mut self.parser.ast), new_names }
     }

@@ -112,7 +112,8 @@ fn damaged_programs_give_a_module_or_an_error() {
         let mut words: Vec<_> =
             program.split_inclusive(|it: char| it.is_ascii_punctuation() || it == ' ').collect();
         for _ in 0..rng.u8(1..4) {
-            let (here, there) = (rng.usize(..words.len()), rng.usize(..words.len()));
+            let here = rng.usize(..words.len());
+            let there = rng.usize(..words.len());
             match rng.u8(..3) {
                 0 => words[here] = "",
                 1 => words.insert(here, words[there]),

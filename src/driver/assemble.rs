@@ -39,7 +39,8 @@ pub fn assemble(invocation: &Invocation, rules: &mut Rules) -> Result<Assembled,
         let stdin = if is_piped { Stdio::inherit() } else { Stdio::null() };
         let (has_succeeded, transcript) = compiler.run(&arguments, stdin)?;
         if !has_succeeded {
-            let (path, why) = (input.path.display(), transcript.stderr.trim_end());
+            let path = input.path.display();
+            let why = transcript.stderr.trim_end();
             assembled.errors.push(format!("cannot assemble {path}:\n{why}"));
             continue;
         }

@@ -59,7 +59,8 @@ pub fn duplicates(program: &Program) -> Vec<Diagnostic> {
         |module| exported(module).map(move |(symbol, span)| (module.input_at(span), symbol, span));
     let mut definitions: Vec<_> = program.modules.iter().flat_map(in_module).collect();
     definitions.sort_by_key(|&(input, ..)| input);
-    let (mut first, kaleidoscope) = (FxHashMap::default(), program.files(Language::Kaleidoscope));
+    let mut first = FxHashMap::default();
+    let kaleidoscope = program.files(Language::Kaleidoscope);
     let errors = definitions.into_iter().filter_map(|(input, symbol, span)| {
         let (earlier_input, earlier) = first.insert(symbol, (input, span))?;
         let message = format!("`{}` is defined twice", abbreviate(symbol));
@@ -127,7 +128,8 @@ pub fn unresolved<'a>(program: &Program, symbols: &'a [String]) -> (Vec<Diagnost
     let mut known: Vec<_> = definitions.map(|(_, function, _)| function.name.as_str()).collect();
     known.extend(runtime::libm().map(|(name, _)| -> &str { name }));
     known.extend([Routine::Putchard.name(), Routine::Printd.name()]);
-    let (mut errors, mut unplaced) = (Vec::new(), Vec::new());
+    let mut errors = Vec::new();
+    let mut unplaced = Vec::new();
     for symbol in symbols {
         let error = match uses.get(symbol.as_str()) {
             _ if symbol == "main" => no_entry_point(program),

@@ -31,7 +31,8 @@ pub fn requirements(producer: &str, read: ReadSource) -> Result<Requirements, No
         });
     }
     let places = Places::new(&program, counts_characters(producer));
-    let (mut functions, mut statics) = (Vec::new(), Vec::new());
+    let mut functions = Vec::new();
+    let mut statics = Vec::new();
     for module in &program.modules {
         let mut locals: FxHashMap<ir::FunctionId, Vec<Declaration>> = FxHashMap::default();
         // LLVM has no way to tell a debugger where a thread-local is on AArch64.
@@ -107,8 +108,9 @@ struct Places<'a> {
 impl<'a> Places<'a> {
     fn new(program: &'a Program, counts_characters: bool) -> Self {
         let included = program.inclusions.iter().flat_map(|it| &it.found).map(|it| &it.file);
-        let (mut numbers, mut files, mut by_path) =
-            (FxHashMap::default(), Vec::new(), FxHashMap::default());
+        let mut numbers = FxHashMap::default();
+        let mut files = Vec::new();
+        let mut by_path = FxHashMap::default();
         for &file in program.inputs.iter().map(|(file, _)| file).chain(included) {
             // A header that is included twice is one file to a debugger.
             let number = by_path.entry(program.path(file)).or_insert_with(|| {
@@ -146,7 +148,8 @@ impl<'a> Places<'a> {
     ) -> Option<Function> {
         let name = function.span?;
         let reachable = body.reachable();
-        let (mut stops, mut extent) = (Vec::new(), Some(name));
+        let mut stops = Vec::new();
+        let mut extent = Some(name);
         for (_, block) in body.blocks.iter().filter(|&(id, _)| reachable[id]) {
             let operations = block.operations.iter();
             let steps =

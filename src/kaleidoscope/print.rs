@@ -57,8 +57,9 @@ fn print_files(
     files: &[FileId],
     print: impl Fn(&mut String, FileId, &[Item]),
 ) -> (String, Vec<Diagnostic>) {
-    let (mut out, mut diagnostics, mut operators) =
-        (String::new(), Vec::new(), Operators::default());
+    let mut out = String::new();
+    let mut diagnostics = Vec::new();
+    let mut operators = Operators::default();
     for &file in files {
         if files.len() > 1 {
             let _ = writeln!(out, "file {:?}", sources.file(file).path());

@@ -5,7 +5,8 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::types::{AnyType, BasicMetadataTypeEnum, BasicType, BasicTypeEnum, FunctionType};
 
-use super::{Job, ffi};
+use super::ffi;
+use crate::backend::Job;
 use crate::ir::abi::{Part, Passing};
 use crate::ir::{Language, Layout, OptLevel, Scalar, Signedness, TypeId, Types};
 

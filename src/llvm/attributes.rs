@@ -5,9 +5,10 @@ use inkwell::context::Context;
 use inkwell::module::{FlagBehavior, Module};
 use inkwell::values::{CallSiteValue, FunctionValue};
 
-use super::locations::Style;
+use super::abi;
 use super::processor::Processor;
-use super::{Error, Job, abi};
+use crate::backend::locations::Style;
+use crate::backend::{Error, Job};
 use crate::ir::abi::{Convention, Passing};
 use crate::ir::*;
 

@@ -8,10 +8,11 @@ use inkwell::values::{
 };
 
 use super::abi::{self, Prototype};
+use super::attributes;
 use super::function::{Built, FunctionBuilder};
-use super::locations::Style;
 use super::memory::Address;
-use super::{attributes, names};
+use crate::backend::locations::Style;
+use crate::backend::names;
 use crate::ir::abi::{Convention, Part, Passing};
 use crate::ir::*;
 use crate::support::Id;

@@ -172,7 +172,8 @@ impl<'a, 'ctx> UnitBuilder<'a, 'ctx> {
     }
 
     fn parts(&self, global: &'a Global) -> Vec<Part<'a>> {
-        let (mut parts, mut end) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut end = 0;
         for piece in global.contents.iter().flatten() {
             parts.extend((piece.offset > end).then(|| Part::Zeros(piece.offset - end)));
             parts.push(Part::Data(&piece.data));

@@ -9,10 +9,10 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-pub use super::locations::Style;
 use super::machine::Machine;
 use super::trace::Trace;
-use super::{Error, Form, Job, ffi, partition, pipeline, stderr, unit};
+use super::{ffi, pipeline, stderr, unit};
+use crate::backend::{Error, Form, Job, partition};
 use crate::ir::OptLevel;
 
 /// An option of LLVM's.

@@ -18,7 +18,8 @@ use super::pipeline::doubtful_values::Doubts;
 use super::pipeline::exact_lines::{Lines, clear_borrowed_locations};
 use super::processor::Processor;
 use super::trace::Trace;
-use super::{Error, Job, Options, ffi, pipeline, stderr};
+use super::{ffi, pipeline, stderr};
+use crate::backend::{Error, Job, Options};
 use crate::ir::{Architecture, OptLevel, Relocation};
 
 pub struct Machine {

@@ -6,10 +6,10 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum, InstructionValue, PointerValue};
 
 use super::function::{Built, FunctionBuilder};
-use super::lifetimes::Marker;
-use super::locations::Style;
-use super::locations::transfers::Transfer;
 use super::{abi, ffi};
+use crate::backend::lifetimes::Marker;
+use crate::backend::locations::Style;
+use crate::backend::locations::transfers::Transfer;
 use crate::ir::abi::Part;
 use crate::ir::{BlockId, LARGEST_INLINE_TRANSFER, Layout, Scalar};
 

@@ -29,13 +29,13 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-pub use crate::backend::{DebugOptions, Error, Form, Job, Options};
-use crate::backend::{lifetimes, locations, names, partition};
 pub use ffi::on_fatal_error;
 use machine::Machine;
 pub use machine::check_processors;
-use partition::Unit;
 use unit::Destination;
+
+use crate::backend::partition::{self, Unit};
+use crate::backend::{Error, Form, Job};
 
 impl Job<'_> {
     /// The optimised LLVM module for one of the job's units.

@@ -4,9 +4,10 @@ use inkwell::values::{BasicValueEnum, InstructionOpcode, InstructionValue, Point
 use inkwell::{FloatPredicate, IntPredicate};
 
 use super::function::{Built, FunctionBuilder, Slot};
-use super::locations::{Style, faults};
 use super::memory::{Address, instruction_of, make_volatile, set_alignment};
-use super::{abi, ffi, names};
+use super::{abi, ffi};
+use crate::backend::locations::{Style, faults};
+use crate::backend::names;
 use crate::ir::*;
 
 impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {

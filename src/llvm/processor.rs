@@ -2,7 +2,7 @@
 
 use inkwell::targets::TargetMachine;
 
-use super::Error;
+use crate::backend::Error;
 use crate::ir::{Architecture, CodeSettings, Target};
 
 /// How the names of LLVM's x86 processors that have no 64-bit mode start.

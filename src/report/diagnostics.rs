@@ -67,8 +67,8 @@ fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
 }
 
 fn place(sources: &Sources, span: Span) -> String {
-    let (path, position) =
-        (sources.file(span.file).path().to_string_lossy(), sources.position(span));
+    let path = sources.file(span.file).path().to_string_lossy();
+    let position = sources.position(span);
     format!("{}:{}:{}", super::printable(&path), position.line, position.column)
 }
 
@@ -85,7 +85,8 @@ fn are_near(sources: &Sources, first: Span, second: Span) -> bool {
 
 /// The lines that hold the bytes from `start` to `end`, without the last line break.
 fn whole_lines(file: &SourceFile, start: u32, end: u32) -> Range<usize> {
-    let (first, last) = (file.position(start).line, file.position(end).line);
+    let first = file.position(start).line;
+    let last = file.position(end).line;
     file.line_start(first) as usize
         ..(file.line_start(last) as usize + file.line_text(last).len()).max(end as usize)
 }
@@ -106,7 +107,8 @@ impl<'a> Excerpt<'a> {
         let start = labels.iter().map(|label| label.span.start).fold(u32::MAX, u32::min);
         let mut range =
             whole_lines(file, start, labels.iter().map(|label| label.span.end).fold(0, u32::max));
-        let (mut before, mut after) = ("", "");
+        let mut before = "";
+        let mut after = "";
         if range.len() > MAX_EXCERPT {
             let line = whole_lines(file, start, start);
             let from = file.text().floor_char_boundary((start as usize).saturating_sub(CONTEXT));
@@ -170,7 +172,8 @@ pub fn json(sources: &Sources, diagnostics: &[Diagnostic], unlocated: &[String])
 
 fn with_place(sources: &Sources, span: Span, mut object: Value) -> Value {
     let file = sources.file(span.file);
-    let (start, end) = (file.position(span.start), file.position(span.end));
+    let start = file.position(span.start);
+    let end = file.position(span.end);
     object["file"] = file.path().to_string_lossy().into();
     for (key, number) in [
         ("line", start.line),

@@ -28,7 +28,8 @@ impl Suite {
                 out += &finding_text(finding, &self.name, case);
             }
             if findings.len() > SHOWN_PER_CASE {
-                let (more, case) = (findings.len() - SHOWN_PER_CASE, printable(&case.name));
+                let more = findings.len() - SHOWN_PER_CASE;
+                let case = printable(&case.name);
                 let _ = writeln!(out, "... and {more} more from {case}; --format json lists all");
             }
         }
@@ -55,7 +56,8 @@ impl Suite {
         for ((is_trouble, reason), cases) in groups {
             let (style, label) =
                 if is_trouble { (RED, "could not run") } else { (YELLOW, "not checked") };
-            let (name, cases) = (printable(&self.name), printable(&cases.join(", ")));
+            let name = printable(&self.name);
+            let cases = printable(&cases.join(", "));
             let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
             let _ =
                 writeln!(out, "{name}: {style}{label}{style:#}: {} [{cases}]", printable(first));
@@ -134,7 +136,9 @@ pub(super) fn finding_text(finding: &Finding, suite: &str, case: Option<&str>) -
     if !context.is_empty() {
         let _ = write!(message, " ({})", context.join(", "));
     }
-    let (place, rule, message) = (printable(&place), finding.rule, printable(&message));
+    let place = printable(&place);
+    let rule = finding.rule;
+    let message = printable(&message);
     let detail = detail_text(finding.detail.as_deref().unwrap_or_default());
     format!("{place}: {style}{label}[{rule}]{style:#}: {message}\n{detail}")
 }
@@ -170,8 +174,8 @@ fn summary_text(summary: &Summary) -> String {
         let _ = write!(text, ", {number} {what}");
     }
     if summary.errors + summary.warnings > 0 {
-        let (errors, warnings) =
-            (count(summary.errors, "error"), count(summary.warnings, "warning"));
+        let errors = count(summary.errors, "error");
+        let warnings = count(summary.warnings, "warning");
         let _ = write!(text, "; {errors}, {warnings}");
     }
     text

@@ -91,7 +91,8 @@ impl Baseline {
             };
             let name = key.split_once(':').map_or(key.as_str(), |(_, name)| name);
             let site = Site { function: Some(name.to_owned()), ..Site::default() };
-            let (old, new) = (old.text(key), new.map(|new| new.text(key)).unwrap_or_default());
+            let old = old.text(key);
+            let new = new.map(|new| new.text(key)).unwrap_or_default();
             let finding = findings.error(Rule::Regression, site, format!("{key} {loss}"));
             finding.detail = Some(report::diff(
                 report::Version { heading: "baseline", text: &old },
@@ -134,7 +135,8 @@ impl Function {
             Some(format!("locates `{name}` in {new}% of its scope, down from {old}%"))
         };
         self.variables.iter().find_map(variable_loss).or_else(|| {
-            let (old_share, new_share) = (self.percent_with_line, new.percent_with_line);
+            let old_share = self.percent_with_line;
+            let new_share = new.percent_with_line;
             if new.lines < self.lines {
                 Some(format!(
                     "has rows on {}, down from {}",
@@ -151,7 +153,9 @@ impl Function {
 
     /// One fact to a line, for a diff.
     fn text(&self, key: &str) -> String {
-        let (key, lines, share) = (printable(key), self.lines, self.percent_with_line);
+        let key = printable(key);
+        let lines = self.lines;
+        let share = self.percent_with_line;
         let mut text = format!("{key}\n  lines: {lines}\n  code with a line: {share}%\n");
         for (name, percents) in &self.variables {
             for percent in percents {

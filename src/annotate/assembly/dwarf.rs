@@ -15,16 +15,17 @@ use super::places::{Describer, Reader};
 use crate::annotate::Error;
 use crate::annotate::catalog::{Catalog, FunctionKey};
 use crate::annotate::listing::{Code, Home, Kind, Line, Trail};
+use crate::backend;
+use crate::backend::locations::Style;
 use crate::ir::Architecture;
-use crate::llvm::inspect::Style;
-use crate::llvm::{self, inspect};
+use crate::llvm::inspect;
 
 type Unit<'u, 'd> = gimli::UnitRef<'u, Reader<'d>>;
 type Entry<'d> = gimli::DebuggingInformationEntry<Reader<'d>>;
 
 pub fn find_homes(
     catalog: &Catalog,
-    job: llvm::Job,
+    job: backend::Job,
     functions: &mut [Code],
     outside: &[Line],
 ) -> Result<(), Error> {

@@ -9,26 +9,26 @@ use rustc_hash::FxHashMap;
 use super::Error;
 use super::catalog::Catalog;
 use super::listing::{Code, Kind, Line, Listing, Part, Source, Syntax};
+use crate::backend;
 use crate::ir::Architecture;
-use crate::llvm;
 
 /// Directives, labels and comments that change no instruction.
 const METADATA_PREFIXES: [&str; 5] = [".loc\t", ".file\t", ".cfi_", ".Ltmp", ".Lfunc_begin"];
 const METADATA_COMMENTS: [&str; 4] = ["APP", "NO_APP", "kill:", "implicit-def:"];
 
-fn syntax(options: &llvm::Options) -> Syntax {
+fn syntax(options: &backend::Options) -> Syntax {
     let comment = if options.target.architecture == Architecture::AArch64 { "//" } else { "#" };
     Syntax { comment, indent: "\t" }
 }
 
 /// Reads a real build.
-pub fn read(options: &llvm::Options, text: &str) -> Listing {
+pub fn read(options: &backend::Options, text: &str) -> Listing {
     let syntax = syntax(options);
     Listing::new(syntax, split(syntax, text))
 }
 
 /// Reads the functions of a twin.
-pub fn read_twin(catalog: &Catalog, job: llvm::Job, text: &str) -> Result<Vec<Code>, Error> {
+pub fn read_twin(catalog: &Catalog, job: backend::Job, text: &str) -> Result<Vec<Code>, Error> {
     let mut functions = Vec::new();
     let mut outside = Vec::new();
     for part in split(syntax(job.options), text) {

@@ -1,8 +1,8 @@
 //! Where an instruction came from, as its location in the twin tells.
 
 use crate::annotate::catalog::{Catalog, OperationId};
+use crate::backend::locations::Style;
 use crate::ir::Origin;
-use crate::llvm::inspect::Style;
 
 /// An operation, then the inlined call that it is in, then the call that that is in, and so on.
 pub type Trail = Vec<OperationId>;

@@ -8,7 +8,7 @@ use super::{Printer, REMARK, SOURCE, STOP, Told, UNDERLINE, macros};
 use crate::annotate::catalog::OperationId;
 use crate::annotate::excerpt::{self, Excerpt, SourceLine};
 use crate::annotate::listing::{Line, Source};
-use crate::llvm::inspect::Style;
+use crate::backend::locations::Style;
 use crate::source::{FileId, Span};
 
 /// The most variables that are named as in scope.

@@ -201,7 +201,8 @@ impl Checker<'_> {
             let kind = if is_function { "variable" } else { "function" };
             return Some(("redeclaration", format!("is already declared as a {kind}")));
         } else if !types.are_compatible(new.ty, old.ty) {
-            let (here, before) = (self.describe(new.ty), self.describe(old.ty));
+            let here = self.describe(new.ty);
+            let before = self.describe(old.ty);
             return Some(("conflicting-types", format!("is {here} here, but was {before} before")));
         } else if new.is_internal && !old.is_internal {
             ("conflicting-linkage", "is `static` here, but was not before")

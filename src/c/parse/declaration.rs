@@ -113,7 +113,8 @@ impl Parser<'_> {
         if self.at(TokenKind::StaticAssert) {
             return self.static_assertion();
         }
-        let (start, before) = (self.token, self.previous);
+        let start = self.token;
+        let before = self.previous;
         let specifiers = self.specifiers()?;
         let first = self.first_declarator(specifiers)?;
         if let Some(declarator) = first.filter(|&it| self.starts_function_body(it)) {

@@ -50,7 +50,9 @@ pub enum Piece {
 
 /// Cuts `text` at each line that is a command.
 pub fn split(text: &str) -> Vec<Piece> {
-    let (mut pieces, mut code_start, mut line_start) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut code_start = 0;
+    let mut line_start = 0;
     let mut is_between_items = true;
     for line in text.split_inclusive(['\n', '\r']) {
         let end = line_start + line.len();
@@ -118,7 +120,8 @@ mod tests {
 
     #[test]
     fn commands_cut_the_code() {
-        let (ir, quit) = (Piece::Command(Command::Ir, 8..9), Piece::Command(Command::Quit, 20..20));
+        let ir = Piece::Command(Command::Ir, 8..9);
+        let quit = Piece::Command(Command::Quit, 20..20);
         assert_eq!(
             split("1\r :ir  f \r\n2; #c\n:q"),
             [Piece::Code(0..2), ir, Piece::Code(11..18), quit]

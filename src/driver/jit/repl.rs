@@ -119,7 +119,8 @@ impl Repl {
             )));
         }
         let bytes = source::read(path).map_err(|error| Error::Read(path.into(), error))?;
-        let (start, text) = (self.session.mark(), add(&mut self.program.sources, path, bytes));
+        let start = self.session.mark();
+        let text = add(&mut self.program.sources, path, bytes);
         self.enter(text, report)?;
         self.end_file(start, report)
     }

@@ -266,7 +266,8 @@ impl<'a> Parser<'a> {
         if let Some(found) = prototype.parameters.as_ref().map(Vec::len)
             && found != expected
         {
-            let (kind, parameters) = (prototype.notation.prefix(), count(expected, "parameter"));
+            let kind = prototype.notation.prefix();
+            let parameters = count(expected, "parameter");
             let message = format!("a {kind} operator has {parameters}, but this one has {found}");
             self.diagnostics.push(Diagnostic::error("operand-count", prototype.name, message));
         }

@@ -80,7 +80,8 @@ impl<'a> BatchBuilder<'a> {
                 session.stale.push(function);
             }
         }
-        let (mut steps, mut reported) = (Vec::new(), 0);
+        let mut steps = Vec::new();
+        let mut reported = 0;
         let ends = self.steps.into_iter().map(|(end, step)| (end, Some(step)));
         for (end, step) in ends.chain([(diagnostics.len(), None)]) {
             let before = &diagnostics[std::mem::replace(&mut reported, end)..end];
@@ -106,7 +107,9 @@ impl<'a> BatchBuilder<'a> {
         mut calls: Vec<Call>,
         waiting: &FxHashSet<DeclarationId>,
     ) -> Result<(), Call> {
-        let (mut stale, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
+        let mut stale = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut next = 0;
         while let Some(&call) = calls.get(next) {
             let function = call.callee;
             next += 1;

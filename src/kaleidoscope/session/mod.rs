@@ -318,7 +318,8 @@ impl Session {
     /// The other functions that call `function` and that an expression could still reach.
     fn live_callers(&self, function: DeclarationId) -> Vec<DeclarationId> {
         let is_live = |&start: &DeclarationId| {
-            let (mut seen, mut pending) = (FxHashSet::from_iter([function]), vec![start]);
+            let mut seen = FxHashSet::from_iter([function]);
+            let mut pending = vec![start];
             while let Some(id) = pending.pop() {
                 if seen.insert(id) {
                     if self.has_name(Declared::Function(id)) {

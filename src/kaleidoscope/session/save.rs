@@ -252,7 +252,8 @@ impl<'a> Writer<'a> {
         let names = names.filter(|(_, span)| part.range().contains(&span.range().start));
         let changes: BTreeMap<_, _> =
             names.filter_map(|(id, span)| Some((span, self.new_names.get(&id)?))).collect();
-        let (mut text, mut rest) = (String::new(), part);
+        let mut text = String::new();
+        let mut rest = part;
         for (old, new) in changes {
             text.extend([self.sources.text(Span { end: old.start, ..rest }), new]);
             rest.start = old.end;
@@ -263,7 +264,8 @@ impl<'a> Writer<'a> {
 
 /// The comments on the lines above an item, and the one that ends its last line.
 fn comments(sources: &Sources, item: Span) -> (Vec<&str>, Option<&str>) {
-    let (source, line) = (sources.file(item.file), sources.position(item).line);
+    let source = sources.file(item.file);
+    let line = sources.position(item).line;
     let indentation =
         sources.text(Span { start: source.line_start(line), end: item.start, ..item });
     let above = (1..line).rev().take_while(|_| indentation.trim_end().is_empty());

@@ -7,11 +7,11 @@ use inkwell::context::Context;
 use inkwell::targets::FileType;
 
 use super::Statements;
+use crate::backend::partition::Unit;
+use crate::backend::{Error, Job};
 use crate::ir::{Op, Origin};
 use crate::llvm::machine::Machine;
-use crate::llvm::partition::Unit;
 use crate::llvm::unit::{self, Destination};
-use crate::llvm::{Error, Job};
 use crate::source::Span;
 
 /// Gives `error` the place of the statement in `unit` that causes it, if one does.

@@ -14,7 +14,8 @@ use constraints::{Binding, Plan};
 use super::function::{Built, FunctionBuilder};
 use super::memory::Address;
 use super::unit::UnitBuilder;
-use super::{Error, abi, attributes, ffi};
+use super::{abi, attributes, ffi};
+use crate::backend::Error;
 use crate::ir::*;
 use crate::source::Span;
 

@@ -8,10 +8,10 @@ use inkwell::basic_block::BasicBlock;
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, IntValue};
 
 use super::{Built, FunctionBuilder};
+use crate::backend::locations::{Location, Style};
 use crate::ir::checks::REPORT_SYMBOL;
 use crate::ir::{Operand, Origin, Scalar};
 use crate::llvm::abi;
-use crate::llvm::locations::{Location, Style};
 
 /// How much likelier a check is to pass than to fail.
 const ODDS: u64 = 1 << 20;

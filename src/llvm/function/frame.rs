@@ -4,12 +4,13 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::PointerValue;
 
 use super::{Built, FunctionBuilder};
+use crate::backend::locations::{Plan, Style, scopes};
+use crate::backend::names;
 use crate::backend::storage::local_layout;
 use crate::ir::*;
-use crate::llvm::locations::{Plan, Style, scopes};
 use crate::llvm::memory::{instruction_of, set_alignment};
 use crate::llvm::unit::Destination;
-use crate::llvm::{abi, ffi, names};
+use crate::llvm::{abi, ffi};
 
 /// Where a local is kept.
 #[derive(Clone, Copy)]

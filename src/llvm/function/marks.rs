@@ -4,10 +4,10 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, PointerValue};
 
 use super::{Built, FunctionBuilder};
+use crate::backend::locations::unreached::Unreached;
+use crate::backend::locations::{Fence, Location, Style};
 use crate::ir::{Architecture, ScopeId};
 use crate::llvm::debug_info::file_directive;
-use crate::llvm::locations::unreached::Unreached;
-use crate::llvm::locations::{Fence, Location, Style};
 use crate::llvm::pipeline::pinned::{Mark, Pinned};
 use crate::llvm::unit::Destination;
 use crate::llvm::{abi, ffi};

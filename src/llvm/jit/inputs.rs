@@ -132,8 +132,8 @@ fn is_shared(bytes: &[u8]) -> bool {
 /// A symbol with a version belongs to some other library, so those are left out.
 fn outgoing_calls(library: SharedLibrary, bytes: &[u8]) -> object::Result<Vec<OutgoingCall>> {
     let file = ElfFile64::<LE>::parse(bytes)?;
-    let (symbols, versions) =
-        (file.elf_dynamic_symbol_table(), file.elf_section_table().versions(LE, bytes)?);
+    let symbols = file.elf_dynamic_symbol_table();
+    let versions = file.elf_section_table().versions(LE, bytes)?;
     let mut calls = Vec::new();
     for (slot, relocation) in file.dynamic_relocations().into_iter().flatten() {
         let RelocationTarget::Symbol(index) = relocation.target() else { continue };
@@ -210,7 +210,9 @@ impl Archive {
 /// The files and `-l` options in a linker script's `INPUT` and `GROUP` commands, which are all that
 /// a script in a library's place has to say.
 fn script_entries(script: &str) -> Vec<String> {
-    let (mut entries, mut depth, mut is_list) = (Vec::new(), 0usize, false);
+    let mut entries = Vec::new();
+    let mut depth = 0usize;
+    let mut is_list = false;
     let mut rest = script;
     loop {
         rest = rest.trim_start_matches(|it: char| it.is_whitespace() || it == ',');

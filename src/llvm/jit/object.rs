@@ -63,7 +63,8 @@ impl Object {
         if file.kind() != ObjectKind::Relocatable || file.architecture() != HOST {
             return Err(Flaw::OtherMachine);
         }
-        let (sections, symbols) = (file.elf_section_table(), file.elf_symbol_table());
+        let sections = file.elf_section_table();
+        let symbols = file.elf_symbol_table();
         for (index, header) in sections.enumerate().filter(|(_, it)| it.sh_size(LE) > 0) {
             let name = String::from_utf8_lossy(sections.section_name(LE, header)?);
             let suffix = name.rsplit('.').next().and_then(|suffix| suffix.parse().ok());
@@ -85,7 +86,8 @@ impl Object {
                 && let Ok(at) = self.sections.binary_search_by_key(&home.0, |it| it.index)
                 && let Role::Code(functions) = &mut self.sections[at].role
             {
-                let (start, size) = (symbol.st_value(LE) as usize, symbol.st_size(LE) as usize);
+                let start = symbol.st_value(LE) as usize;
+                let size = symbol.st_size(LE) as usize;
                 functions.push((name.clone(), start..start.saturating_add(size)));
             }
             // ORC makes the offset table itself.
@@ -118,7 +120,8 @@ impl Object {
         let table = sections.symbols(LE, bytes, elf::SHT_SYMTAB)?;
         let indices = [table.section(), table.string_section()];
         let copy = |index| sections.section(index)?.data(LE, bytes).map(<[u8]>::to_vec);
-        let (mut symbols, mut strings) = (copy(indices[0])?, copy(indices[1])?);
+        let mut symbols = copy(indices[0])?;
+        let mut strings = copy(indices[1])?;
         for (section, name) in self.sections.iter().zip(names) {
             let index = u16::try_from(section.index).ok().filter(|&index| index < 0xff00);
             let mut symbol = Sym64::<LE>::default();

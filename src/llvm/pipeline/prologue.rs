@@ -10,7 +10,7 @@ use gimli::constants::*;
 use gimli::{DebugLine, DebugLineOffset, EndianSlice, LineProgramHeader, LittleEndian, Reader};
 use object::{Object, ObjectSection};
 
-use crate::llvm::Error;
+use crate::backend::Error;
 
 type Bytes<'a> = EndianSlice<'a, LittleEndian>;
 

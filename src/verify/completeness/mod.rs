@@ -299,7 +299,8 @@ impl<'a> Compilation<'a> {
     }
 
     fn is_at(&self, die: Die, declaration: &Declaration) -> bool {
-        let (path, line) = (&*self.paths[declaration.place.file], declaration.place.line);
+        let path = &*self.paths[declaration.place.file];
+        let line = declaration.place.line;
         die.declaration().is_some_and(|place| place.line == line && place.path() == Some(path))
     }
 

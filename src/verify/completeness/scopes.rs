@@ -68,7 +68,8 @@ fn key_of_entry(die: Die<'_>) -> Option<Key<'_>> {
 
 /// The function and its blocks, parents first, without those of calls inlined into it.
 fn own_scopes(function: Die<'_>) -> Vec<Die<'_>> {
-    let (mut scopes, mut next) = (vec![function], 0);
+    let mut scopes = vec![function];
+    let mut next = 0;
     while let Some(&scope) = scopes.get(next) {
         scopes.extend(scope.children().filter(|die| die.tag == DW_TAG_lexical_block));
         next += 1;

@@ -52,10 +52,12 @@ impl<'a> Decoder<'_, 'a> {
             size: None,
             flags: Flags { is_discarded, ..Flags::default() },
         };
-        let (mut code, mut shape, mut sibling) =
-            (CodeAttributes::default(), Shape::default(), None);
+        let mut code = CodeAttributes::default();
+        let mut shape = Shape::default();
+        let mut sibling = None;
         for attribute in attributes {
-            let (name, value) = (attribute.name(), attribute.value());
+            let name = attribute.name();
+            let value = attribute.value();
             entry.flags.has_address |= name == DW_AT_low_pc;
             let suits = match (name, value) {
                 (DW_AT_low_pc | DW_AT_call_return_pc | DW_AT_call_pc, _)

@@ -86,7 +86,8 @@ impl<'a> Decoder<'_, 'a> {
         let bytes = expression.0.slice();
         let depth = starts_empty(entry.tag, name).then_some(0);
         let mut stack = Stack { depth, is_blank: true, is_finished: false, has_pieces: false };
-        let (mut rest, mut storage) = (expression.0, Storage::Elsewhere);
+        let mut rest = expression.0;
+        let mut storage = Storage::Elsewhere;
         // Filled only from the first branch on, so that most expressions allocate nothing.
         let mut jumps = Vec::new();
         while !rest.is_empty() {

@@ -133,7 +133,8 @@ impl Decoder<'_> {
                     Path::new("<unreadable>")
                 })
             };
-            let (directory, name) = (file.directory(header).map(&mut text), text(file.path_name()));
+            let directory = file.directory(header).map(&mut text);
+            let name = text(file.path_name());
             let path = match (file.directory_index(), directory) {
                 // Directory 0 is the compiler's own, so it is not relative to that.
                 (0, Some(directory))
@@ -162,7 +163,8 @@ impl Decoder<'_> {
     ) -> gimli::Result<()> {
         let mut instructions = program.header().instructions();
         let mut state = gimli::LineRow::new(program.header());
-        let (mut rows, mut is_discarded) = (Vec::new(), false);
+        let mut rows = Vec::new();
+        let mut is_discarded = false;
         while let Some(instruction) = instructions.next_instruction(program.header())? {
             if let LineInstruction::SetAddress(address) = instruction {
                 is_discarded |= self.elf.is_tombstone(address, &self.elf.code);

@@ -170,7 +170,8 @@ impl<'a> Loader<'a> {
         // AVR has 32-bit ELF, and compilers differ on the size of its addresses.
         let is_narrow = header.address_size() == 2 && self.elf.architecture == Architecture::Avr;
         if header.address_size() != self.elf.address_size && !is_narrow {
-            let (own, expected) = (header.address_size(), self.elf.address_size);
+            let own = header.address_size();
+            let expected = self.elf.address_size;
             let message = format!("{} has {own}-byte addresses, not {expected}", unit.name);
             return unit.given_up(Rule::UnitHeader, message);
         }

@@ -120,7 +120,8 @@ impl<'u, 'a> Decoder<'u, 'a> {
                 continue;
             };
             input.read_attributes(abbreviation.attributes(), &mut attributes).map_err(malformed)?;
-            let (tag, parent) = (abbreviation.tag(), open.last().map(|parent| parent.id));
+            let tag = abbreviation.tag();
+            let parent = open.last().map(|parent| parent.id);
             if parent.is_none() && self.unit.entries.len() > 0 {
                 let message =
                     format!("the entry at {offset:#x} follows the end of the unit's tree");

@@ -105,7 +105,8 @@ impl Function<'_, '_> {
 
     /// The line of a statement that has no row, and whether it surely should.
     fn judge_by_statements(&self, only: &Row) -> Option<(u32, bool)> {
-        let (text, producer) = (self.text, &self.die.unit.producer);
+        let text = self.text;
+        let producer = &self.die.unit.producer;
         let (_, block) = self.definition()?;
         let has_many_rows = self.rows.len() >= MANY_ROWS;
         if !producer.is_literal() && (self.rows.len() <= FEW_ROWS || self.has_inlined_calls()) {

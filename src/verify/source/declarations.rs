@@ -196,7 +196,8 @@ fn hides_unknown_macro(macros: &Macros, code: &[u8]) -> bool {
 
 /// Whether the word at `at` is an operand that takes no arguments, and so declares nothing.
 fn is_value(code: &[u8], at: usize, word: &[u8]) -> bool {
-    let (before, after) = (code[..at].trim_ascii_end(), code[at + word.len()..].trim_ascii_start());
+    let before = code[..at].trim_ascii_end();
+    let after = code[at + word.len()..].trim_ascii_start();
     let follows_operator = before.last().is_some_and(|byte| b"=+-/%<>!&|^?[.".contains(byte));
     (follows_operator || before.ends_with(b"return")) && !after.starts_with(b"(")
 }

@@ -94,7 +94,8 @@ impl Reach {
         if primary.and_then(|path| library.open(path, language)).is_none() {
             (this.is_incomplete, this.renumbers) = (true, true);
         }
-        let (mut seen, mut sought) = (FxHashSet::default(), FxHashSet::default());
+        let mut seen = FxHashSet::default();
+        let mut sought = FxHashSet::default();
         while let Some(text) = pending.pop() {
             let path = text.file.path();
             // Headers that include each other through `..` have endless names.

@@ -23,7 +23,8 @@ pub fn sure_statements(
 ) -> Vec<Statement> {
     let code = &code[..block.end];
     let mut statements = Vec::new();
-    let (mut at, mut is_conditional) = (block.start + 1, false);
+    let mut at = block.start + 1;
+    let mut is_conditional = false;
     while let Some(&first) = code.get(at) {
         if first.is_ascii_whitespace() || b"{};".contains(&first) {
             at += 1;

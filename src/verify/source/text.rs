@@ -94,7 +94,8 @@ impl Text {
 
     /// Whether a backslash or a comment joins code on `line` to the next.
     pub fn is_continued(&self, line: u32) -> bool {
-        let (code, end) = (self.line(line), self.start_of(line) + self.line(line).len());
+        let code = self.line(line);
+        let end = self.start_of(line) + self.line(line).len();
         code.ends_with(b"\\")
             || !code.trim_ascii().is_empty() && self.comment_breaks.binary_search(&end).is_ok()
     }
@@ -129,7 +130,8 @@ impl Text {
     /// The first block that opens at or after `index`, from one brace to the other.
     pub fn block_after(&self, index: usize) -> Option<Range<usize>> {
         let braces = self.braces.get_or_init(|| {
-            let (mut pairs, mut open) = (Vec::<Range<usize>>::new(), Vec::new());
+            let mut pairs = Vec::<Range<usize>>::new();
+            let mut open = Vec::new();
             for at in memchr::memchr2_iter(b'{', b'}', &self.code) {
                 if self.code[at] == b'{' {
                     open.push(pairs.len());

@@ -60,7 +60,8 @@ fn check_coverage(function: Die, findings: &mut Findings) {
     if function.declaration().is_none() || function.is_artificial() {
         return;
     }
-    let (unit, code) = (function.unit, function.code());
+    let unit = function.unit;
+    let code = function.code();
     let sequences = code.iter().flat_map(|&range| unit.lines.sequences_in(range));
     let mut covered = sequences.map(|sequence| sequence.range).collect();
     addresses::normalize(&mut covered);

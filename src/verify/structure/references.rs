@@ -9,7 +9,8 @@ use crate::verify::rules::Rule;
 pub fn check(unit: UnitView, findings: &mut Findings) {
     let is_split = matches!(unit.section, Section::Split(_));
     for reference in unit.references.values() {
-        let (from, attribute) = (unit.die(reference.from), reference.attribute);
+        let from = unit.die(reference.from);
+        let attribute = reference.attribute;
         let problem = match (unit.resolve(reference.target), reference.target) {
             (Some(target), _) => match reference.operand {
                 Some(operand) => operand_mismatch(operand, target),

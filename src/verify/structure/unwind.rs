@@ -22,7 +22,8 @@ pub struct Frames {
 
 /// `.eh_frame` is in `binary`, and `.debug_frame` and the symbols in `debug_file`.
 pub fn read(binary: &Elf, debug_file: &Elf) -> (Frames, Findings) {
-    let (mut frames, mut findings) = (Frames::default(), Findings::default());
+    let mut frames = Frames::default();
+    let mut findings = Findings::default();
     let is_aarch64 = binary.architecture == Architecture::Aarch64;
     let vendor = if is_aarch64 { gimli::Vendor::AArch64 } else { gimli::Vendor::Default };
 

@@ -33,8 +33,8 @@ impl Browser {
         command.args(FLAGS.split(' ')).arg("--user-data-dir=profile");
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (output, (sender, messages)) =
-            (BufReader::new(process.stdout.take().unwrap()), channel());
+        let output = BufReader::new(process.stdout.take().unwrap());
+        let (sender, messages) = channel();
         std::thread::spawn(move || {
             let mut messages =
                 output.split(0).map_while(|it| serde_json::from_slice(&it.ok()?).ok());

@@ -136,7 +136,8 @@ fn a_wrong_value_in_a_caller_s_frame() {
 #[test]
 fn a_variable_in_too_wide_a_scope() {
     check("out-of-scope", 3, |ir| {
-        let (inner, outer) = (ir.scope_of("half"), ir.scope_of("sum"));
+        let inner = ir.scope_of("half");
+        let outer = ir.scope_of("sum");
         ir.replace(&format!("\"half\", {inner}"), &format!("\"half\", {outer}"));
         // LLVM takes a variable's scope from its declaration's location too.
         let declaration = ir.node(&format!(", {}, !DIExpression", ir.variable("half")));

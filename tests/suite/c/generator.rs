@@ -163,8 +163,8 @@ impl Generator {
             9 => format!("({a} ? {b} : {c})"),
             10 => format!("({}({a} / 2))", self.pick(&["-", "+", "~", "!"])),
             11 if !self.objects.is_empty() => {
-                let (float, operator) =
-                    (self.pick(&["float", "double"]), self.pick(&["+", "-", "*", "<"]));
+                let float = self.pick(&["float", "double"]);
+                let operator = self.pick(&["+", "-", "*", "<"]);
                 format!(
                     "((long)((({float}){a} / 4096 {operator} (signed char){b}) / 0.7{}))",
                     self.pick(&["", "f"])
@@ -212,7 +212,8 @@ impl Generator {
 
     /// The text, and the objects that it declares.
     fn declaration(&mut self) -> (String, Vec<String>) {
-        let (name, shape) = (self.name(), self.shape(3));
+        let name = self.name();
+        let shape = self.shape(3);
         (
             format!("{} = {};\n", shape.declare(&name), self.initializer(&shape)),
             shape.scalars(&name),
@@ -228,7 +229,9 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: u32, in_loop: bool) -> String {
-        let (target, value, name) = (self.object(), self.expression(3), self.name());
+        let target = self.object();
+        let value = self.expression(3);
+        let name = self.name();
         match self.rng.u8(..if depth == 0 { 7 } else { 12 }) {
             0 => {
                 let (text, objects) = self.declaration();

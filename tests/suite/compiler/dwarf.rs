@@ -29,7 +29,8 @@ pub fn read(bytes: &[u8]) -> Described {
     let sections =
         gimli::DwarfSections::load(|id| Ok::<_, ()>(relocated(&file, id.name()))).unwrap();
     let dwarf = sections.borrow(|section| EndianSlice::new(section, LittleEndian));
-    let (mut described, mut headers) = (Described::default(), dwarf.units());
+    let mut described = Described::default();
+    let mut headers = dwarf.units();
     while let Some(header) = headers.next().unwrap() {
         described.versions.push(header.version());
         let unit = dwarf.unit(header).unwrap();
@@ -179,10 +180,8 @@ fn every_function_has_unwind_tables_and_there_is_no_name_index() {
     let file = object::File::parse(&*bytes).unwrap();
     assert!(file.section_by_name(".debug_names").is_none());
     let section = file.section_by_name(".eh_frame").unwrap();
-    let (frames, bases) = (
-        gimli::EhFrame::new(section.data().unwrap(), LittleEndian),
-        gimli::BaseAddresses::default().set_eh_frame(section.address()),
-    );
+    let frames = gimli::EhFrame::new(section.data().unwrap(), LittleEndian);
+    let bases = gimli::BaseAddresses::default().set_eh_frame(section.address());
     for name in ["binary_pipe", "f", "main"] {
         let symbol = file.symbol_by_name(name).unwrap();
         let entry = frames

@@ -13,7 +13,7 @@ fn check(file: &str, source: &str, flags: &[&str], parts: &[&str]) {
     assert!(said.starts_with("error: internal compiler error: "), "{said}");
     assert_eq!(said.lines().count(), 5, "{said}");
     let version = format!("version: kaleidoc {}", env!("CARGO_PKG_VERSION"));
-    assert_contains(&said, &[&[&*version, &format!("{} {file}\n", flags[0])], parts].concat());
+    assert_contains(&said, &[&[&*version, flags[0], &format!(" {file}\n")], parts].concat());
     assert_eq!(sandbox.read("a.out"), b"as it was");
     assert_eq!(listing(&sandbox), ["a.out", file]);
 }

@@ -12,7 +12,8 @@ fn every_example_gives_the_same_output_three_ways() {
     let sandbox = Sandbox::new();
     let mixed = checkout("examples/mixed");
     for path in files_in("examples", "ks").into_iter().filter(|path| !path.starts_with(&mixed)) {
-        let (name, text) = (path.to_str().unwrap(), std::fs::read(&path).unwrap());
+        let name = path.to_str().unwrap();
+        let text = std::fs::read(&path).unwrap();
         let expected = executable(&sandbox, &[name]).success();
         for level in BUILDS {
             assert_eq!(sandbox.kaleidoc(&["run", "-g", level, name]), expected, "{name} {level}");

@@ -51,7 +51,8 @@ fn random_session(random: &mut fastrand::Rng) -> String {
     let mut session = String::new();
     for _ in 0..60 {
         let rank = random.usize(..NAMES.len());
-        let (name, parameters) = (NAMES[rank], ["a", "a b"][usize::from(random.u8(..4) == 0)]);
+        let name = NAMES[rank];
+        let parameters = ["a", "a b"][usize::from(random.u8(..4) == 0)];
         let head = match (name.starts_with(char::is_alphabetic), random.u8(..4)) {
             (true, _) => format!("{name}({parameters})"),
             (false, 0) => format!("binary {name} (a b)"),
@@ -82,7 +83,8 @@ fn random_expression(random: &mut fastrand::Rng, rank: usize) -> String {
 #[test]
 fn random_sessions_mean_the_same_when_saved() {
     const MARKER: f64 = 123456.0;
-    let (sandbox, mut compared) = (Sandbox::new(), 0);
+    let sandbox = Sandbox::new();
+    let mut compared = 0;
     for seed in 0..40 {
         let session = random_session(&mut fastrand::Rng::with_seed(seed));
         let probes = "cos(2); cos(2, 3); f(2); f(2, 3); g(2); g(2, 3); h(2); h(2, 3);\n\

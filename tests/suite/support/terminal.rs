@@ -44,7 +44,8 @@ impl Terminal {
         command.env("TERM", "xterm").env("NO_COLOR", "1").env("TMPDIR", sandbox.path(""));
         adjust(command.env("XDG_STATE_HOME", sandbox.path("state")));
         let child = command.spawn().unwrap();
-        let (mut reader, (sender, screen)) = (keyboard.try_clone().unwrap(), sync_channel(1));
+        let mut reader = keyboard.try_clone().unwrap();
+        let (sender, screen) = sync_channel(1);
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(length @ 1..) = reader.read(&mut buffer)

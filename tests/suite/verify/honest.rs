@@ -37,7 +37,8 @@ fn check_compiler(compile: &[&str], driver: &str) {
             );
         }
         for linker in ["bfd", "lld"] {
-            let (objects, binary) = (objects.join(" "), format!("{level}-{linker}"));
+            let objects = objects.join(" ");
+            let binary = format!("{level}-{linker}");
             run(
                 &sandbox,
                 &format!("{driver} -fuse-ld={linker} -Wl,--gc-sections {objects} -o {binary}"),

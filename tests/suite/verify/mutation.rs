@@ -37,7 +37,8 @@ fn mutate(original: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
 fn check(seed: u64, build: &str) {
     let sandbox = programs();
     run(&sandbox, &format!("{build} -o original"));
-    let (original, mut random) = (sandbox.read("original"), fastrand::Rng::with_seed(seed));
+    let original = sandbox.read("original");
+    let mut random = fastrand::Rng::with_seed(seed);
     let count = std::env::var("KALEIDOC_MUTANTS").map_or(MUTANTS, |count| count.parse().unwrap());
     let mut names = String::new();
     for number in 0..count {

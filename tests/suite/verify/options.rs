@@ -45,9 +45,10 @@ fn sarif_locates_each_result() {
     let output = with_lie().kaleidoc(&["verify", "--format", "sarif", "a.out"]).expect_status(1);
     serde_json::from_str::<serde_sarif::sarif::Sarif>(&output.stdout).unwrap();
     let log: Value = serde_json::from_str(&output.stdout).unwrap();
-    let (run, version) = (&log["runs"][0], &log["version"]);
-    let (result, place) =
-        (&run["results"][0], &run["results"][0]["locations"][0]["physicalLocation"]);
+    let run = &log["runs"][0];
+    let version = &log["version"];
+    let result = &run["results"][0];
+    let place = &run["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(
         [version, &result["ruleId"], &result["level"]],
         ["2.1.0", "declaration-name", "error"]
@@ -103,7 +104,8 @@ fn statistics_count_lines_and_variables() {
     run(&sandbox, &format!("{CLANG} -g sample.c"));
     let verdict = Verdict::of(&sandbox, "--stats a.out");
     let statistics = &verdict.report["suites"][0]["statistics"];
-    let (area, total) = (&statistics["functions"][0], &statistics["total"]);
+    let area = &statistics["functions"][0];
+    let total = &statistics["total"];
     assert_eq!(area["name"], "area");
     // Lines 9, 10, 13 to 18 and 20; two parameters and three variables.
     assert_eq!([&area["lines"], &area["variables"], &area["variables_with_location"]], [9, 5, 5]);

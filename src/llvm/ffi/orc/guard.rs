@@ -146,7 +146,9 @@ impl Runner {
     pub unsafe fn call(&self, call: &Call) -> Ending {
         // A context is plain data, and neither moves once it has been filled in.
         let (mut caller, mut program): (ucontext_t, ucontext_t) = unsafe { (zeroed(), zeroed()) };
-        let (caller, ending, is_code_disabled) = (&raw mut caller, None.into(), false.into());
+        let caller = &raw mut caller;
+        let ending = None.into();
+        let is_code_disabled = false.into();
         let running = Running { runner: self, call, caller, ending, is_code_disabled };
         // `swapcontext` returns once, whichever way the program is left. The frames abandoned on
         // the program's stack own nothing.
@@ -302,7 +304,8 @@ fn handle(signal: c_int, handler: extern "C" fn(c_int, *mut siginfo_t, *mut c_vo
 /// Holds Ctrl-C back, and gives the signal mask from before.
 fn block_interrupt() -> libc::sigset_t {
     unsafe {
-        let (mut interrupt, mut before) = (zeroed(), zeroed());
+        let mut interrupt = zeroed();
+        let mut before = zeroed();
         libc::sigaddset(&mut interrupt, SIGINT);
         libc::pthread_sigmask(libc::SIG_BLOCK, &interrupt, &mut before);
         before

@@ -34,9 +34,11 @@ impl Stack {
         let limit = |resource| getrlimit(resource).current.map_or(usize::MAX, |it| it as usize);
         // Under `ulimit -v`, most of the address space is left for other things.
         let fit = |size: usize| size.min(limit(Resource::As) / 16).next_multiple_of(page_size());
-        let (guard, size) = (fit(GUARD_SIZE), fit(limit(Resource::Stack).min(MAX_SIZE)));
+        let guard = fit(GUARD_SIZE);
+        let size = fit(limit(Resource::Stack).min(MAX_SIZE));
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
-        let (place, length) = (PREFERRED_ADDRESS as *mut _, guard + RESERVE_SIZE + size);
+        let place = PREFERRED_ADDRESS as *mut _;
+        let length = guard + RESERVE_SIZE + size;
         let mapping = unsafe { libc::mmap(place, length, libc::PROT_NONE, flags, -1, 0) };
         let stack = Self { mapping: mapping as usize, guard, size };
         // The range is part of the new mapping.

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::catalog::{Catalog, FunctionKey, OperationId, VariableId};
 use super::excerpt::SourceLine;
 use super::history::History;
-use crate::llvm::inspect::Style;
+use crate::backend::locations::Style;
 pub use homes::{Home, Homes};
 pub use source::{Source, Trail};
 

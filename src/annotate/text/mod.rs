@@ -16,7 +16,7 @@ use super::excerpt::{SourceLine, printable};
 use super::history::History;
 use super::listing::{Code, Kind, Line, Listing, Part, Source, Syntax};
 use super::llvm_ir;
-use crate::llvm::inspect::Style;
+use crate::backend::locations::Style;
 use crate::source::FileId;
 
 pub const HEADING: Paint = Paint::new().bold();

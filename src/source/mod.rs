@@ -299,7 +299,8 @@ mod tests {
     #[test]
     fn lines_are_found_in_every_block() {
         let text: String = (0..300).map(|length| "x".repeat(length * 7 % 290) + "\n").collect();
-        let (file, mut line) = (file(text.as_bytes()), 1);
+        let file = file(text.as_bytes());
+        let mut line = 1;
         for (offset, byte) in (0..).zip(text.bytes().chain([0])) {
             assert_eq!(file.position(offset).line, line, "at {offset}");
             line += u32::from(byte == b'\n');

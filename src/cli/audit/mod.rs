@@ -226,7 +226,8 @@ fn translate(recipe: &Recipe, files: &[SourceInput]) -> super::Result<Program> {
 fn mistakes(program: &Program) -> Case {
     let errors = program.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
     let findings = errors.map(|error| {
-        let (span, at) = (error.primary.span, program.sources.position(error.primary.span));
+        let span = error.primary.span;
+        let at = program.sources.position(error.primary.span);
         let path = program.path(span.file).display().to_string();
         let location =
             Location { path, line: Some(at.line.into()), column: Some(at.column.into()) };

@@ -74,7 +74,8 @@ impl Shell {
     }
 
     fn piped(&mut self, bytes: Vec<u8>) -> super::Result {
-        let (start, text) = (self.repl.session().mark(), self.repl.add_text("stdin", bytes)?);
+        let start = self.repl.session().mark();
+        let text = self.repl.add_text("stdin", bytes)?;
         let sources = self.repl.sources();
         let mut pieces = commands::split(sources.text(text));
         // In a sound program, a line such as `:save` goes on with a sequence.

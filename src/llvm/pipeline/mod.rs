@@ -20,7 +20,7 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::abi;
-use super::locations::Style;
+use crate::backend::locations::Style;
 use crate::ir::{OptLevel, runtime};
 
 /// Set once for the process, which compiles at one level.

@@ -15,14 +15,17 @@ pub use frame::Slot;
 use switch::Case;
 
 use super::debug_info::FunctionDebugInfo;
-use super::lifetimes::{self, Markers};
-use super::locations::transfers::Transfer;
-use super::locations::unreached::Unreached;
-use super::locations::{Location, Plan, Preface, Step, Style, inlining, scopes, unreached};
 use super::memory::make_volatile;
 use super::pipeline::pinned::Mark;
 use super::unit::{Destination, UnitBuilder};
-use super::{abi, ffi, names};
+use super::{abi, ffi};
+use crate::backend::lifetimes::{self, Markers};
+use crate::backend::locations::transfers::Transfer;
+use crate::backend::locations::unreached::Unreached;
+use crate::backend::locations::{
+    Location, Plan, Preface, Step, Style, inlining, scopes, unreached,
+};
+use crate::backend::names;
 use crate::ir::abi::Convention;
 use crate::ir::*;
 use crate::source::FileId;

@@ -187,7 +187,9 @@ impl Jit {
         objects: &mut Vec<Object>,
         entries: &[&str],
     ) -> Result<Vec<(String, usize)>, LinkError> {
-        let (mut imports, mut undefined, mut defined_twice) = (Vec::new(), Vec::new(), Vec::new());
+        let mut imports = Vec::new();
+        let mut undefined = Vec::new();
+        let mut defined_twice = Vec::new();
         let mut claims: FxHashMap<String, Claim> = FxHashMap::default();
         let mut wanted: Vec<_> = entries.iter().map(|&entry| (entry.to_owned(), false)).collect();
         let mut seen = 0;

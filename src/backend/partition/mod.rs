@@ -4,17 +4,17 @@
 //! threads. In an optimised build a unit also gets a copy of each function that it might inline.
 
 mod homes;
+mod imports;
 
-use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::locations::{Style, inlining, operation_count, same_numbers};
+use super::locations::{operation_count, same_numbers};
 use super::{Backend, Job};
 use crate::ir::*;
-use crate::support::{Id, Table, parallel};
+use crate::support::{Table, parallel};
 
 /// Operations in a unit: enough to repay setting LLVM up, and few enough to keep every core busy.
 const PLAIN_UNIT_SIZE: usize = 4_000;
@@ -23,16 +23,6 @@ const OPTIMISED_UNIT_SIZE: usize = 8_000;
 
 /// The direct back end has nothing to set up, and each unit describes its types again.
 const DIRECT_UNIT_SIZE: usize = 32_000;
-
-/// A function is copied for inlining if its cheapest path costs no more. LLVM's threshold comes to
-/// about 50 instructions, so this leaves a wide margin for what simplifies away.
-const MAX_INLINE_COST: usize = 500;
-
-/// What a call costs LLVM's inliner, in instructions, with its arguments.
-const CALL_COST: usize = 12;
-
-/// Copies may add this many operations to a unit, which keeps the total work linear.
-const MAX_IMPORT_SIZE: usize = 4 * OPTIMISED_UNIT_SIZE;
 
 #[derive(Default)]
 pub struct Unit {
@@ -120,7 +110,8 @@ pub fn whole(job: Job) -> Unit {
 }
 
 pub fn split(job: Job) -> Partition {
-    let (module, functions) = (job.module, selected_functions(job));
+    let module = job.module;
+    let functions = selected_functions(job);
     let runs = match job.options.opt_level {
         // Assembly at file scope may define local symbols and macros, or rename symbols, for the
         // whole file.
@@ -199,7 +190,8 @@ fn owner(global: &Global) -> Option<FunctionId> {
 fn callees_first(module: &Module, functions: &[FunctionId]) -> Vec<FunctionId> {
     let mut is_pending = module.functions.map(|_| false);
     functions.iter().for_each(|&id| is_pending[id] = true);
-    let (mut order, mut stack) = (Vec::new(), Vec::new());
+    let mut order = Vec::new();
+    let mut stack = Vec::new();
     for &root in functions.iter().rev() {
         if std::mem::take(&mut is_pending[root]) {
             stack.push((root, body(module, root).calls()));
@@ -229,9 +221,12 @@ fn cut(module: &Module, functions: &[FunctionId], unit_size: usize) -> Vec<Vec<F
             changes[caller.max(callee)] -= 1;
         }
     }
-    let (mut runs, mut start) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut start = 0;
     while start < functions.len() || runs.is_empty() {
-        let (mut size, mut crossing, mut best) = (0, 0, None);
+        let mut size = 0;
+        let mut crossing = 0;
+        let mut best = None;
         let mut end = functions.len();
         for index in start..functions.len() {
             size += operation_count(body(module, functions[index]));
@@ -286,10 +281,12 @@ fn assemble_with(
     let is_inlinable: Table<_, _> = module
         .functions
         .ids()
-        .map(|id| level != OptLevel::O0 && is_inlinable(job, &definitions, id))
+        .map(|id| level != OptLevel::O0 && imports::is_inlinable(job, &definitions, id))
         .collect();
     if level != OptLevel::O0 {
-        units.iter_mut().for_each(|unit| unit.imports = imports(module, unit, &is_inlinable));
+        units
+            .iter_mut()
+            .for_each(|unit| unit.imports = imports::of_unit(module, unit, &is_inlinable));
     }
     if level == OptLevel::Og {
         let all: Vec<_> = module.definitions().map(|(id, ..)| id).collect();
@@ -321,79 +318,4 @@ fn words_in_assembly(
     let texts = module.assembly.iter().map(|(text, _)| text).chain(inline);
     let words = texts.flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '_'));
     words.map(str::to_owned).collect()
-}
-
-/// Whether a copy of `body` in another unit would do the same as a call of `id`.
-fn can_be_copied(job: Job, definitions: &Definitions, id: FunctionId, body: &Body) -> bool {
-    let functions = &job.module.functions;
-    let function = &functions[id];
-    let can_be_replaced = job.relocation() == Relocation::Library
-        && function.placement.visibility == Visibility::Default;
-    let is_final = match function.linkage {
-        Linkage::Internal => true,
-        Linkage::External => !can_be_replaced,
-        Linkage::Weak | Linkage::Common => false,
-        // A header may wrap the real function, which it reaches under another name.
-        Linkage::InlineOnly => {
-            job.options.opt_level >= OptLevel::O1
-                && definitions.of(Symbol::Function(id)).is_none()
-                && body.calls().all(|(callee, _)| functions[callee].symbol != function.symbol)
-        }
-    };
-    is_final && body.landings.len() == 0
-}
-
-fn is_inlinable(job: Job, definitions: &Definitions, id: FunctionId) -> bool {
-    let function = &job.module.functions[id];
-    let Some(body) = &function.body else { return false };
-    if function.behaviour.inlining == Inlining::Never || !can_be_copied(job, definitions, id, body)
-    {
-        return false;
-    }
-    if job.options.opt_level == OptLevel::Og && !inlining::is_allowed(job.module, id) {
-        return false;
-    }
-    let cost_of = |operation: &Operation| match operation.op {
-        Op::Call(..) => CALL_COST,
-        Op::Stop
-        | Op::Unset(_)
-        | Op::AddressOf(_)
-        | Op::Load(Place::Local(_))
-        | Op::Store(Place::Local(_), _) => 0,
-        _ => 1,
-    };
-    // Constant arguments can leave just one path. Following forward jumps finds the cheapest.
-    let mut costs = body.blocks.map(|_| usize::MAX);
-    costs[BlockId::ENTRY] = 0;
-    let mut cheapest = usize::MAX;
-    for (id, block) in body.blocks.iter() {
-        let cost = costs[id].saturating_add(block.operations.iter().map(cost_of).sum());
-        block.terminator.successors().for_each(|next| costs[next] = costs[next].min(cost));
-        if block.terminator.successors().all(|next| next.index() <= id.index()) {
-            cheapest = cheapest.min(cost);
-        }
-    }
-    (cheapest <= MAX_INLINE_COST || function.behaviour.inlining == Inlining::Always)
-        && Style::of(job.sources, function, job.options.opt_level) != Style::Plain
-}
-
-/// The inlinable functions of other units that `unit` reaches, nearest first.
-fn imports(
-    module: &Module,
-    unit: &Unit,
-    is_inlinable: &Table<FunctionId, bool>,
-) -> Vec<FunctionId> {
-    let mut seen: FxHashSet<_> = unit.functions.iter().copied().collect();
-    let mut pending: VecDeque<_> = unit.functions.iter().copied().collect();
-    let (mut imports, mut size) = (Vec::new(), 0);
-    while let Some(caller) = pending.pop_front() {
-        for (callee, _) in body(module, caller).calls() {
-            if is_inlinable[callee] && size < MAX_IMPORT_SIZE && seen.insert(callee) {
-                size += operation_count(body(module, callee));
-                imports.push(callee);
-                pending.push_back(callee);
-            }
-        }
-    }
-    imports
 }

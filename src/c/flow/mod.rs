@@ -215,7 +215,8 @@ impl<'a> Graph<'a> {
             let mut states = self.states_on_entry(&effects);
             let mut reported = 0;
             for access in accesses {
-                let (state, bit) = (&mut states[access.block], bit(access));
+                let state = &mut states[access.block];
+                let bit = bit(access);
                 // A block that nothing reaches has no state, and gains none.
                 if *state == State::default() {
                     continue;
