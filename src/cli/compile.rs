@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::diagnostic_options::DiagnosticOptions;
 use super::emit::EmitOptions;
 use super::signals::without_interruption;
-use super::{Outcome, questions, terminal};
-use crate::backend::{Backend, Form};
+use super::{Outcome, memory, questions, terminal};
+use crate::backend::Form;
 use crate::driver::assemble::{Assembled, assemble};
 use crate::driver::build::Build;
 use crate::driver::checks::{self, Home};
@@ -57,10 +57,7 @@ pub(super) fn run(arguments: Arguments, invocation: Invocation) -> super::Result
             return Ok(Outcome::Success);
         }
     }
-    // Huge pages would add a fifth to the memory of a middling build, and save LLVM little time.
-    if invocation.recipe.backend == Backend::Llvm {
-        let _ = rustix::thread::disable_transparent_huge_pages(true);
-    }
+    memory::choose_page_size(invocation.recipe.backend);
     let mut phases = Phases::start();
     let made = make(&invocation, &arguments.emit, &mut phases)?;
     let outcome = made.report(&arguments.diagnostics)?;
@@ -194,7 +191,8 @@ fn compiled(
     if output.is_some() && !assembly.is_empty() && assembly.len() + recipe.inputs.len() > 1 {
         return Err("with -o, assembly must be the only input; -r joins several".into());
     }
-    let mut program = Program::translate(recipe, &read_source, Exports::Yes)?;
+    let mut program =
+        memory::without_hoarding(|| Program::translate(recipe, &read_source, Exports::Yes))?;
     if output.is_some() {
         program.diagnostics.extend(externs::duplicates(&program));
     }
@@ -225,7 +223,8 @@ fn linked(invocation: &Invocation, phases: &mut Phases) -> super::Result<Made> {
         std::fs::File::open(input).map_err(|error| Error::Read(input.to_owned(), error))?;
     }
     let exports = invocation.exports();
-    let mut program = Program::translate(recipe, &read_source, exports)?;
+    let mut program =
+        memory::without_hoarding(|| Program::translate(recipe, &read_source, exports))?;
     externs::prepare_to_run(&mut program, exports);
     phases.lap("front end");
     let (mut made, assembled) = Made::new(program, invocation)?;

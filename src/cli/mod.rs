@@ -11,6 +11,7 @@ mod emit;
 mod flags;
 mod internal_error;
 mod man;
+mod memory;
 mod questions;
 #[cfg(feature = "llvm")]
 mod repl;

@@ -247,7 +247,7 @@ impl<'a> Machine<'a> {
             Op::Convert(signedness, value) => {
                 arithmetic::convert(signedness, self.scalar(value), result(), self.value(value)?)
             }
-            Op::Copy { to, from, layout, .. } => {
+            Op::Copy { to, from, ref layout, .. } => {
                 self.memory.copy(self.target(to)?, self.target(from)?, layout.size).map(done)
             }
             Op::Zero { to, layout } => {

@@ -113,6 +113,9 @@ pub struct Operation {
     pub origin: Origin,
 }
 
+// Operations are most of a build's memory, and touching new memory is much of its time.
+const _: () = assert!(size_of::<Operation>() <= 80);
+
 #[derive(Clone, Debug)]
 pub enum Terminator {
     Goto(BlockId),

@@ -54,7 +54,7 @@ impl BodyBuilder {
         let Some(scalar) = types.slot_scalar(ty) else {
             let layout = types.layout(ty).expect("a parameter has a complete type");
             let to = self.value(Origin::Prologue, Scalar::Pointer, Op::AddressOf(local));
-            let copy = Op::Copy { to, from: argument, layout, is_volatile: false };
+            let copy = Op::Copy { to, from: argument, layout: layout.into(), is_volatile: false };
             return self.effect(Origin::Prologue, copy);
         };
         if self.scalar(argument) != scalar {

@@ -112,7 +112,8 @@ pub enum Op {
     Copy {
         to: Operand,
         from: Operand,
-        layout: Layout,
+        /// Boxed, since this rare operation would otherwise set the size of all.
+        layout: Box<Layout>,
         is_volatile: bool,
     },
     /// Fills an aggregate with zeros.

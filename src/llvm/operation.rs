@@ -103,7 +103,7 @@ impl<'ctx> FunctionBuilder<'_, '_, 'ctx> {
                 }
                 Ok(())
             }
-            Op::Copy { to, from, layout, is_volatile } => {
+            Op::Copy { to, from, ref layout, is_volatile } => {
                 let [to, from] =
                     [to, from].map(|it| Address { pointer: self.pointer(it), align: layout.align });
                 self.copy(to, from, layout.size, is_volatile)

@@ -5,6 +5,7 @@ pub mod expansions;
 pub mod lengths;
 pub mod outline;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -73,8 +74,13 @@ pub struct SourceFile {
 impl SourceFile {
     /// Decodes `bytes` as UTF-8, or as a byte order mark says. Other bytes become U+FFFD.
     pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        let undecoded = (text.as_bytes() != bytes).then_some(bytes);
+        let (text, undecoded) = match encoding_rs::UTF_8.decode(&bytes).0 {
+            // Nothing has changed, so a large file need not be copied.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                (String::from_utf8(bytes).expect("it is its own text"), None)
+            }
+            text => (text.into_owned(), Some(bytes)),
+        };
         Self {
             path,
             text,

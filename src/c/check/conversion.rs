@@ -8,7 +8,8 @@ use crate::c::real::Real;
 use crate::c::typed::{Initial, InitialPart};
 
 impl Checker<'_> {
-    /// Checks an expression and takes its value.
+    /// Checks an expression and takes its value, which makes an array a pointer and widens a
+    /// bit-field. [`Self::expression`] has the type as written.
     #[inline]
     pub(super) fn value(&mut self, expression: ExpressionId) -> Checked<NodeId> {
         let node = self.expression(expression)?;

@@ -103,7 +103,12 @@ impl Lowerer<'_> {
         if layout.size > 0 {
             self.effect(
                 object.span,
-                Op::Copy { to, from, layout, is_volatile: object.access.is_volatile },
+                Op::Copy {
+                    to,
+                    from,
+                    layout: layout.into(),
+                    is_volatile: object.access.is_volatile,
+                },
             );
         }
     }

@@ -211,7 +211,7 @@ impl Generator<'_> {
             Op::Intrinsic(Intrinsic::Check, ref operands) => self.check(operands, operation.origin),
             Op::Intrinsic(intrinsic, ref operands) => self.intrinsic(intrinsic, operands, result),
             Op::NextArgument { list, ty, to } => self.next_argument(list, ty, to, result),
-            Op::Copy { to, from, layout, .. } => self.copy_between(to, from, layout.size),
+            Op::Copy { to, from, ref layout, .. } => self.copy_between(to, from, layout.size),
             Op::Zero { to, layout } => self.zero(to, layout.size),
             // Any other assembly is left to LLVM, and nothing here moves across a barrier.
             Op::Assembly(_) => {}

@@ -162,13 +162,13 @@ impl Code<'_, '_> {
                 format!("next_argument {} as {ty}{}", self.operand(list), self.destination(to))
             }
             Op::Assembly(ref assembly) => self.assembly(assembly),
-            Op::Copy { to, from, layout, is_volatile } => {
+            Op::Copy { to, from, ref layout, is_volatile } => {
                 let words = words([is_volatile.then_some("volatile")]);
                 format!(
                     "copy{words} [{}], [{}] {}",
                     self.operand(to),
                     self.operand(from),
-                    extent(layout)
+                    extent(**layout)
                 )
             }
             Op::Zero { to, layout } => format!("zero [{}] {}", self.operand(to), extent(layout)),

@@ -133,7 +133,7 @@ impl<'a> Typing<'a> {
                     && self.delivers(ty, result, to)
             }
             (Op::Assembly(assembly), None) => has_source && self.allows_assembly(assembly),
-            (&Op::Copy { to, from, layout, .. }, None) => {
+            (&Op::Copy { to, from, ref layout, .. }, None) => {
                 self.is_pointer(to) && self.is_pointer(from) && layout.align.is_power_of_two()
             }
             (&Op::Zero { to, layout }, None) => {

@@ -111,9 +111,10 @@ impl Lowerer<'_> {
             };
         };
         match self.extent(target) {
-            Ok(layout) => self
-                .builder
-                .effect(origin, Op::Copy { to, from: value.operand, layout, is_volatile: false }),
+            Ok(layout) => self.builder.effect(
+                origin,
+                Op::Copy { to, from: value.operand, layout: layout.into(), is_volatile: false },
+            ),
             Err(size) => self.perform(Helper::Copy, &[to, value.operand, size]),
         }
         None

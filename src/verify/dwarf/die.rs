@@ -101,6 +101,7 @@ impl<'a> Die<'a> {
         std::iter::successors(Some(self), |die| die.follow(die.origin)).take(LONGEST_CHAIN)
     }
 
+    /// `None` also if the name cannot be read. The unit's `faults` or `gaps` then have `Rule::String`.
     pub fn name(self) -> Option<&'a [u8]> {
         self.own_name.or_else(|| self.lineage().find_map(|die| die.own_name))
     }

@@ -17,6 +17,14 @@ fn ir(edit: impl FnOnce(&str) -> String) -> Verdict {
     edited(&format!("{CLANG} -emit-llvm"), "lie.ll", edit)
 }
 
+/// The same for a program of the test's own.
+fn ir_of(source: &str, edit: impl FnOnce(&str) -> String) -> Verdict {
+    let sandbox = Sandbox::new();
+    let ir = run(sandbox.write("own.c", source), &format!("{CLANG} -g -S -emit-llvm own.c -o -"));
+    run(sandbox.write("lie.ll", edit(&ir)), &format!("{CLANG} lie.ll"));
+    Verdict::of(&sandbox, "a.out")
+}
+
 fn ir_with(anchor: &str, old: &str, new: &str) -> Verdict {
     ir(|ir| replace_after(ir, anchor, old, new))
 }
@@ -403,12 +411,11 @@ fn a_row_in_another_function() {
 
 #[test]
 fn collapsed_lines_in_a_body_that_starts_with_a_macro() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        "m.c",
-        "#include <assert.h>\nint main(int n, char **v) {\n  assert(v);\n  n++;\n  return n;\n}\n",
+    let source =
+        "#include <assert.h>\nint main(int n, char **v) {\n  assert(v);\n  n++;\n  return n;\n}\n";
+    ir_of(source, |ir| edit_locations(ir, "line", |_| 2)).trips_at(
+        "lines-collapsed",
+        (Some("main"), 2),
+        "code on line 4",
     );
-    let ir = run(&sandbox, &format!("{CLANG} -g -S -emit-llvm m.c -o -"));
-    run(sandbox.write("lie.ll", edit_locations(&ir, "line", |_| 2)), &format!("{CLANG} lie.ll"));
-    Verdict::of(&sandbox, "a.out").trips_at("lines-collapsed", (Some("main"), 2), "code on line 4");
 }

@@ -152,6 +152,14 @@ impl Verdict {
     }
 }
 
+fn rule_ids() -> Vec<String> {
+    let list = run(&Sandbox::new(), "kaleidoc verify --list-rules");
+    let ids = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let ids: Vec<_> = ids.map(str::to_owned).collect();
+    assert!(ids.len() > 30, "{list}");
+    ids
+}
+
 #[test]
 fn every_rule_is_tripped_by_a_test_and_is_in_the_manual() {
     let tests = [
@@ -163,11 +171,7 @@ fn every_rule_is_tripped_by_a_test_and_is_in_the_manual() {
     ];
     let tests: String = tests.concat().split_whitespace().collect();
     let manual = include_str!("../../../docs/verify.md");
-    let list = run(&Sandbox::new(), "kaleidoc verify --list-rules");
-    let rules: Vec<_> =
-        list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
-    assert!(rules.len() > 30, "{list}");
-    for rule in rules {
+    for rule in rule_ids() {
         let is_tested = ["trips", "trips_at", "trips_only"]
             .iter()
             .any(|check| tests.contains(&format!(".{check}(\"{rule}\"")));

@@ -19,9 +19,11 @@ fn text_names_the_place_the_function_and_the_entry() {
     let expected = r"<a&b> \u{1b}[2J é.c:13: error[declaration-name]: `extra` is declared on line 13, which does not mention it (in `area`, DIE 0x0000008c)
     13 | if (result > 9) {
 a.out: not checked: not compiled by kaleidoc: <a&b> \u{1b}[2J é.c [missing-function, missing-variable, variable-type, variable-scope, missing-stop]
-a.out: FAILED: 37 passed, 1 failed, 5 not checked; 1 error, 0 warnings
+a.out: FAILED: PASSED passed, 1 failed, 5 not checked; 1 error, 0 warnings
 ";
-    assert_eq!(output.stdout, expected);
+    // All but the one that fails, the five that are not checked and the baseline's.
+    let passed = rule_ids().len() - 7;
+    assert_eq!(output.stdout, expected.replace("PASSED", &passed.to_string()));
 }
 
 #[test]
@@ -34,7 +36,7 @@ fn junit_has_a_case_for_each_rule() {
     let xml = String::from_utf8(sandbox.read("out.xml")).unwrap();
     let document = roxmltree::Document::parse(&xml).unwrap();
     let named = |tag| document.descendants().filter(move |node| node.has_tag_name(tag));
-    assert_eq!((named("testcase").count(), named("skipped").count()), (43, 5));
+    assert_eq!((named("testcase").count(), named("skipped").count()), (rule_ids().len() - 1, 5));
     let failure = named("failure").next().unwrap();
     assert_eq!(failure.attribute("type"), Some("declaration-name"));
     assert!(failure.text().unwrap().starts_with("<a&b> "));
@@ -55,7 +57,7 @@ fn sarif_locates_each_result() {
     );
     assert_eq!(place["artifactLocation"]["uri"], "%3Ca%26b%3E%20%1B%5B2J%20%C3%A9.c");
     assert_eq!(place["region"]["startLine"], 13);
-    assert_eq!(run["tool"]["driver"]["rules"].as_array().unwrap().len(), 44);
+    assert_eq!(run["tool"]["driver"]["rules"].as_array().unwrap().len(), rule_ids().len());
     assert_eq!(run["invocations"][0]["toolExecutionNotifications"].as_array().unwrap().len(), 5);
 }
 
