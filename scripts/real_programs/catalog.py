@@ -57,7 +57,9 @@ PROGRAMS = [
         name="zlib",
         package="zlib",
         version="1.2.13.dfsg",
-        build=f'{CONFIGURE} && $CC $CFLAGS -I. "$WORKLOADS/zlib.c" libz.a -o workload',
+        # Its `configure` would give our own flags to `cc`, to link the shared library.
+        build=f'LDSHARED="$CC -shared" {CONFIGURE}'
+        ' && $CC $CFLAGS -I. "$WORKLOADS/zlib.c" libz.a -o workload',
         binaries=["libz.so", "minigzip", "workload"],
         tests="make test",
         workload='./workload "$SCALE"',
