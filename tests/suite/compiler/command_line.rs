@@ -90,21 +90,21 @@ fn the_g_forms_choose_what_is_described() {
 #[test]
 fn objects_are_made_for_three_targets() {
     let sandbox = crate::support::Sandbox::new();
-    super::write_twins(&sandbox, 150);
+    super::write_pair(&sandbox, 150);
     let targets = [
         ("x86_64-linux-gnu", Architecture::X86_64),
         ("aarch64-unknown-linux-gnu", Architecture::Aarch64),
         ("riscv64-linux-gnu", Architecture::Riscv64),
     ];
     for (triple, architecture) in targets {
-        sandbox.kaleidoc(&["-g", "-c", "--target", triple, "twin.ks"]).success();
+        sandbox.kaleidoc(&["-g", "-c", "--target", triple, "pair.ks"]).success();
         assert_eq!(
-            object::File::parse(&*sandbox.read("twin.o")).unwrap().architecture(),
+            object::File::parse(&*sandbox.read("pair.o")).unwrap().architecture(),
             architecture
         );
-        sandbox.kaleidoc(&["verify", "twin.o"]).success();
-        sandbox.run("ld.lld-22", &["-shared", "twin.o", "-o", "twin.so"]).success();
-        sandbox.run("llvm-dwarfdump-22", &["--verify", "twin.so"]).success();
+        sandbox.kaleidoc(&["verify", "pair.o"]).success();
+        sandbox.run("ld.lld-22", &["-shared", "pair.o", "-o", "pair.so"]).success();
+        sandbox.run("llvm-dwarfdump-22", &["--verify", "pair.so"]).success();
     }
 }
 

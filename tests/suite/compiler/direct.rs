@@ -1,7 +1,7 @@
 //! `--backend direct`. The tests of programs, fixtures and audits run on it too; these are of what
 //! it has alone.
 
-use super::{build_and_run, with_file, write_twins};
+use super::{build_and_run, with_file, write_pair};
 use crate::support::{DIRECT, Sandbox, assert_contains, checkout};
 
 /// Builds with `-g`, and gives how many functions were left to LLVM.
@@ -56,8 +56,8 @@ fn what_needs_llvm_is_refused_by_name() {
 fn the_bytes_depend_on_neither_the_threads_nor_the_run() {
     let sandbox = Sandbox::new();
     // Enough for several units.
-    write_twins(&sandbox, 1200);
-    for source in ["twin.c", "twin.ks"] {
+    write_pair(&sandbox, 1200);
+    for source in ["pair.c", "pair.ks"] {
         let builds = ["-j1", "-j2", "-j5"].map(|threads| {
             sandbox.kaleidoc(&[DIRECT, "-g", threads, source]).success();
             sandbox.read("a.out")

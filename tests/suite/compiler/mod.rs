@@ -43,10 +43,10 @@ fn with_file(name: &str, contents: impl AsRef<[u8]>) -> Sandbox {
     sandbox
 }
 
-/// Writes `twin.ks` and `twin.c`, the benchmark's program with this many functions.
-fn write_twins(sandbox: &Sandbox, functions: usize) {
-    let script = checkout("scripts/benchmark/twins.py");
-    Output::of(sandbox.command("python3").arg(script).arg(functions.to_string()).arg("twin"))
+/// Writes `pair.ks` and `pair.c`, the benchmark's program with this many functions.
+fn write_pair(sandbox: &Sandbox, functions: usize) {
+    let script = checkout("scripts/benchmark/pair.py");
+    Output::of(sandbox.command("python3").arg(script).arg(functions.to_string()).arg("pair"))
         .success();
 }
 

@@ -4,22 +4,22 @@ use object::{Object, ObjectSection};
 
 use super::code::{sample, with_gcc};
 use super::debug_values::gdb;
-use super::{build_and_run, dwarf, run_a_out, write_twins};
+use super::{build_and_run, dwarf, run_a_out, write_pair};
 use crate::support::{KALEIDOC, Output, Sandbox, assert_contains};
 
-fn with_twins() -> Sandbox {
+fn with_pair() -> Sandbox {
     let sandbox = Sandbox::new();
-    write_twins(&sandbox, 200);
+    write_pair(&sandbox, 200);
     sandbox
 }
 
 #[test]
 fn a_split_program_computes_what_gcc_s_does() {
-    let sandbox = with_twins();
-    sandbox.run("gcc", &["-ffp-contract=off", "twin.c"]).success();
+    let sandbox = with_pair();
+    sandbox.run("gcc", &["-ffp-contract=off", "pair.c"]).success();
     let expected = run_a_out(&sandbox);
     for (level, file) in
-        [("-O0", "twin.ks"), ("-O0", "twin.c"), ("-Og", "twin.c"), ("-O2", "twin.ks")]
+        [("-O0", "pair.ks"), ("-O0", "pair.c"), ("-Og", "pair.c"), ("-O2", "pair.ks")]
     {
         assert_eq!(build_and_run(&sandbox, &[level, "--quiet-results", file]), expected);
         assert!(
@@ -34,14 +34,14 @@ fn a_split_program_computes_what_gcc_s_does() {
 fn the_bytes_depend_on_neither_threads_nor_folder() {
     for level in ["-O0", "-O2"] {
         let builds = ["-j1", "-j3"].map(|threads| {
-            let sandbox = with_twins();
+            let sandbox = with_pair();
             let folder = sandbox.path("").canonicalize().unwrap();
             let map = format!("-ffile-prefix-map={}=/src", folder.display());
             Output::of(
                 sandbox
                     .command(KALEIDOC)
                     .args([level, "-g", threads, &map])
-                    .arg(folder.join("twin.ks")),
+                    .arg(folder.join("pair.ks")),
             )
             .success();
             sandbox.read("a.out")
@@ -52,11 +52,11 @@ fn the_bytes_depend_on_neither_threads_nor_folder() {
 
 #[test]
 fn debug_information_never_changes_the_code() {
-    let sandbox = with_twins();
+    let sandbox = with_pair();
     for level in ["-O0", "-Og", "-O2"] {
         let code = ["-g0", "-g"].map(|debug| {
-            sandbox.kaleidoc(&[level, debug, "-c", "twin.ks"]).success();
-            let bytes = sandbox.read("twin.o");
+            sandbox.kaleidoc(&[level, debug, "-c", "pair.ks"]).success();
+            let bytes = sandbox.read("pair.o");
             object::File::parse(&*bytes)
                 .unwrap()
                 .section_by_name(".text")
@@ -127,7 +127,7 @@ fn statics_stay_private_to_their_file_across_units() {
 
 #[test]
 fn fast_instruction_selection_never_falls_back() {
-    let sandbox = with_twins();
+    let sandbox = with_pair();
     let examples = [
         "examples/mandelbrot.ks",
         "tests/programs/truth.ks",
@@ -137,7 +137,7 @@ fn fast_instruction_selection_never_falls_back() {
     for file in examples
         .map(crate::support::checkout)
         .into_iter()
-        .chain(["twin.ks".into(), "twin.c".into()])
+        .chain(["pair.ks".into(), "pair.c".into()])
     {
         sandbox
             .kaleidoc(&["-g", "--emit", "llvm-bc", "-o", "a.bc", file.to_str().unwrap()])

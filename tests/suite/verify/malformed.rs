@@ -134,8 +134,8 @@ fn a_supplementary_file_is_read_and_must_be_of_this_build() {
         let sandbox = programs();
         let shrink = |source: &str, name: &str, shared: &str| {
             run(&sandbox, &format!("gcc -g3 {source} -o {name}"));
-            run(&sandbox, &format!("cp {name} twin"));
-            run(&sandbox, &format!("dwz {standard} -m {shared} {name} twin"));
+            run(&sandbox, &format!("cp {name} copy"));
+            run(&sandbox, &format!("dwz {standard} -m {shared} {name} copy"));
         };
         shrink("sample.c", "a.out", "shared");
         let verdict = Verdict::of(&sandbox, "a.out").passes();
