@@ -36,7 +36,8 @@ class Build:
         return {
             "CC": self.compiler,
             "CFLAGS": " ".join(["-g", self.level, *self.flags]),
-            "LDFLAGS": " ".join(self.flags),
+            # A project may give these to a C++ compiler too.
+            "LDFLAGS": " ".join(it for it in self.flags if not it.startswith("--backend")),
             # clang's checks report on SQLite and go on, which must not count as its output.
             "UBSAN_OPTIONS": "log_path=ubsan:symbolize=0",
             "JOBS": str(self.jobs),
