@@ -12,7 +12,8 @@ fn translated(source: &str) -> (Sources, Translation) {
     let translation =
         translate(&mut sources, file, &options, &|_| Err(std::io::ErrorKind::NotFound.into()));
     if let Some(module) = &translation.module {
-        ir::validate(module).unwrap_or_else(|problem| panic!("{problem}\n{source}"));
+        ir::validate(module, std::num::NonZeroUsize::MIN)
+            .unwrap_or_else(|problem| panic!("{problem}\n{source}"));
     }
     (sources, translation)
 }

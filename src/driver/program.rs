@@ -98,7 +98,7 @@ impl Program {
         if !program.has_errors() {
             program.add_checks(recipe);
             for module in &program.modules {
-                ir::validate_side_by_side(module, recipe.thread_count())?;
+                ir::validate(module, recipe.thread_count())?;
             }
         }
         Ok(program)

@@ -37,9 +37,7 @@ pub use settings::*;
 pub use symbols::{Definition, Definitions};
 pub use target::{Architecture, Target, UnknownTarget};
 pub use types::*;
-#[cfg(any(test, feature = "llvm"))]
-pub use validate::validate;
-pub use validate::{Invalid, validate_side_by_side};
+pub use validate::{Invalid, validate};
 
 use crate::source::{FileId, Span};
 use crate::support::{Table, define_id};

@@ -188,7 +188,7 @@ impl Repl {
 
     /// Compiles and links `module`, and gives the entry of each step that has one.
     fn link(&mut self, module: Module, steps: &[Step]) -> Result<Vec<Entry>, Error> {
-        debug_assert_eq!(crate::ir::validate(&module), Ok(()));
+        debug_assert_eq!(crate::ir::validate(&module, std::num::NonZeroUsize::MIN), Ok(()));
         self.functions.extend(module.definitions().filter_map(|(_, function, _)| {
             Some((function.symbol.clone(), (function.name.clone(), function.span?)))
         }));

@@ -69,12 +69,7 @@ pub enum Rule {
     Malformed(String),
 }
 
-#[cfg(any(test, feature = "llvm"))]
-pub fn validate(module: &Module) -> Result<(), Invalid> {
-    validate_side_by_side(module, NonZeroUsize::MIN)
-}
-
-pub fn validate_side_by_side(module: &Module, threads: NonZeroUsize) -> Result<(), Invalid> {
+pub fn validate(module: &Module, threads: NonZeroUsize) -> Result<(), Invalid> {
     let within = |symbol: &str, rule| Invalid { symbol: symbol.to_owned(), rule };
     let mut symbols = FxHashSet::default();
     if let Some(twice) =

@@ -20,7 +20,7 @@ fn module_with(fill: impl FnOnce(&mut BodyBuilder)) -> Module {
 }
 
 fn broken(module: &Module) -> Option<Rule> {
-    validate(module).err().map(|invalid| invalid.rule)
+    validate(module, NonZeroUsize::MIN).err().map(|invalid| invalid.rule)
 }
 
 fn is_malformed(fill: impl FnOnce(&mut BodyBuilder)) -> bool {
